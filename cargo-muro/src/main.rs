@@ -1,0 +1,3 @@
+//! The `cargo muro` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Embeds Muro books from a build script.

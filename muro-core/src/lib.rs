@@ -1,0 +1,9 @@
+//! A checker and mutation tester for the Muro language.
+
+pub mod book;
+pub mod primitive;
+mod stack;
+pub mod syntax;
+
+/// Holds the text and the terms of a book, which borrow from it and are freed with it.
+pub use bumpalo::Bump as Arena;

@@ -1,0 +1,1 @@
+//! Runs the mutants of a Muro book as tests.

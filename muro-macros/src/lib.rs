@@ -1,0 +1,1 @@
+//! The `muro_book!` macro.
