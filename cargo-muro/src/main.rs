@@ -1,3 +1,47 @@
-//! The `cargo muro` command.
+//! `cargo muro`: checks Muro books, mutates them and writes the reports.
 
-fn main() {}
+mod commands;
+mod output;
+
+use std::env;
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::output::Exit;
+
+/// Mutation testing for Muro books
+#[derive(Parser)]
+#[command(name = "cargo-muro", bin_name = "cargo muro", version, after_help = output::EXIT_CODES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check books
+    Check(commands::check::Args),
+}
+
+impl Command {
+    fn run(self) -> anyhow::Result<Exit> {
+        match self {
+            Self::Check(args) => args.run(),
+        }
+    }
+}
+
+/// The command line, less the `muro` that cargo puts first.
+fn arguments() -> Vec<OsString> {
+    let mut words: Vec<_> = env::args_os().collect();
+    if words.get(1).is_some_and(|word| word == "muro") {
+        words.remove(1);
+    }
+    words
+}
+
+fn main() -> ExitCode {
+    output::conclude(Cli::parse_from(arguments()).command.run())
+}

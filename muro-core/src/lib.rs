@@ -1,6 +1,8 @@
 //! A checker and mutation tester for the Muro language.
 
 pub mod book;
+#[cfg(feature = "kernel")]
+pub mod mutate;
 pub mod primitive;
 mod stack;
 pub mod syntax;

@@ -1,0 +1,3 @@
+//! One module for each subcommand: its `Args`, and their `run`.
+
+pub mod check;

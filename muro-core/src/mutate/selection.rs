@@ -1,0 +1,36 @@
+//! Which mutants are wanted.
+
+use super::Operators;
+
+/// Which definitions to mutate, how, and how much.
+///
+/// A selection only leaves mutants out: an id names the same change under every selection.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Selection {
+    /// The definitions to mutate; empty for all of them.
+    pub only: Vec<String>,
+    /// The definitions to leave alone.
+    pub skip: Vec<String>,
+    /// The highest number of a definition's classic mutants, and of its extra ones.
+    pub cap: usize,
+    /// The operators whose mutants are kept.
+    pub operators: Operators,
+}
+
+impl Selection {
+    /// The reference's cap.
+    pub const DEFAULT_CAP: usize = 100;
+
+    /// Whether `only` and `skip` let the definition of this name through.
+    pub fn includes(&self, def: &str) -> bool {
+        let lists = |names: &[String]| names.iter().any(|name| name == def);
+        (self.only.is_empty() || lists(&self.only)) && !lists(&self.skip)
+    }
+}
+
+impl Default for Selection {
+    fn default() -> Self {
+        let (only, skip) = (Vec::new(), Vec::new());
+        Self { only, skip, cap: Self::DEFAULT_CAP, operators: Operators::CLASSIC }
+    }
+}
