@@ -1,0 +1,104 @@
+//! `muro.toml`. Ours are `[mutate]` and `[[oracle]]`; the other tables belong to other tools.
+
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer};
+
+use crate::error::Result;
+use crate::message::{Excerpt, Message};
+use crate::settings::Settings;
+use crate::{files, text};
+
+/// The name of the file, in the project's folder.
+pub const CONFIG_FILE: &str = "muro.toml";
+
+/// What `muro.toml` says.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Config {
+    /// The `[mutate]` table.
+    #[serde(default)]
+    pub mutate: MutateTable,
+    /// The `[[oracle]]` tables.
+    #[serde(default, rename = "oracle")]
+    pub oracles: Vec<toml::Table>,
+}
+
+/// The `[mutate]` table. Its paths are relative to the project's folder.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
+pub struct MutateTable {
+    /// The paths or globs of the books that commands take by default.
+    pub books: Option<Vec<String>>,
+    /// The lists of hand-picked mutants.
+    pub lists: Vec<PathBuf>,
+    /// The lowest score, in percent, at which `report` succeeds.
+    #[serde(deserialize_with = "percentage")]
+    pub min_score: Option<f64>,
+    /// The most survivors with which `report` succeeds.
+    pub max_survivors: Option<usize>,
+    only: Vec<String>,
+    skip: Vec<String>,
+    fuel: Option<NonZeroU32>,
+    max_mutants_per_def: Option<usize>,
+    operators: Option<String>,
+    ledger: Option<PathBuf>,
+    strict: Option<bool>,
+    require_counterexample: Option<bool>,
+}
+
+impl Config {
+    /// Reads the file in a project's folder. Without one, everything has its default.
+    pub fn read(root: &Path) -> Result<Self> {
+        let path = root.join(CONFIG_FILE);
+        match files::read_text_if_present(&path)? {
+            Some(text) => parse_toml(&text, &files::shown(&path)),
+            None => Ok(Self::default()),
+        }
+    }
+
+    /// The settings that it gives, in the project whose folder is `root`.
+    pub fn settings(&self, root: &Path) -> Settings {
+        let table = self.mutate.clone();
+        Settings {
+            only: table.only,
+            skip_def: table.skip,
+            fuel: table.fuel,
+            max_mutants_per_def: table.max_mutants_per_def,
+            operators: table.operators,
+            ledger: table.ledger.map(|ledger| root.join(ledger)),
+            strict: table.strict,
+            require_counterexample: table.require_counterexample,
+        }
+    }
+}
+
+fn percentage<'de, D: Deserializer<'de>>(input: D) -> Result<Option<f64>, D::Error> {
+    match f64::deserialize(input)? {
+        score @ 0.0..=100.0 => Ok(Some(score)),
+        _ => Err(D::Error::custom("expected a percentage, from 0 to 100")),
+    }
+}
+
+/// Parses the TOML file `name`. An error shows its line, and the key nearest to an unknown one.
+pub fn parse_toml<T: DeserializeOwned>(source: &str, name: &str) -> Result<T> {
+    toml::from_str(source).map_err(|fault| {
+        let excerpt = Excerpt::new(name, source.as_bytes(), fault.span().unwrap_or_default());
+        explain_unknown_key(fault.message())
+            .unwrap_or_else(|| Message::error(fault.message()))
+            .at(excerpt)
+            .into()
+    })
+}
+
+/// Serde gives the known keys only in its message: "unknown field `a`, expected one of `b`, `c`".
+fn explain_unknown_key(message: &str) -> Option<Message> {
+    let (key, expected) = message.strip_prefix("unknown field `")?.rsplit_once("`, expected ")?;
+    let known: Vec<_> = expected.split('`').skip(1).step_by(2).collect();
+    let error = Message::error(format!("unknown key `{key}`"));
+    Some(match text::nearest(key, known.iter().copied()) {
+        Some(nearest) => error.help(format!("did you mean `{nearest}`?")),
+        None => error.help(format!("the keys are {}", known.join(", "))),
+    })
+}

@@ -1,0 +1,173 @@
+//! Errors and findings, drawn in the style of rustc.
+
+use std::fmt;
+use std::io::Write;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use anstream::{AutoStream, ColorChoice};
+
+use crate::text::printable;
+
+/// How many bytes are shown on each side of the marked source, and at each of its ends.
+const MARGIN: usize = 160;
+/// How many characters of a title, label or note are shown.
+const NOTE_LIMIT: usize = 2000;
+
+/// A title, the source that it is about, and notes.
+#[derive(Clone, Debug)]
+pub struct Message {
+    level: Level<'static>,
+    title: String,
+    excerpt: Option<Box<Excerpt>>,
+    footer: Vec<(Level<'static>, String)>,
+}
+
+/// A few lines of a file, with a part of them marked.
+#[derive(Clone, Debug)]
+pub struct Excerpt {
+    location: String,
+    first_line: usize,
+    text: String,
+    marked: Range<usize>,
+    label: String,
+}
+
+impl Message {
+    /// A message that begins `error:`.
+    pub fn error(title: impl Into<String>) -> Self {
+        Self { level: Level::ERROR, title: title.into(), excerpt: None, footer: Vec::new() }
+    }
+
+    /// A message that begins `warning:`.
+    pub fn warning(title: impl Into<String>) -> Self {
+        Self { level: Level::WARNING, ..Self::error(title) }
+    }
+
+    /// A message that begins `note:`.
+    pub fn notice(title: impl Into<String>) -> Self {
+        Self { level: Level::NOTE, ..Self::error(title) }
+    }
+
+    /// Shows the source that it is about.
+    pub fn at(self, excerpt: Excerpt) -> Self {
+        Self { excerpt: Some(Box::new(excerpt)), ..self }
+    }
+
+    /// Adds a fact.
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.footer.push((Level::NOTE, note.into()));
+        self
+    }
+
+    /// Adds a next step. It is never cut short, since it may be pasted.
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.footer.push((Level::HELP, help.into()));
+        self
+    }
+
+    /// The message with its colours, for a stream that drops them where they are unwanted.
+    pub fn styled(&self) -> String {
+        self.render(Renderer::styled())
+    }
+
+    /// Prints the message on standard error.
+    pub fn eprint(&self) {
+        let gap = if self.excerpt.is_some() { "\n" } else { "" };
+        // There is nowhere left to report a failure to write here.
+        let _ = writeln!(AutoStream::new(std::io::stderr(), colour()), "{}{gap}", self.styled());
+    }
+
+    fn render(&self, renderer: Renderer) -> String {
+        let mut group = Group::with_title(self.level.clone().secondary_title(clipped(&self.title)));
+        if let Some(excerpt) = &self.excerpt {
+            let label = (!excerpt.label.is_empty()).then_some(&*excerpt.label);
+            let mark = AnnotationKind::Primary.span(excerpt.marked.clone()).label(label);
+            let lines = Snippet::source(&excerpt.text).line_start(excerpt.first_line).fold(false);
+            // The snippet's own header would count the column in characters; ours count bytes.
+            group = group.element(Origin::path(&excerpt.location)).element(lines.annotation(mark));
+        }
+        let footer = self.footer.iter().map(|(level, text)| {
+            let text = if *level == Level::HELP { printable(text).into() } else { clipped(text) };
+            level.clone().message(text)
+        });
+        renderer.render(&[group.elements(footer)])
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.render(Renderer::plain()))
+    }
+}
+
+impl Excerpt {
+    /// The lines of `source` that hold `span`, and the line before them.
+    pub fn new(path: &str, source: &[u8], span: Range<usize>) -> Self {
+        let start = span.start.min(source.len());
+        let (before, rest) = source.split_at(start);
+        let (marked, after) = rest.split_at(span.len().min(rest.len()));
+        let is_newline = |byte: &u8| *byte == b'\n';
+        let line = 1 + before.iter().filter(|byte| is_newline(byte)).count();
+        let mut earlier = before.rsplit(is_newline);
+        let lead = earlier.next().unwrap_or_default();
+        let context =
+            earlier.next().filter(|text| text.len() <= MARGIN && !text.trim_ascii().is_empty());
+        let trail = after.split(is_newline).next().unwrap_or_default().trim_ascii_end();
+
+        let mut text = context.map(|text| show(text.trim_ascii_end()) + "\n").unwrap_or_default();
+        text += &last_bytes(lead);
+        let from = text.len();
+        text += &first_bytes(marked, 3 * MARGIN);
+        let to = text.len();
+        if marked.len() <= 3 * MARGIN {
+            text += &first_bytes(trail, MARGIN);
+        }
+        Self {
+            location: printable(&format!("{path}:{line}:{}", lead.len() + 1)).into_owned(),
+            first_line: line - usize::from(context.is_some()),
+            text,
+            marked: from..to,
+            label: String::new(),
+        }
+    }
+
+    /// Puts words beside the mark.
+    pub fn label(self, label: &str) -> Self {
+        Self { label: clipped(label), ..self }
+    }
+}
+
+fn show(bytes: &[u8]) -> String {
+    printable(&String::from_utf8_lossy(bytes)).into_owned()
+}
+
+fn first_bytes(bytes: &[u8], limit: usize) -> String {
+    match bytes.get(..limit).filter(|_| bytes.len() > limit) {
+        Some(head) => format!("{}…", show(head).trim_end_matches(char::REPLACEMENT_CHARACTER)),
+        None => show(bytes),
+    }
+}
+
+fn last_bytes(bytes: &[u8]) -> String {
+    match bytes.len().saturating_sub(MARGIN) {
+        0 => show(bytes),
+        cut => format!("…{}", show(&bytes[cut..]).trim_start_matches(char::REPLACEMENT_CHARACTER)),
+    }
+}
+
+fn clipped(text: &str) -> String {
+    match text.char_indices().nth(NOTE_LIMIT) {
+        Some((cut, _)) => format!("{}…", printable(&text[..cut])),
+        None => printable(text).into_owned(),
+    }
+}
+
+/// What `CARGO_TERM_COLOR` asks for. `Auto` colours only a terminal, and heeds `NO_COLOR`.
+pub fn colour() -> ColorChoice {
+    match std::env::var("CARGO_TERM_COLOR").as_deref() {
+        Ok("always") => ColorChoice::Always,
+        Ok("never") => ColorChoice::Never,
+        _ => ColorChoice::Auto,
+    }
+}

@@ -1,0 +1,66 @@
+//! The folder that a run belongs to.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use crate::config::{CONFIG_FILE, Config};
+use crate::error::{Error, Result};
+use crate::settings::Settings;
+
+/// A folder with its `muro.toml`.
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// The folder, as an absolute path.
+    pub root: PathBuf,
+    /// What its `muro.toml` says.
+    pub config: Config,
+}
+
+impl Project {
+    /// The nearest folder with a `muro.toml` or a `Cargo.toml`, else the working directory.
+    pub fn find() -> Result<Self> {
+        let here = env::current_dir().map_err(|cause| Error::io("find", Path::new("."), cause))?;
+        let is_root = |folder: &&Path| {
+            [CONFIG_FILE, "Cargo.toml"].iter().any(|name| folder.join(name).is_file())
+        };
+        Self::at(here.ancestors().find(is_root).unwrap_or(&here))
+    }
+
+    /// The project in this folder.
+    pub fn at(root: &Path) -> Result<Self> {
+        Ok(Self { root: root.to_owned(), config: Config::read(root)? })
+    }
+
+    /// `given`, with what it leaves out taken from `muro.toml`.
+    pub fn settings(&self, given: &Settings) -> Settings {
+        given.or(&self.config.settings(&self.root))
+    }
+
+    /// Where the ledger is, or would be.
+    pub fn ledger_path(&self, given: &Settings) -> PathBuf {
+        self.settings(given).ledger.unwrap_or_else(|| self.root.join("muro-accepted.toml"))
+    }
+
+    /// Where results go by default: `muro` in cargo's target folder.
+    pub fn default_out(&self) -> PathBuf {
+        let own = self.root.join("target");
+        let given = env::var_os("CARGO_TARGET_DIR").filter(|folder| !folder.is_empty());
+        // Starting cargo takes longer than judging a book, so it is asked only when in doubt.
+        let in_doubt = !own.join("CACHEDIR.TAG").exists()
+            && self.root.ancestors().any(|folder| folder.join("Cargo.toml").is_file());
+        let target = given.map(PathBuf::from).or_else(|| in_doubt.then(|| self.ask_cargo())?);
+        target.unwrap_or(own).join("muro")
+    }
+
+    fn ask_cargo(&self) -> Option<PathBuf> {
+        let output = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+            .args(["metadata", "--no-deps", "--offline", "--format-version=1"])
+            .current_dir(&self.root)
+            .stdin(Stdio::null())
+            .output()
+            .ok()?;
+        let metadata: serde_json::Value = serde_json::from_slice(&output.stdout).ok()?;
+        metadata["target_directory"].as_str().map(PathBuf::from)
+    }
+}

@@ -1,0 +1,74 @@
+//! How a book is mutated and judged: flag, then environment, then macro option, then `muro.toml`.
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use clap::builder::FalseyValueParser;
+
+/// The settings that one source gives. What it leaves out, the next source decides.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Settings {
+    /// Mutate only this definition (can be repeated)
+    #[arg(long, value_name = "NAME", env = "MURO_ONLY", value_delimiter = ',')]
+    pub only: Vec<String>,
+
+    /// Do not mutate this definition (can be repeated)
+    #[arg(long, value_name = "NAME", env = "MURO_SKIP_DEF", value_delimiter = ',')]
+    pub skip_def: Vec<String>,
+
+    /// How much work one comparison may take [default: 2000]
+    #[arg(long, value_name = "N", env = "MURO_FUEL")]
+    pub fuel: Option<NonZeroU32>,
+
+    /// Keep at most this many mutants of a definition [default: 100]
+    #[arg(long, value_name = "N", env = "MURO_MAX_MUTANTS_PER_DEF")]
+    pub max_mutants_per_def: Option<usize>,
+
+    /// The operators to apply [default: classic]
+    #[arg(long, value_name = "classic|all|NAME,…", env = "MURO_OPERATORS")]
+    pub operators: Option<String>,
+
+    /// The file of accepted mutants [default: muro-accepted.toml]
+    #[arg(long, value_name = "FILE", env = "MURO_LEDGER")]
+    pub ledger: Option<PathBuf>,
+
+    /// Fail on the known gaps of the ledger and the lists too
+    #[arg(long, env = "MURO_STRICT", value_name = "BOOL", value_parser = FalseyValueParser::new(),
+        num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub strict: Option<bool>,
+
+    /// Fail on a kill that only breaks a proof, and shows no statement false
+    #[arg(long, env = "MURO_REQUIRE_COUNTEREXAMPLE", value_name = "BOOL",
+        value_parser = FalseyValueParser::new(),
+        num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub require_counterexample: Option<bool>,
+}
+
+impl Settings {
+    /// These settings, with what they leave out taken from a source of lower rank.
+    pub fn or(&self, lower: &Self) -> Self {
+        let names =
+            |own: &[String], lower: &[String]| if own.is_empty() { lower } else { own }.to_vec();
+        Self {
+            only: names(&self.only, &lower.only),
+            skip_def: names(&self.skip_def, &lower.skip_def),
+            fuel: self.fuel.or(lower.fuel),
+            max_mutants_per_def: self.max_mutants_per_def.or(lower.max_mutants_per_def),
+            operators: self.operators.clone().or_else(|| lower.operators.clone()),
+            ledger: self.ledger.clone().or_else(|| lower.ledger.clone()),
+            strict: self.strict.or(lower.strict),
+            require_counterexample: self.require_counterexample.or(lower.require_counterexample),
+        }
+    }
+
+    /// Whether known gaps fail.
+    pub fn is_strict(&self) -> bool {
+        self.strict == Some(true)
+    }
+
+    /// Whether `KILLED_BY_ERROR` fails.
+    pub fn requires_counterexample(&self) -> bool {
+        self.require_counterexample == Some(true)
+    }
+}

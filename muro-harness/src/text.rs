@@ -1,0 +1,54 @@
+//! Users' text, made safe for a terminal or a shell.
+
+use std::borrow::Cow;
+
+/// One word of a command that the user can paste into a POSIX shell.
+pub fn quote(word: &str) -> Cow<'_, str> {
+    // Only a NUL is refused, and no argument can hold one.
+    shlex::try_quote(word).unwrap_or(Cow::Borrowed("''"))
+}
+
+/// The text with its control characters, line ends and tabs apart, as visible signs.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| c.is_control() && c != '\n' && c != '\t';
+    if !text.contains(is_unsafe) {
+        return Cow::Borrowed(text);
+    }
+    let picture = |c: char| match c {
+        '\0'..' ' => char::from_u32(0x2400 + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
+        _ => char::REPLACEMENT_CHARACTER,
+    };
+    text.replace("\r\n", "\n").chars().map(|c| if is_unsafe(c) { picture(c) } else { c }).collect()
+}
+
+/// The text on one line of at most `limit` characters, with `…` where it was cut.
+pub fn abbreviate(text: &str, limit: usize) -> String {
+    let words = text.lines().map(str::trim).enumerate();
+    let mut chars =
+        words.flat_map(|(n, line)| (n > 0).then_some(' ').into_iter().chain(line.chars()));
+    let mut short: String = chars.by_ref().take(limit).collect();
+    if chars.next().is_some() {
+        short.pop();
+        short.push('…');
+    }
+    printable(&short).into_owned()
+}
+
+/// A book's bytes as text. Each byte that is not UTF-8 becomes one `?`, so spans still fit.
+pub fn of_source(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map(Cow::Borrowed).unwrap_or_else(|_| {
+        let chunks = bytes.utf8_chunks();
+        chunks.map(|chunk| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len())).collect()
+    })
+}
+
+/// `1 mutant`, `2 mutants`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let scored = candidates.into_iter().map(|name| (strsim::jaro_winkler(word, name), name));
+    scored.filter(|(score, _)| *score > 0.7).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+}
