@@ -1,6 +1,7 @@
 //! A checker and mutation tester for the Muro language.
 
 pub mod book;
+pub mod limits;
 #[cfg(feature = "kernel")]
 pub mod mutate;
 pub mod primitive;
