@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
+use muro_core::mutate::Operators;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 
@@ -42,7 +43,8 @@ pub struct MutateTable {
     skip: Vec<String>,
     fuel: Option<NonZeroU32>,
     max_mutants_per_def: Option<usize>,
-    operators: Option<String>,
+    #[serde(deserialize_with = "operators")]
+    operators: Option<Operators>,
     ledger: Option<PathBuf>,
     strict: Option<bool>,
     require_counterexample: Option<bool>,
@@ -72,6 +74,21 @@ impl Config {
             require_counterexample: table.require_counterexample,
         }
     }
+}
+
+fn operators<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Operators>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected \"classic\", \"all\" or a list of operators")]
+    enum Names {
+        One(String),
+        Many(Vec<String>),
+    }
+
+    let names = match Names::deserialize(input)? {
+        Names::One(names) => names,
+        Names::Many(names) => names.join(","),
+    };
+    names.parse().map(Some).map_err(D::Error::custom)
 }
 
 fn percentage<'de, D: Deserializer<'de>>(input: D) -> Result<Option<f64>, D::Error> {

@@ -8,6 +8,8 @@ pub mod error;
 #[doc(hidden)]
 pub mod files;
 #[doc(hidden)]
+pub mod finding;
+#[doc(hidden)]
 pub mod message;
 #[doc(hidden)]
 pub mod project;
@@ -18,4 +20,8 @@ pub mod results;
 #[doc(hidden)]
 pub mod settings;
 #[doc(hidden)]
+pub mod tally;
+#[doc(hidden)]
 pub mod text;
+
+mod parts;

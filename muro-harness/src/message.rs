@@ -102,13 +102,18 @@ impl fmt::Display for Message {
 }
 
 impl Excerpt {
-    /// The lines of `source` that hold `span`, and the line before them.
+    /// The lines of the file `path` that hold `span`, and the line before them.
     pub fn new(path: &str, source: &[u8], span: Range<usize>) -> Self {
-        let start = span.start.min(source.len());
-        let (before, rest) = source.split_at(start);
+        let before = &source[..span.start.min(source.len())];
+        let line = 1 + before.iter().copied().filter(is_newline).count();
+        let column = 1 + before.rsplit(is_newline).next().unwrap_or_default().len();
+        Self::located(&format!("{path}:{line}:{column}"), line, source, span)
+    }
+
+    /// The same under the heading `location`, where `span` is known to begin on `line`.
+    pub fn located(location: &str, line: usize, source: &[u8], span: Range<usize>) -> Self {
+        let (before, rest) = source.split_at(span.start.min(source.len()));
         let (marked, after) = rest.split_at(span.len().min(rest.len()));
-        let is_newline = |byte: &u8| *byte == b'\n';
-        let line = 1 + before.iter().filter(|byte| is_newline(byte)).count();
         let mut earlier = before.rsplit(is_newline);
         let lead = earlier.next().unwrap_or_default();
         let context =
@@ -124,8 +129,8 @@ impl Excerpt {
             text += &first_bytes(trail, MARGIN);
         }
         Self {
-            location: printable(&format!("{path}:{line}:{}", lead.len() + 1)).into_owned(),
-            first_line: line - usize::from(context.is_some()),
+            location: printable(location).into_owned(),
+            first_line: line.saturating_sub(usize::from(context.is_some())),
             text,
             marked: from..to,
             label: String::new(),
@@ -136,6 +141,10 @@ impl Excerpt {
     pub fn label(self, label: &str) -> Self {
         Self { label: clipped(label), ..self }
     }
+}
+
+fn is_newline(byte: &u8) -> bool {
+    *byte == b'\n'
 }
 
 fn show(bytes: &[u8]) -> String {

@@ -59,12 +59,18 @@ pub struct Record {
     /// The bytes of `original` in that file.
     #[serde(default)]
     pub span: Range<usize>,
+    /// The line on which those bytes begin.
+    #[serde(default)]
+    pub line: usize,
     /// Why a discarded mutant is no program.
     #[serde(default)]
     pub discard: Option<Discard>,
     /// The entries that ran out of fuel.
     #[serde(default)]
     pub out_of_fuel: Vec<String>,
+    /// For a survivor, the evidence that depends on the definition and still checks.
+    #[serde(default)]
+    pub rechecked: Vec<String>,
     /// The entries that reach the changed node.
     #[serde(default)]
     pub reached_by: Vec<String>,

@@ -7,13 +7,13 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::files;
 use crate::record::{Record, SCHEMA};
+use crate::{files, parts};
 
 /// The file of records in a results folder.
 pub const RECORDS_FILE: &str = "results.jsonl";
 /// The file beside it that describes the books.
-const BOOKS_FILE: &str = "books.jsonl";
+pub(crate) const BOOKS_FILE: &str = "books.jsonl";
 
 /// Everything that a report shows.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,6 +39,23 @@ pub struct BookInfo {
     pub definitions: Vec<DefinitionInfo>,
     /// The names of the evidence in the user's files, in book order.
     pub evidence: Vec<String>,
+    /// How `cargo muro` finds the book again.
+    pub access: Access,
+    /// The flags with which `cargo muro suggest` meets the same mutants again.
+    pub flags: Vec<String>,
+}
+
+/// How a command that takes a mutant's id finds its book.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    /// The run had the project's default books, so the id is enough.
+    #[default]
+    Default,
+    /// It needs `--book`.
+    Named,
+    /// It cannot: the book is written in a Rust file.
+    InPlace,
 }
 
 /// A definition that was selected for mutation.
@@ -56,12 +73,22 @@ impl Results {
     /// Writes the results into a folder, in place of any that it holds.
     pub fn store(&self, folder: &Path) -> Result<()> {
         write_lines(&folder.join(BOOKS_FILE), &self.books)?;
-        write_lines(&folder.join(RECORDS_FILE), &self.records)
+        write_lines(&folder.join(RECORDS_FILE), &self.records)?;
+        parts::remove(folder, None)
     }
 
     /// Reads what `cargo muro report` or a test run stored in a folder.
     pub fn load(folder: &Path) -> Result<Self> {
-        let records = read_lines(&folder.join(RECORDS_FILE))?;
+        if let Some(results) = parts::load(folder)? {
+            return Ok(results);
+        }
+        let file = folder.join(RECORDS_FILE);
+        if !file.exists() {
+            let missing = Error::new(format!("{} holds no results", files::shown(folder)));
+            return Err(missing
+                .help("`cargo muro report` stores them, and so does `MURO_OUT=DIR cargo test`"));
+        }
+        let records = read_lines(&file)?;
         Ok(Self { books: read_lines(&folder.join(BOOKS_FILE))?, records })
     }
 }

@@ -3,7 +3,8 @@
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use clap::builder::FalseyValueParser;
+use clap::builder::BoolishValueParser;
+use muro_core::mutate::{Operators, Selection};
 
 /// The settings that one source gives. What it leaves out, the next source decides.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -27,20 +28,20 @@ pub struct Settings {
 
     /// The operators to apply [default: classic]
     #[arg(long, value_name = "classic|all|NAME,…", env = "MURO_OPERATORS")]
-    pub operators: Option<String>,
+    pub operators: Option<Operators>,
 
     /// The file of accepted mutants [default: muro-accepted.toml]
     #[arg(long, value_name = "FILE", env = "MURO_LEDGER")]
     pub ledger: Option<PathBuf>,
 
     /// Fail on the known gaps of the ledger and the lists too
-    #[arg(long, env = "MURO_STRICT", value_name = "BOOL", value_parser = FalseyValueParser::new(),
+    #[arg(long, env = "MURO_STRICT", value_name = "BOOL", value_parser = BoolishValueParser::new(),
         num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub strict: Option<bool>,
 
     /// Fail on a kill that only breaks a proof, and shows no statement false
     #[arg(long, env = "MURO_REQUIRE_COUNTEREXAMPLE", value_name = "BOOL",
-        value_parser = FalseyValueParser::new(),
+        value_parser = BoolishValueParser::new(),
         num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub require_counterexample: Option<bool>,
 }
@@ -55,10 +56,20 @@ impl Settings {
             skip_def: names(&self.skip_def, &lower.skip_def),
             fuel: self.fuel.or(lower.fuel),
             max_mutants_per_def: self.max_mutants_per_def.or(lower.max_mutants_per_def),
-            operators: self.operators.clone().or_else(|| lower.operators.clone()),
+            operators: self.operators.or(lower.operators),
             ledger: self.ledger.clone().or_else(|| lower.ledger.clone()),
             strict: self.strict.or(lower.strict),
             require_counterexample: self.require_counterexample.or(lower.require_counterexample),
+        }
+    }
+
+    /// Which mutants they ask for.
+    pub fn selection(&self) -> Selection {
+        Selection {
+            only: self.only.clone(),
+            skip: self.skip_def.clone(),
+            cap: self.max_mutants_per_def.unwrap_or(Selection::DEFAULT_CAP),
+            operators: self.operators.unwrap_or_default(),
         }
     }
 

@@ -1,0 +1,142 @@
+//! Counting records, and what a count leaves unsaid.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fmt;
+
+use crate::message::Message;
+use crate::record::{Accepted, Record, Status};
+use crate::results::BookInfo;
+use crate::text::{counted, listed};
+
+/// How many mutants came to each end. An accepted survivor counts only as accepted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// Killed, with a statement shown false.
+    pub killed: usize,
+    /// Killed only by a proof or a type that broke.
+    pub killed_by_error: usize,
+    /// Survivors that some evidence reaches.
+    pub survived: usize,
+    /// Survivors that no evidence reaches.
+    pub no_coverage: usize,
+    /// Not judged.
+    pub out_of_fuel: usize,
+    /// Accepted as known gaps.
+    pub gaps: usize,
+    /// Accepted as the same function.
+    pub same: usize,
+    /// Equivalent by conversion.
+    pub equivalent: usize,
+    /// No programs.
+    pub discarded: usize,
+}
+
+impl Tally {
+    /// Counts the records.
+    pub fn of<'a>(records: impl IntoIterator<Item = &'a Record>) -> Self {
+        let mut tally = Self::default();
+        records.into_iter().for_each(|record| tally.add(record));
+        tally
+    }
+
+    /// Counts one more.
+    pub fn add(&mut self, record: &Record) {
+        *match (record.status, record.accepted) {
+            (Status::Killed, _) => &mut self.killed,
+            (Status::KilledByError, _) => &mut self.killed_by_error,
+            (Status::OutOfFuel, _) => &mut self.out_of_fuel,
+            (Status::Equivalent, _) => &mut self.equivalent,
+            (Status::Discarded, _) => &mut self.discarded,
+            (_, Some(Accepted::Gap)) => &mut self.gaps,
+            (_, Some(Accepted::Same)) => &mut self.same,
+            (Status::Survived, None) => &mut self.survived,
+            (Status::NoCoverage, None) => &mut self.no_coverage,
+        } += 1;
+    }
+
+    /// The kills of both kinds.
+    pub fn kills(&self) -> usize {
+        self.killed + self.killed_by_error
+    }
+
+    /// The survivors that the ledger does not accept.
+    pub fn survivors(&self) -> usize {
+        self.survived + self.no_coverage
+    }
+
+    /// The mutants that the evidence ought to kill.
+    pub fn scored(&self) -> usize {
+        self.kills() + self.survivors() + self.gaps + self.out_of_fuel
+    }
+
+    /// All that were counted.
+    pub fn total(&self) -> usize {
+        self.scored() + self.same + self.equivalent + self.discarded
+    }
+
+    /// The share of the scored mutants that is killed, in percent, if there are any.
+    pub fn score(&self) -> Option<f64> {
+        (self.scored() > 0).then(|| 100.0 * self.kills() as f64 / self.scored() as f64)
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}: {} killed", counted(self.total(), "mutant"), self.killed)?;
+        let others = [
+            (self.killed_by_error, "killed by error"),
+            (self.survived, "survived"),
+            (self.no_coverage, "survived with no coverage"),
+            (self.out_of_fuel, "out of fuel"),
+            (self.gaps + self.same, "accepted"),
+            (self.equivalent, "equivalent"),
+            (self.discarded, "discarded"),
+        ];
+        let mut others = others.into_iter().filter(|(count, _)| *count > 0);
+        others.try_for_each(|(count, end)| write!(out, ", {count} {end}"))
+    }
+}
+
+/// Notices of the definitions that were cut short by the cap, or have no viable mutant.
+///
+/// `records` must hold every mutant of the definitions that `books` list.
+pub fn blind_spots(books: &[BookInfo], records: &[Record]) -> Vec<Message> {
+    let viable = records.iter().filter(|record| record.status.is_viable());
+    let tested: HashSet<_> = viable.map(|record| (&record.book, &record.def)).collect();
+    let mut notices = Vec::new();
+    for book in books {
+        let names = |wanted: &dyn Fn(&String, bool) -> bool| -> Vec<_> {
+            let found = book.definitions.iter().filter(|def| wanted(&def.name, def.capped));
+            found.map(|def| &def.name).collect()
+        };
+        let capped = names(&|_, capped| capped);
+        if !capped.is_empty() {
+            let title = format!("{}: the cap left out mutants of {}", book.path, listed(capped));
+            notices.push(Message::notice(title).help("raise `max-mutants-per-def` to judge them"));
+        }
+        let untested = names(&|name, _| !tested.contains(&(&book.path, name)));
+        if !untested.is_empty() {
+            let names = untested.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>();
+            let title = format!(
+                "{}: no viable mutant tests the evidence for {}",
+                book.path,
+                names.join(", ")
+            );
+            notices.push(Message::notice(title));
+        }
+    }
+    notices
+}
+
+/// Notices of the mutants that pass because another book kills the same change.
+pub fn kills_elsewhere(records: &[Record]) -> Vec<Message> {
+    let mut by_book: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for record in records {
+        if let Some(other) = &record.killed_elsewhere {
+            by_book.entry(&other.book).or_default().push(&record.id);
+        }
+    }
+    let notice =
+        |(book, ids)| Message::notice(format!("{book} kills the same change as {}", listed(ids)));
+    by_book.into_iter().map(notice).collect()
+}
