@@ -1,17 +1,25 @@
-//! What to tell the user of a mutant that needs attention.
+//! What to tell the user of a mutant, from stored results alone.
 
 use crate::message::{Excerpt, Message};
-use crate::record::{Accepted, Record, Search, Status};
+use crate::record::{Accepted, Discard, Record, Search, Status};
 use crate::results::{Access, BookInfo};
+use crate::settings::Settings;
 use crate::text::{abbreviate, command, counted, listed};
 
 /// How much of a changed term, and of a witness, stands in a sentence.
 const CHANGE_WIDTH: usize = 60;
 const WITNESS_WIDTH: usize = 300;
 
-/// The place, the change, the cause and the next step, from stored results alone.
-///
-/// It is for survivors, kills that only broke a proof, and mutants that ran out of fuel.
+/// Whether the mutant fails as a test, under its book's settings.
+pub fn fails(record: &Record, settings: &Settings) -> bool {
+    record.is_finding()
+        || (record.status.is_survivor()
+            && record.accepted == Some(Accepted::Gap)
+            && settings.is_strict())
+        || (record.status == Status::KilledByError && settings.requires_counterexample())
+}
+
+/// The place, the change, the cause and the next step.
 pub fn message(record: &Record, book: &BookInfo) -> Message {
     let mut message = Message::error(title(record));
     if let Some(source) = book.sources.get(&record.file) {
@@ -19,27 +27,45 @@ pub fn message(record: &Record, book: &BookInfo) -> Message {
         let excerpt = Excerpt::located(&record.location, record.line, source.as_bytes(), span);
         message = message.at(excerpt.label(&change(record)));
     }
-    let message = notes(record).into_iter().flatten().fold(message, Message::note);
-    next_steps(record, book).into_iter().flatten().fold(message, Message::help)
+    if is_long(record) {
+        message = message.note(format!("it became:\n{}", record.mutated));
+    }
+    message = witness_note(record).into_iter().chain(notes(record)).fold(message, Message::note);
+    if let Some(evidence) = &record.suggestion {
+        let advice = "if your book's answer is right, add this evidence, which kills the mutant";
+        message = message.help(format!("{advice}:\n{}", evidence.trim_end()));
+    }
+    if record.status == Status::OutOfFuel {
+        message = message.help("give it more with `--fuel N`, `MURO_FUEL` or `fuel` in muro.toml");
+    }
+    let commands = commands(record, book).into_iter();
+    commands.fold(message, |message, (purpose, line)| message.help(format!("{purpose}: {line}")))
 }
 
-fn title(record: &Record) -> String {
-    let what = match (record.status, record.accepted) {
-        (Status::OutOfFuel, _) => "was not judged: checking it ran out of fuel",
+/// The verdict, in one sentence.
+pub fn title(record: &Record) -> String {
+    let verdict = match (record.status, record.accepted) {
+        (Status::Killed, _) => "was killed: a statement is false of it",
         (Status::KilledByError, _) => "only broke a proof: no statement was shown false of it",
+        (Status::OutOfFuel, _) => "was not judged: checking it ran out of fuel",
+        (Status::Equivalent, _) => "is equivalent: it converts with the original",
+        (Status::Discarded, _) if record.discard == Some(Discard::Termination) => {
+            "was discarded: it may not terminate"
+        }
+        (Status::Discarded, _) => "was discarded: it is ill-typed",
+        (_, Some(Accepted::Same)) => "is accepted as the same function",
         (_, Some(Accepted::Gap)) => "is a known gap: the book still checks with this change",
-        _ => "survived: the book still checks with this change",
+        (_, None) => "survived: the book still checks with this change",
     };
-    format!("mutant `{}` {what}", record.id)
+    format!("mutant `{}` {verdict}", record.id)
 }
 
 fn change(record: &Record) -> String {
-    let Record { def, operator, .. } = record;
-    let [old, new] = [&record.original, &record.mutated].map(|text| abbreviate(text, CHANGE_WIDTH));
+    let Record { def, operator, original, mutated, .. } = record;
     if is_long(record) {
-        format!("in `{def}`, this was changed by {operator}")
+        format!("in `{def}`, this was changed ({operator})")
     } else {
-        format!("in `{def}`, `{old}` became `{new}` ({operator})")
+        format!("in `{def}`, `{original}` became `{mutated}` ({operator})")
     }
 }
 
@@ -48,73 +74,80 @@ fn is_long(record: &Record) -> bool {
     texts.iter().any(|text| text.contains('\n') || text.chars().nth(CHANGE_WIDTH).is_some())
 }
 
-fn notes(record: &Record) -> [Option<String>; 5] {
-    let whole_change = is_long(record).then(|| format!("it became:\n{}", record.mutated));
-    let witness = record.witness.as_ref().map(|witness| {
-        let [call, original, mutant] = [&witness.call, &witness.original, &witness.mutant]
-            .map(|term| abbreviate(term, WITNESS_WIDTH));
-        format!("`{call}` is `{original}` in your book, but `{mutant}` in the mutant")
-    });
+/// The witness, in one sentence.
+pub fn witness_note(record: &Record) -> Option<String> {
+    let witness = record.witness.as_ref()?;
+    let [call, original, mutant] = [&witness.call, &witness.original, &witness.mutant]
+        .map(|term| abbreviate(term, WITNESS_WIDTH));
+    Some(format!("`{call}` is `{original}` in your book, but `{mutant}` in the mutant"))
+}
+
+/// The other facts, a sentence each.
+pub fn notes(record: &Record) -> Vec<String> {
     let search = record.search.map(|Search { inputs, exhaustive }| match (inputs, exhaustive) {
         (_, true) => format!("it is the same function: the two agree on every input ({inputs})"),
         (0, false) => "no input could be built to tell the two apart".to_owned(),
         _ => format!("no difference was found in {}", counted(inputs as usize, "input")),
     });
+    let counterexample = record.counterexample.as_ref().map(|found| {
+        let [instance, claim] =
+            [&found.instance, &found.claim].map(|term| abbreviate(term, WITNESS_WIDTH));
+        format!("`{instance}` is false of the mutant, where it claims `{claim}`")
+    });
+    let rechecked = (!record.rechecked.is_empty())
+        .then(|| format!("re-checked: {}", listed(&record.rechecked)));
     let reason = record.accepted_reason.as_ref().map(|reason| format!("the ledger says: {reason}"));
-    [whole_change, witness, search, Some(cause(record)), reason]
+    [search, cause(record), counterexample, rechecked, reason].into_iter().flatten().collect()
 }
 
-fn cause(record: &Record) -> String {
-    let (def, rechecked) = (&record.def, listed(&record.rechecked));
-    match record.status {
+fn cause(record: &Record) -> Option<String> {
+    let def = &record.def;
+    Some(match record.status {
+        Status::Equivalent | Status::Discarded => return None,
         Status::OutOfFuel if record.out_of_fuel.is_empty() => {
             format!("the fuel ran out in `{def}`")
         }
         Status::OutOfFuel => format!("the fuel ran out in {}", listed(&record.out_of_fuel)),
         Status::Killed | Status::KilledByError => {
-            format!("it breaks {}", listed(record.killers().iter().map(|killer| &killer.name)))
+            let killers = listed(record.killers().iter().map(|killer| &killer.name));
+            match &record.killed_elsewhere {
+                Some(other) => format!("the same change breaks {killers} in {}", other.book),
+                None => format!("it breaks {killers}"),
+            }
         }
         _ if record.rechecked.is_empty() => format!("no evidence depends on `{def}`"),
         Status::NoCoverage => match &record.nearest_test {
-            Some(nearest) => format!(
-                "no evidence reaches the change; the nearest is `{nearest}`\nre-checked: {rechecked}"
-            ),
-            None => format!("no evidence reaches the change\nre-checked: {rechecked}"),
+            Some(nearest) => format!("no evidence reaches the change; the nearest is `{nearest}`"),
+            None => "no evidence reaches the change".to_owned(),
         },
-        _ => format!(
-            "the change is reached by {}, and not noticed\nre-checked: {rechecked}",
-            listed(&record.reached_by)
-        ),
-    }
+        Status::Survived => {
+            format!("the change is reached, and not noticed, by {}", listed(&record.reached_by))
+        }
+    })
 }
 
-fn next_steps(record: &Record, book: &BookInfo) -> [Option<String>; 4] {
-    let by_command = book.access != Access::InPlace;
-    let suggestion = record.suggestion.as_ref().map(|text| {
-        format!("if your book's answer is the right one, add this evidence, which kills the mutant:\n{}", text.trim_end())
-    });
-    let append = (by_command && suggestion.is_some()).then(|| {
+/// The commands that may come next, each after its purpose.
+pub fn commands(record: &Record, book: &BookInfo) -> Vec<(&'static str, String)> {
+    let mut commands = Vec::new();
+    if book.access == Access::InPlace {
+        return commands;
+    }
+    if record.suggestion.is_some() {
         let words = ["cargo", "muro", "suggest", &book.path, "--only", &record.def];
         let flags = book.flags.iter().map(String::as_str);
-        format!("to append it: {} --write", command(words.into_iter().chain(flags)))
-    });
-    let is_open = record.status.is_survivor() && record.accepted.is_none();
-    let accept = (by_command && is_open).then(|| accept(record, book));
-    let refuel = (record.status == Status::OutOfFuel)
-        .then(|| "give it more with `--fuel N`, `MURO_FUEL` or `fuel` in muro.toml".to_owned());
-    [suggestion, append, accept, refuel]
-}
-
-fn accept(record: &Record, book: &BookInfo) -> String {
-    let accept = match book.access {
-        Access::Default => command(["cargo", "muro", "accept", &record.id]),
-        _ => command(["cargo", "muro", "accept", record.local_id(), "--book", &book.path]),
-    };
-    let gap = format!("to leave the gap: {accept} --gap \"REASON\"");
-    let same = format!("{accept} --same \"REASON\"");
-    match (&record.witness, record.search) {
-        (Some(_), _) => gap,
-        (None, Some(Search { exhaustive: true, .. })) => format!("to accept it: {same}"),
-        (None, _) => format!("if it is the same function: {same}\n{gap}"),
+        commands.push(("to append it", command(words.into_iter().chain(flags).chain(["--write"]))));
     }
+    if record.status.is_survivor() && record.accepted.is_none() {
+        let accept = match book.access {
+            Access::Default => command(["cargo", "muro", "accept", &record.id]),
+            _ => command(["cargo", "muro", "accept", record.local_id(), "--book", &book.path]),
+        };
+        if record.witness.is_none() {
+            commands.push(("if it is the same function", format!("{accept} --same \"REASON\"")));
+        }
+        if !record.search.is_some_and(|search| search.exhaustive) {
+            commands.push(("to leave the gap", format!("{accept} --gap \"REASON\"")));
+        }
+    }
+    commands
 }

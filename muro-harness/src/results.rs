@@ -37,8 +37,8 @@ pub struct BookInfo {
     pub sources: BTreeMap<String, String>,
     /// The definitions that were selected for mutation, in book order.
     pub definitions: Vec<DefinitionInfo>,
-    /// The names of the evidence in the user's files, in book order.
-    pub evidence: Vec<String>,
+    /// The evidence in the user's files, in book order.
+    pub evidence: Vec<EvidenceInfo>,
     /// How `cargo muro` finds the book again.
     pub access: Access,
     /// The flags with which `cargo muro suggest` meets the same mutants again.
@@ -67,6 +67,15 @@ pub struct DefinitionInfo {
     pub location: String,
     /// Whether the cap left some of its mutants out.
     pub capped: bool,
+}
+
+/// An evidence entry.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct EvidenceInfo {
+    /// Its name.
+    pub name: String,
+    /// `file:line:column`
+    pub location: String,
 }
 
 impl Results {
