@@ -1,6 +1,7 @@
 //! A checker and mutation tester for the Muro language.
 
 pub mod book;
+mod diagnostic;
 pub mod limits;
 #[cfg(feature = "kernel")]
 pub mod mutate;
@@ -10,3 +11,4 @@ pub mod syntax;
 
 /// Holds the text and the terms of a book, which borrow from it and are freed with it.
 pub use bumpalo::Bump as Arena;
+pub use diagnostic::{Diagnostic, Place};

@@ -1,16 +1,16 @@
 //! The flat book.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
-use crate::syntax::{Definition, Entry, EntryKind};
+use super::flatten::Param;
+use super::{File, FileId, Location};
+use crate::syntax::{Definition, Entry, EntryKind, Mode, Span};
 
 /// The place of an entry in its book.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct EntryId(pub u32);
-
-/// The place of a file in its book.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct FileId(pub u32);
 
 /// What a name means where no binder has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,36 +21,21 @@ pub enum Global {
     Constructor(EntryId, u32),
 }
 
-/// Where a file comes from. Only the user's files are mutated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
-    /// The root file, or one imported by path.
-    User,
-    /// A `pkg:` import.
-    Package,
-    /// A `std:` import.
-    Std,
-    /// The prelude.
-    Prelude,
-}
-
-/// One source file.
-#[derive(Clone, Debug)]
-pub struct File<'a> {
-    /// The path as messages show it.
-    pub shown: String,
-    /// Where it comes from.
-    pub origin: Origin,
-    /// Its bytes, which spans index.
-    pub text: &'a [u8],
+impl Global {
+    /// The entry that declares it.
+    pub fn entry(self) -> EntryId {
+        let (Self::Entry(entry) | Self::Constructor(entry, _)) = self;
+        entry
+    }
 }
 
 /// Every entry that a root file can see, in book order.
 #[derive(Clone, Debug)]
 pub struct Book<'a> {
-    pub(super) files: Vec<File<'a>>,
+    pub(super) files: Arc<[File<'a>]>,
     pub(super) entries: Vec<(FileId, Entry<'a>)>,
     pub(super) globals: FxHashMap<&'a str, Global>,
+    pub(super) params: Vec<Param<'a>>,
     pub(super) node_count: u32,
 }
 
@@ -75,7 +60,37 @@ impl<'a> Book<'a> {
 
     /// The file in which an entry is written.
     pub fn file_of(&self, id: EntryId) -> &File<'a> {
-        &self.files[self.entries[id.0 as usize].0.0 as usize]
+        self.file(self.file_id(id))
+    }
+
+    /// The id of that file.
+    pub fn file_id(&self, id: EntryId) -> FileId {
+        self.entries[id.0 as usize].0
+    }
+
+    /// One file.
+    pub fn file(&self, id: FileId) -> &File<'a> {
+        &self.files[id.0 as usize]
+    }
+
+    /// All files, in book order: the root file first and the prelude last.
+    pub fn files(&self) -> &[File<'a>] {
+        &self.files
+    }
+
+    /// Where a span of an entry starts.
+    pub fn location(&self, entry: EntryId, span: Span) -> Location<'_> {
+        self.file_of(entry).location(span.start)
+    }
+
+    /// The protocol and host entries, which are not checked.
+    pub fn passed_over(&self) -> impl Iterator<Item = EntryId> {
+        self.ids().filter(|&id| matches!(self.entry(id).kind, EntryKind::Protocol(_)))
+    }
+
+    /// How many entries are evidence, counting axioms, the prelude and protocol entries.
+    pub fn evidence_count(&self) -> usize {
+        self.entries.iter().filter(|(_, entry)| entry.mode() == Mode::Evidence).count()
     }
 
     /// What a global name means.

@@ -1,5 +1,17 @@
 //! A file with all that it imports, as one flat list of entries.
 
+mod embedded;
+mod file;
 mod flat;
+mod flatten;
+mod library;
+mod load;
+mod paths;
+mod sources;
 
-pub use flat::{Book, EntryId, File, FileId, Global, Origin};
+pub use embedded::{Embedded, Embedding};
+pub use file::{File, FileId, Location, Origin};
+pub use flat::{Book, EntryId, Global};
+pub use library::bundled_definition;
+pub use load::load;
+pub use sources::{Disk, Overlay, Sources};

@@ -79,6 +79,18 @@ pub struct Constructor<'a> {
     pub ty: Expr<'a>,
 }
 
+impl Entry<'_> {
+    /// Its tag. A data type, and a host entry that has no tag, count as `spec`.
+    pub fn mode(&self) -> Mode {
+        match self.kind {
+            EntryKind::Definition(definition) => definition.mode,
+            EntryKind::Axiom(mode, _) | EntryKind::Param(mode, _) => mode,
+            EntryKind::Protocol(Some(mode)) => mode,
+            EntryKind::Data(_) | EntryKind::Protocol(None) => Mode::Spec,
+        }
+    }
+}
+
 impl fmt::Display for Mode {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {

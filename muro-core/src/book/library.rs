@@ -1,0 +1,45 @@
+//! The prelude and the `std:` books, which are built in.
+//!
+//! A book that imports them does not check them again, so the tests check each as a user's file.
+
+use crate::Arena;
+use crate::syntax::{Definition, EntryKind, parse_file};
+
+pub(super) const PRELUDE: &str = include_str!("library/prelude.muro");
+
+/// Each prelude lemma that goes when a book replaces the function that it is about.
+pub(super) const LEMMAS: [(&str, &str); 2] = [("inj-suc", "pred"), ("plus_suc", "plus")];
+
+/// The name that follows `std:`, and the text.
+pub(super) const BOOKS: [(&str, &str); 8] = [
+    ("binary.muro", include_str!("library/binary.muro")),
+    ("bool.muro", include_str!("library/bool.muro")),
+    ("classical.muro", include_str!("library/classical.muro")),
+    ("le.muro", include_str!("library/le.muro")),
+    ("list.muro", include_str!("library/list.muro")),
+    ("maybe.muro", include_str!("library/maybe.muro")),
+    ("ord.muro", include_str!("library/ord.muro")),
+    ("word.muro", include_str!("library/word.muro")),
+];
+
+pub(super) fn text(name: &str) -> Option<&'static str> {
+    BOOKS.iter().find(|&&(book, _)| book == name).map(|&(_, text)| text)
+}
+
+/// The built-in `plus`, `minus`, `times` or `Le`, which `wlink` needs a book's own to equal.
+///
+/// Only that one definition is parsed. Its spans and ids belong to no book.
+pub fn bundled_definition<'a>(arena: &'a Arena, name: &str) -> Option<&'a Definition<'a>> {
+    let book = match name {
+        "plus" => PRELUDE,
+        "minus" | "Le" => text("le.muro")?,
+        "times" => text("word.muro")?,
+        _ => return None,
+    };
+    let declares = |entry: &&str| entry.split(' ').take(2).eq(["def", name]);
+    let entry = book.split("\n\n").find(declares)?;
+    match parse_file(arena, entry.as_bytes(), &mut 1).ok()?.entries.first()?.kind {
+        EntryKind::Definition(definition) => Some(definition),
+        _ => None,
+    }
+}
