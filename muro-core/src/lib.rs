@@ -5,6 +5,7 @@ mod diagnostic;
 pub mod limits;
 #[cfg(feature = "kernel")]
 pub mod mutate;
+pub mod operator;
 pub mod primitive;
 mod stack;
 pub mod syntax;

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
+use muro_core::Diagnostic;
+
 use crate::message::Message;
 
 /// A result whose error is ready to be shown to the user.
@@ -44,6 +46,12 @@ impl Error {
 impl From<Message> for Error {
     fn from(message: Message) -> Self {
         Self(vec![message])
+    }
+}
+
+impl From<Vec<Diagnostic>> for Error {
+    fn from(diagnostics: Vec<Diagnostic>) -> Self {
+        Self(diagnostics.into_iter().map(Message::from).collect())
     }
 }
 

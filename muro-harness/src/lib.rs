@@ -24,4 +24,5 @@ pub mod tally;
 #[doc(hidden)]
 pub mod text;
 
+mod discovery;
 mod parts;

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice};
+use muro_core::Diagnostic;
 
 use crate::text::printable;
 
@@ -95,6 +96,20 @@ impl Message {
     }
 }
 
+impl From<Diagnostic> for Message {
+    fn from(diagnostic: Diagnostic) -> Self {
+        let mut message = Self::error(&diagnostic.message);
+        if let (Some(place), Some(location)) = (&diagnostic.place, diagnostic.location()) {
+            let (line, span) = (place.line as usize, place.span.range());
+            let label = diagnostic.entry.as_ref().map(|entry| format!("in `{entry}`"));
+            let excerpt = Excerpt::located(&location.to_string(), line, &place.source, span);
+            message = message.at(excerpt.label(&label.unwrap_or_default()));
+        }
+        let message = diagnostic.notes.into_iter().fold(message, Self::note);
+        diagnostic.help.into_iter().fold(message, Self::help)
+    }
+}
+
 impl fmt::Display for Message {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.render(Renderer::plain()))
@@ -148,7 +163,7 @@ fn is_newline(byte: &u8) -> bool {
 }
 
 fn show(bytes: &[u8]) -> String {
-    printable(&String::from_utf8_lossy(bytes)).into_owned()
+    printable(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}')).into_owned()
 }
 
 fn first_bytes(bytes: &[u8], limit: usize) -> String {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::config::{CONFIG_FILE, Config};
+use crate::discovery;
 use crate::error::{Error, Result};
 use crate::settings::Settings;
 
@@ -35,6 +36,14 @@ impl Project {
     /// `given`, with what it leaves out taken from `muro.toml`.
     pub fn settings(&self, given: &Settings) -> Settings {
         given.or(&self.config.settings(&self.root))
+    }
+
+    /// The books in `muro.toml`, else every `.muro` file of the project that no other imports.
+    pub fn default_books(&self) -> Result<Vec<PathBuf>> {
+        match &self.config.mutate.books {
+            Some(patterns) => discovery::listed(&self.root, patterns),
+            None => discovery::unimported(&self.root),
+        }
     }
 
     /// Where the ledger is, or would be.

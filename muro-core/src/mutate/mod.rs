@@ -2,10 +2,9 @@
 
 mod id;
 mod mutant;
-mod operator;
 mod selection;
 
+pub use crate::operator::{Operator, Operators, UnknownOperator};
 pub use id::{BadId, MutantId};
 pub use mutant::{Mutant, Mutants};
-pub use operator::{Operator, Operators, UnknownOperator};
 pub use selection::Selection;
