@@ -4,13 +4,17 @@
 pub const FILE_BYTES: usize = 16 << 20;
 
 /// The bytes of all the files of a book.
-pub const BOOK_BYTES: usize = 64 << 20;
+pub const BOOK_BYTES: usize = 32 << 20;
 
-/// The depth of a term, counting parentheses, list cells, binders and arguments alike.
+/// The depth of a term, counting parentheses, list cells and binders alike. It also bounds the
+/// arguments of a call, the arms of a match and the parameters of a type.
 pub const NESTING: usize = 25_000;
 
 /// The nodes of all the terms of a book.
 pub const NODES: usize = 2_000_000;
+
+/// What an entry or a constructor counts as, apart from its terms.
+pub const NODES_PER_DECLARATION: u32 = 4;
 
 /// The digits of a numeral.
 pub const NUMERAL_DIGITS: usize = 5_000;

@@ -38,8 +38,7 @@ pub(super) fn flatten<'a>(
             Some(Global::Entry(id)) => book.file_of(id).origin != Origin::Prelude,
             _ => false,
         };
-        let subject = library::LEMMAS.iter().find(|(lemma, _)| *lemma == entry.name);
-        if !is_replaced(entry.name) && !subject.is_some_and(|(_, subject)| is_replaced(subject)) {
+        if !is_replaced(entry.name) && !library::subject_of(entry.name).is_some_and(is_replaced) {
             book.declare(prelude, entry)?;
         }
     }
@@ -53,6 +52,7 @@ pub(super) struct Param<'a> {
     pub name: &'a str,
     pub span: Span,
     pub mode: Mode,
+    #[cfg_attr(not(feature = "kernel"), expect(dead_code, reason = "only checking reads it"))]
     pub ty: &'a Expr<'a>,
 }
 

@@ -7,8 +7,9 @@ use crate::syntax::{Definition, EntryKind, parse_file};
 
 pub(super) const PRELUDE: &str = include_str!("library/prelude.muro");
 
-/// Each prelude lemma that goes when a book replaces the function that it is about.
-pub(super) const LEMMAS: [(&str, &str); 2] = [("inj-suc", "pred"), ("plus_suc", "plus")];
+/// The definitions that `wlink` relies on.
+#[cfg(feature = "kernel")]
+pub(super) const LINKED: [&str; 4] = ["plus", "minus", "times", "Le"];
 
 /// The name that follows `std:`, and the text.
 pub(super) const BOOKS: [(&str, &str); 8] = [
@@ -24,6 +25,15 @@ pub(super) const BOOKS: [(&str, &str); 8] = [
 
 pub(super) fn text(name: &str) -> Option<&'static str> {
     BOOKS.iter().find(|&&(book, _)| book == name).map(|&(_, text)| text)
+}
+
+/// The function that a lemma of the prelude is about. Replacing the function removes the lemma.
+pub(super) fn subject_of(lemma: &str) -> Option<&'static str> {
+    match lemma {
+        "inj-suc" => Some("pred"),
+        "plus_suc" => Some("plus"),
+        _ => None,
+    }
 }
 
 /// The built-in `plus`, `minus`, `times` or `Le`, which `wlink` needs a book's own to equal.

@@ -1,5 +1,7 @@
 //! A file with all that it imports, as one flat list of entries.
 
+#[cfg(feature = "kernel")]
+mod alone;
 mod embedded;
 mod file;
 mod flat;
@@ -13,5 +15,5 @@ pub use embedded::{Embedded, Embedding};
 pub use file::{File, FileId, Location, Origin};
 pub use flat::{Book, EntryId, Global};
 pub use library::bundled_definition;
-pub use load::load;
+pub use load::{direct_imports, load};
 pub use sources::{Disk, Overlay, Sources};

@@ -45,6 +45,7 @@ impl<'a> Parser<'a> {
         };
         let mut arms = ArenaVec::with_capacity_in(2, self.arena);
         loop {
+            self.require_room(arms.len())?;
             arms.push(self.pattern(sort, arms.len())?);
             self.expect(Token::FatArrow, "`=>`")?;
             self.term()?;
@@ -83,6 +84,7 @@ impl<'a> Parser<'a> {
         let label = self.name("a constructor")?;
         let mut fields = ArenaVec::new_in(self.arena);
         while self.at.is_word() {
+            self.require_room(fields.len())?;
             fields.push(self.name("a name")?);
         }
         if matches!(self.at.token, Token::Open | Token::Cons | Token::Number) {

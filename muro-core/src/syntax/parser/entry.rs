@@ -4,7 +4,9 @@ use bumpalo::collections::Vec as ArenaVec;
 
 use super::head::ProtocolHead;
 use super::{Module, Parsed, Parser};
+use crate::limits;
 use crate::primitive::Prim;
+use crate::stack::deep;
 use crate::syntax::lexer::{Token, Word};
 use crate::syntax::{
     Binder, Constructor, Data, Definition, Entry, EntryKind, Expr, Kind, Mode, SyntaxError,
@@ -16,6 +18,7 @@ impl<'a> Parser<'a> {
     pub(super) fn module(&mut self) -> Parsed<Module<'a>> {
         let mut module = Module::default();
         while self.at.token != Token::End {
+            self.count_declaration()?;
             let start = self.at.start;
             let (name, kind) = match (self.at.protocol_head(), self.at.word()) {
                 (Some(head), _) => self.pass_over(&head)?,
@@ -38,6 +41,11 @@ impl<'a> Parser<'a> {
             module.entries.push(Entry { name, span: self.span_from(start), kind });
         }
         Ok(module)
+    }
+
+    fn count_declaration(&mut self) -> Parsed {
+        self.nodes += limits::NODES_PER_DECLARATION;
+        self.require_room(0)
     }
 
     fn no_entry(&self) -> Box<SyntaxError> {
@@ -92,6 +100,7 @@ impl<'a> Parser<'a> {
         let name = self.name("the name of the type")?;
         let mut parameters = ArenaVec::new_in(self.arena);
         while self.at.token == Token::Open {
+            self.require_room(parameters.len())?;
             parameters.push((self.binder()?, self.pop()));
         }
         self.colon("`: Type`")?;
@@ -105,6 +114,7 @@ impl<'a> Parser<'a> {
         self.expect_word("where")?;
         let mut constructors = ArenaVec::new_in(self.arena);
         while self.at.is_word() && !self.at.is_boundary() {
+            self.count_declaration()?;
             let name = self.name("a constructor")?;
             self.colon("`:` and the type of the constructor")?;
             self.constructor_type()?;
@@ -199,6 +209,7 @@ impl<'a> Parser<'a> {
     fn family_binders(&mut self) -> Parsed<Vec<&'a Binder<'a>>> {
         let mut binders = vec![self.binder()?];
         while self.at.token == Token::Open {
+            self.require_room(binders.len())?;
             binders.push(self.binder()?);
         }
         Ok(binders)
@@ -213,7 +224,7 @@ impl<'a> Parser<'a> {
         start: usize,
     ) -> Parsed {
         self.terms.push(inner);
-        self.heights.push(1);
+        self.heights.push(height(&inner));
         binders.iter().rev().try_for_each(|binder| self.reduce(kind(binder), 2, start))
     }
 
@@ -223,6 +234,7 @@ impl<'a> Parser<'a> {
         let mut open = Vec::new();
         let mut after_colon = false;
         loop {
+            self.require_room(open.len())?;
             let token = self.at.token;
             let may_end = open.is_empty() && (self.at.starts_line || !after_colon);
             match token {
@@ -246,4 +258,8 @@ fn require_type(sort: &Expr, message: &str) -> Parsed {
         Kind::Prim(Prim::Type) => Ok(()),
         _ => Err(SyntaxError::new(sort.span, message)),
     }
+}
+
+fn height(term: &Expr) -> u32 {
+    1 + deep(|| term.parts.iter().map(height).max().unwrap_or(0))
 }

@@ -35,7 +35,8 @@ pub(crate) fn parse_file<'a>(
     next_id: &mut u32,
 ) -> Result<Module<'a>, SyntaxError> {
     let mut parser = Parser::new(arena, text, Some(*next_id));
-    let module = parser.module().map_err(|error| *error)?;
+    let module =
+        refuse_old_line_ends(text).and_then(|()| parser.module()).map_err(|error| *error)?;
     *next_id = parser.nodes;
     Ok(module)
 }
@@ -174,6 +175,18 @@ impl<'a> Parser<'a> {
         self.at.advance();
     }
 
+    /// Checks the limits before one more of the arguments, arms or brackets that number `width`.
+    #[inline]
+    fn require_room(&self, width: usize) -> Parsed {
+        if width > limits::NESTING {
+            return Err(too_deep(self.at.span()));
+        }
+        if self.nodes as usize > limits::NODES {
+            return Err(too_large(self.at.span()));
+        }
+        Ok(())
+    }
+
     /// Replaces the last `count` terms with a node over them, written from `start` to here.
     fn reduce(&mut self, kind: Kind<'a>, count: usize, start: usize) -> Parsed {
         let base = self.terms.len() - count;
@@ -182,10 +195,7 @@ impl<'a> Parser<'a> {
         if height as usize > limits::NESTING {
             return Err(too_deep(Span { end: span.start + 1, ..span }));
         }
-        if self.nodes as usize > limits::NODES {
-            let message = format!("the book has more than the limit of {} nodes", limits::NODES);
-            return Err(SyntaxError::new(self.at.span(), message));
-        }
+        self.require_room(0)?;
         let parts = self.arena.alloc_slice_copy(&self.terms[base..]);
         self.terms.truncate(base);
         self.heights.truncate(base);
@@ -195,6 +205,25 @@ impl<'a> Parser<'a> {
 }
 
 fn too_deep(span: Span) -> Box<SyntaxError> {
-    let message = format!("this term is nested deeper than the limit of {}", limits::NESTING);
+    let message = format!("this term is deeper or wider than the limit of {}", limits::NESTING);
     SyntaxError::new(span, message).or_help("move a part of it into a definition of its own")
+}
+
+fn too_large(span: Span) -> Box<SyntaxError> {
+    SyntaxError::new(span, format!("the book is larger than the limit of {} nodes", limits::NODES))
+}
+
+/// Only LF ends a comment, so with CR for line ends the first one would hide the rest of the file.
+fn refuse_old_line_ends(text: &[u8]) -> Parsed {
+    let text = text.trim_ascii_end();
+    if text.contains(&b'\n') {
+        return Ok(());
+    }
+    let comment = text.windows(2).position(|pair| pair == b"--").unwrap_or(text.len());
+    if !text[comment..].contains(&b'\r') {
+        return Ok(());
+    }
+    let span = Span { start: comment as u32, end: comment as u32 + 2 };
+    Err(SyntaxError::new(span, "this comment never ends, since the lines end in CR alone")
+        .or_help("save the file with LF or CR LF line ends"))
 }

@@ -1,7 +1,6 @@
 //! Terms.
 
-use super::{Parsed, Parser, too_deep};
-use crate::limits;
+use super::{Parsed, Parser};
 use crate::primitive::{Literal, Prim};
 use crate::syntax::lexer::{Token, Word};
 use crate::syntax::{Binder, Kind, Mark};
@@ -69,9 +68,7 @@ impl<'a> Parser<'a> {
             self.reopen_spine();
         }
         loop {
-            if self.terms.len() - base > limits::NESTING {
-                return Err(too_deep(self.at.span()));
-            }
+            self.require_room(self.terms.len() - base)?;
             self.atom()?;
             if !self.at.starts_argument() {
                 return self.reduce(Kind::App, self.terms.len() - base, start);

@@ -1,0 +1,88 @@
+//! From a path to a checked book.
+
+use std::path::Path;
+
+use crate::book::{Book, FileId, Sources, load};
+use crate::kernel::{self, Checked, Fuel, Refusal};
+use crate::{Arena, Diagnostic};
+
+/// Loads a book and checks it.
+///
+/// A load that fails gives one diagnostic. Otherwise there is one for each refusal, in book order.
+/// An import without open params must also check alone; the first that does not is all that is
+/// reported.
+///
+/// ```
+/// use muro_core::book::Embedded;
+/// use muro_core::kernel::Fuel;
+///
+/// let sources = Embedded::new(&[("one.muro", b"def one : run Nat := tt")]);
+/// let arena = muro_core::Arena::new();
+/// let errors = muro_core::open(&arena, &sources, "one.muro", Fuel::default()).err().unwrap();
+/// assert_eq!(errors[0].entry.as_deref(), Some("one"));
+/// ```
+pub fn open<'a>(
+    arena: &'a Arena,
+    sources: &dyn Sources,
+    path: impl AsRef<Path>,
+    fuel: Fuel,
+) -> Result<Checked<'a>, Vec<Diagnostic>> {
+    let book = load(arena, sources, path).map_err(|error| vec![error])?;
+    check_with_imports(arena, &book, fuel)
+}
+
+fn check_with_imports<'a>(
+    arena: &'a Arena,
+    book: &Book<'a>,
+    fuel: Fuel,
+) -> Result<Checked<'a>, Vec<Diagnostic>> {
+    let outcome = check_with_params(arena, book, fuel);
+    let failed = outcome.as_ref().err().map_or(&[][..], |refused| &refused.files);
+    for import in book.doubtful_imports(failed) {
+        let alone = book.alone(import).map_err(|error| vec![error])?;
+        if let Err(refused) = check_with_params(arena, &alone, fuel) {
+            let note = format!("{} is imported, and must check by itself", book.file(import).shown);
+            return Err(refused.diagnostics.into_iter().map(|error| error.note(&note)).collect());
+        }
+    }
+    outcome.map_err(|refused| refused.diagnostics)
+}
+
+struct Refused {
+    diagnostics: Vec<Diagnostic>,
+    /// The files of the entries that failed, in order.
+    files: Vec<FileId>,
+}
+
+fn check_with_params<'a>(
+    arena: &'a Arena,
+    book: &Book<'a>,
+    fuel: Fuel,
+) -> Result<Checked<'a>, Refused> {
+    if let Some(extended) = book.with_param_checks(arena) {
+        check(arena, &extended, fuel)?;
+    }
+    check(arena, book, fuel)
+}
+
+fn check<'a>(arena: &'a Arena, book: &Book<'a>, fuel: Fuel) -> Result<Checked<'a>, Refused> {
+    kernel::check(arena, book.clone(), fuel).map_err(|refusals| {
+        let mut files: Vec<_> = refusals.iter().map(|refusal| book.file_id(refusal.entry)).collect();
+        files.sort_unstable();
+        let diagnostics = refusals.into_iter().map(|refusal| diagnostic(book, refusal)).collect();
+        Refused { diagnostics, files }
+    })
+}
+
+fn diagnostic(book: &Book, refusal: Refusal) -> Diagnostic {
+    let Refusal { entry, stage, span, message, notes, .. } = refusal;
+    let (name, file) = (book.entry(entry).name, book.file_of(entry));
+    let gap = if stage.is_empty() { "" } else { " " };
+    let message = format!("{name}{gap}{stage}: {message}");
+    let error = Diagnostic { entry: Some(name.into()), notes, ..Diagnostic::new(message) };
+    let error = error.at(file.place(span));
+    if file.origin.is_built_in() {
+        return error.help("a definition of yours replaces one of the prelude that this entry needs");
+    }
+    error
+}
