@@ -51,7 +51,7 @@ impl From<Message> for Error {
 
 impl From<Vec<Diagnostic>> for Error {
     fn from(diagnostics: Vec<Diagnostic>) -> Self {
-        Self(diagnostics.into_iter().map(Message::from).collect())
+        Self(diagnostics.iter().map(Message::from).collect())
     }
 }
 

@@ -7,6 +7,7 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice};
 use muro_core::Diagnostic;
+use muro_core::book::Book;
 
 use crate::text::printable;
 
@@ -48,6 +49,23 @@ impl Message {
     /// A message that begins `note:`.
     pub fn notice(title: impl Into<String>) -> Self {
         Self { level: Level::NOTE, ..Self::error(title) }
+    }
+
+    /// The one notice that these books' protocol and host entries were not checked, if they have any.
+    pub fn passed_over<'b, 'a: 'b>(books: impl IntoIterator<Item = &'b Book<'a>>) -> Option<Self> {
+        let places = |book: &'b Book<'a>| {
+            book.passed_over().map(|id| book.location(id, book.entry(id).span).to_string())
+        };
+        let mut places: Vec<_> = books.into_iter().flat_map(places).collect();
+        let first = places.first()?.clone();
+        places.sort_unstable();
+        places.dedup();
+        Some(Self::notice(match places.len() {
+            1 => format!("the protocol or host entry at {first} was not checked"),
+            count => format!(
+                "{count} protocol and host entries were not checked; the first is at {first}"
+            ),
+        }))
     }
 
     /// Shows the source that it is about.
@@ -96,8 +114,8 @@ impl Message {
     }
 }
 
-impl From<Diagnostic> for Message {
-    fn from(diagnostic: Diagnostic) -> Self {
+impl From<&Diagnostic> for Message {
+    fn from(diagnostic: &Diagnostic) -> Self {
         let mut message = Self::error(&diagnostic.message);
         if let (Some(place), Some(location)) = (&diagnostic.place, diagnostic.location()) {
             let (line, span) = (place.line as usize, place.span.range());
@@ -105,8 +123,8 @@ impl From<Diagnostic> for Message {
             let excerpt = Excerpt::located(&location.to_string(), line, &place.source, span);
             message = message.at(excerpt.label(&label.unwrap_or_default()));
         }
-        let message = diagnostic.notes.into_iter().fold(message, Self::note);
-        diagnostic.help.into_iter().fold(message, Self::help)
+        let message = diagnostic.notes.iter().fold(message, Self::note);
+        diagnostic.help.iter().fold(message, Self::help)
     }
 }
 

@@ -38,9 +38,10 @@ impl Project {
         given.or(&self.config.settings(&self.root))
     }
 
-    /// The books in `muro.toml`, else every `.muro` file of the project that no other imports.
-    pub fn default_books(&self) -> Result<Vec<PathBuf>> {
+    /// The books given, else those in `muro.toml`, else every `.muro` file that no other imports.
+    pub fn books(&self, given: &[PathBuf]) -> Result<Vec<PathBuf>> {
         match &self.config.mutate.books {
+            _ if !given.is_empty() => Ok(given.to_vec()),
             Some(patterns) => discovery::listed(&self.root, patterns),
             None => discovery::unimported(&self.root),
         }
