@@ -67,7 +67,8 @@ fn check_with_params<'a>(
 
 fn check<'a>(arena: &'a Arena, book: &Book<'a>, fuel: Fuel) -> Result<Checked<'a>, Refused> {
     kernel::check(arena, book.clone(), fuel).map_err(|refusals| {
-        let mut files: Vec<_> = refusals.iter().map(|refusal| book.file_id(refusal.entry)).collect();
+        let mut files: Vec<_> =
+            refusals.iter().map(|refusal| book.file_id(refusal.entry)).collect();
         files.sort_unstable();
         let diagnostics = refusals.into_iter().map(|refusal| diagnostic(book, refusal)).collect();
         Refused { diagnostics, files }
@@ -82,7 +83,8 @@ fn diagnostic(book: &Book, refusal: Refusal) -> Diagnostic {
     let error = Diagnostic { entry: Some(name.into()), notes, ..Diagnostic::new(message) };
     let error = error.at(file.place(span));
     if file.origin.is_built_in() {
-        return error.help("a definition of yours replaces one of the prelude that this entry needs");
+        return error
+            .help("a definition of yours replaces one of the prelude that this entry needs");
     }
     error
 }

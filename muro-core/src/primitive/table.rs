@@ -129,3 +129,16 @@ primitives! {
     SliceFold "sliceFold" Fold(Prim::Slice);
     BytesFold "bytesFold" Fold(Prim::Bytes);
 }
+
+impl Prim {
+    /// The steps that an operation takes beyond its first, for the bytes that it copies or scans.
+    pub fn cost(self, operands: &[super::Literal]) -> usize {
+        let bytes_per_step = match self {
+            Self::StrCat | Self::BytesCat => 32,
+            Self::StrLen | Self::StrEq | Self::BytesEq | Self::SliceEq => 256,
+            Self::SliceUntil | Self::SliceAfter => 256,
+            _ => return 0,
+        };
+        operands.iter().map(|operand| operand.size()).sum::<usize>() / bytes_per_step
+    }
+}

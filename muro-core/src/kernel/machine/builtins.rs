@@ -1,0 +1,146 @@
+//! Reduction of the keywords that take operands.
+
+use super::{Env, Machine, Thunk, Value};
+use crate::kernel::fuel::Reduced;
+use crate::kernel::term::{Form, Term};
+use crate::primitive::{Answer, Compute, Literal, Prim, Rule, Width};
+
+impl<'a> Machine<'a> {
+    #[inline(never)]
+    pub(super) fn builtin(
+        &mut self,
+        prim: Prim,
+        operands: &'a [Term<'a>],
+        env: Env<'a>,
+    ) -> Reduced<&'a Value<'a>> {
+        match *prim.rule() {
+            Rule::Operation(_, _, compute) => self.operation(prim, compute, operands, env),
+            Rule::Fold(_) => self.fold(prim, operands, env),
+            _ if prim == Prim::Uncons => {
+                let stream = self.operand(&operands[0], env)?;
+                Ok(self.uncons(stream))
+            }
+            _ => Ok(self.value(Value::Node(Form::Prim(prim), self.delay_all(operands, env)))),
+        }
+    }
+
+    #[inline]
+    fn operation(
+        &mut self,
+        prim: Prim,
+        compute: Compute,
+        operands: &'a [Term<'a>],
+        env: Env<'a>,
+    ) -> Reduced<&'a Value<'a>> {
+        let mut values = [None; 3];
+        let mut literals = [Literal::Nat(0); 3];
+        let mut closed = true;
+        for (at, operand) in operands.iter().enumerate().take(3) {
+            let value = self.operand(operand, env)?;
+            values[at] = Some(value);
+            match self.as_literal(value)? {
+                Some(literal) => literals[at] = literal,
+                None => closed = false,
+            }
+        }
+        if closed {
+            let literals = &literals[..operands.len()];
+            self.spend(prim.cost(literals))?;
+            if let Some(value) = compute(literals, self.arena).and_then(|to| self.answer(to)) {
+                return Ok(value);
+            }
+        }
+        self.spend(operands.len())?;
+        let reduced = values.iter().flatten().map(|value| self.computed(value));
+        let reduced = bumpalo::collections::Vec::from_iter_in(reduced, self.arena);
+        Ok(self.value(Value::Node(Form::Prim(prim), reduced.into_bump_slice())))
+    }
+
+    /// The literal that a value is, with any successors counted in.
+    #[inline]
+    pub fn as_literal(&mut self, mut value: &'a Value<'a>) -> Reduced<Option<Literal<'a>>> {
+        let mut successors = 0;
+        while let Value::Node(Form::Prim(Prim::Suc), &[less]) = *value {
+            self.spend(1)?;
+            (value, successors) = (self.force(less)?, successors + 1);
+        }
+        Ok(match *value {
+            Value::Literal(literal) if successors == 0 => Some(literal),
+            Value::Literal(Literal::Nat(small)) if small <= u64::MAX - successors => {
+                Some(Literal::Nat(small + successors))
+            }
+            Value::Literal(literal) => {
+                self.spend(literal.size() / 4)?;
+                literal.to_natural().map(|big| Literal::natural(self.arena, &(big + successors)))
+            }
+            _ => None,
+        })
+    }
+
+    #[inline]
+    fn answer(&mut self, answer: Answer<'a>) -> Option<&'a Value<'a>> {
+        let constant = |prim| Value::Node(Form::Prim(prim), &[]);
+        let value = match answer {
+            Answer::Literal(literal) => Value::Literal(literal),
+            Answer::Bool(holds) => constant(if holds { Prim::WTrue } else { Prim::WFalse }),
+            Answer::Opt(_, None) => constant(Prim::WNone),
+            Answer::Opt(width, Some(bits)) => {
+                self.steps -= 2;
+                let word = self.literal(Literal::Word(width, bits));
+                Value::Node(Form::Prim(Prim::WSome), self.arena.alloc([word]))
+            }
+            Answer::Split(None) => Value::Node(self.program.maybe?.nothing, &[]),
+            Answer::Split(Some((first, rest))) => {
+                self.steps -= 6;
+                let pair = Value::Node(Form::Pair, self.arena.alloc(self.split(first, rest)));
+                let pair = self.computed(self.value(pair));
+                Value::Node(self.program.maybe?.just, self.arena.alloc([pair]))
+            }
+        };
+        Some(self.value(value))
+    }
+
+    fn split(&self, first: u8, rest: &'a [u8]) -> [&'a Thunk<'a>; 2] {
+        [Literal::Word(Width::U8, first.into()), Literal::Bytes(rest)]
+            .map(|part| self.literal(part))
+    }
+
+    fn fold(&mut self, prim: Prim, parts: &'a [Term<'a>], env: Env<'a>) -> Reduced<&'a Value<'a>> {
+        let mut total = self.operand(&parts[1], env)?;
+        let step = self.delay(&parts[2], env);
+        let octets = self.operand(&parts[3], env)?;
+        let Value::Literal(Literal::Bytes(mut octets)) = *octets else {
+            self.spend(4)?;
+            let operands =
+                [self.delay(&parts[0], env), self.computed(total), step, self.computed(octets)];
+            return Ok(self.value(Value::Node(Form::Prim(prim), self.arena.alloc(operands))));
+        };
+        while let [first, rest @ ..] = octets {
+            self.spend(6)?;
+            self.stuck.fired += 1;
+            let [first_thunk, rest_thunk] = self.split(*first, rest);
+            let arguments = self.arena.alloc([first_thunk, rest_thunk, self.computed(total)]);
+            let step = self.force(step)?;
+            (total, octets) = (self.apply(step, arguments)?, rest);
+        }
+        Ok(total)
+    }
+
+    /// The first layer of an unfold. Its step must be written as a λ over a pair: it is not reduced.
+    pub fn uncons(&mut self, stream: &'a Value<'a>) -> &'a Value<'a> {
+        self.steps -= 6;
+        if let Value::Node(form @ Form::Unfold { family }, &[seed, step]) = *stream
+            && let lambda = self.peel(step)
+            && lambda.term.form == Form::Lambda
+            && let layer = self.peel(self.delay(&lambda.term.parts[1], self.bind(lambda.env, seed)))
+            && let (Form::Pair, [head, tail]) = (layer.term.form, layer.term.parts)
+        {
+            let (head, mut tail) = (self.delay(head, layer.env), self.delay(tail, layer.env));
+            if !family {
+                tail = self.build(form, &[tail, step]);
+            }
+            return self.value(Value::Node(Form::Pair, self.arena.alloc([head, tail])));
+        }
+        self.value(Value::Node(Form::Prim(Prim::Uncons), self.arena.alloc([self.computed(stream)])))
+    }
+}

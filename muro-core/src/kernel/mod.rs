@@ -1,0 +1,21 @@
+//! The checker: evaluation, conversion, typing, uses and termination.
+//!
+//! It knows nothing of mutation beyond checking an entry while one definition has another body.
+
+mod checked;
+mod fuel;
+pub(crate) mod machine;
+pub(crate) mod program;
+mod queries;
+mod recheck;
+mod refusal;
+pub(crate) mod term;
+pub(crate) mod typing;
+
+pub use checked::{Checked, check};
+pub use fuel::Fuel;
+pub(crate) use fuel::Reduced;
+pub(crate) use recheck::Change;
+pub use refusal::{Fault, Refusal};
+pub use term::Quantity;
+pub use typing::{Local, NodeType};

@@ -1,0 +1,64 @@
+//! Data declarations.
+
+use super::{Checking, Typer};
+use crate::book::EntryId;
+use crate::kernel::machine::Value;
+use crate::kernel::program::ConstructorItem;
+use crate::kernel::term::{Form, Quantity};
+use crate::syntax::Mode;
+
+impl<'a> Typer<'a> {
+    pub(super) fn constructor_declaration(
+        &mut self,
+        id: EntryId,
+        constructor: &ConstructorItem<'a>,
+    ) -> Checking<()> {
+        let (name, data) = (constructor.name, self.machine.program.data(id));
+        if data.constructors.len() > usize::from(u16::MAX) {
+            return Err(self.refuse(
+                constructor.ty,
+                format_args!("a data type can have at most {} constructors", u16::MAX),
+            ));
+        }
+        self.well_formed(constructor.full_type)?;
+        let mut fields = Vec::new();
+        for (at, pi) in constructor.full_type.leading(Form::Pi).enumerate() {
+            let (domain, ty) = (&pi.parts[0], self.here(&pi.parts[0]));
+            if at >= data.parameters {
+                self.small(domain)?;
+                if pi.quantity() == Quantity::Reusable {
+                    self.require_copyable(domain, ty)?;
+                }
+                fields.push((domain, ty));
+            }
+            self.assume(pi.binder().name, ty);
+        }
+        self.require_positive(id, &fields)?;
+
+        let end = constructor.ty.inside(Form::Pi);
+        let target = self.here(end);
+        match self.whnf(target)? {
+            Value::Node(Form::Data(found), arguments)
+                if found == id && arguments.len() == data.arity() => {}
+            Value::Closure(pi, _) if pi.form == Form::Pi => {
+                let fault = self.refuse(
+                    end,
+                    format_args!("constructor `{name}` hides fields behind a definition"),
+                );
+                self.note("write its Πs out: hidden fields would escape the positivity test");
+                return Err(fault);
+            }
+            _ => {
+                return Err(self.unexpected(
+                    end,
+                    "a constructor that ends in its own data type",
+                    target,
+                ));
+            }
+        }
+        while !self.variables.is_empty() {
+            self.forget();
+        }
+        self.count_grades(&[(constructor.full_type, Mode::Spec)])
+    }
+}

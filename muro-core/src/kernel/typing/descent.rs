@@ -1,0 +1,230 @@
+//! Structural descent. Each body is typed once and logs its recursive calls; the search for
+//! descending positions then runs on the logs alone.
+
+use super::{Place, Typed, Typer};
+use crate::book::EntryId;
+use crate::kernel::program::Program;
+use crate::kernel::refusal::{Complaint, Failure, Fault};
+use crate::kernel::term::{Form, Quantity, Term};
+use crate::stack::deep;
+use crate::syntax::{Mode, Span};
+
+/// How a variable relates to the parameters of the definition.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    None,
+    Parameter(u32),
+    Below(u32),
+}
+
+impl Origin {
+    /// The origin of a structurally smaller part.
+    pub fn below(self) -> Self {
+        match self {
+            Self::Parameter(index) | Self::Below(index) => Self::Below(index),
+            Self::None => Self::None,
+        }
+    }
+}
+
+/// One call of a member of the block.
+pub(crate) struct Call {
+    callee: EntryId,
+    span: Span,
+    /// The positions, of the caller and of the callee, under which it descends.
+    descends: Vec<(u32, u32)>,
+}
+
+impl<'a> Typer<'a> {
+    #[inline]
+    pub(super) fn must_descend(&self, head: &Term, place: Place) -> bool {
+        head.is_member(self.block) && !(place.guarded && place.mode == Mode::Evidence)
+    }
+
+    pub(super) fn log_call(&mut self, call: &'a Term<'a>) {
+        let (&Term { form: Form::Definition(callee), .. }, arguments) = call.spine() else {
+            return;
+        };
+        let descends = (0..).zip(arguments).filter_map(|(position, argument)| {
+            match self.variable(argument)?.1.origin {
+                Origin::Below(index) => Some((index, position)),
+                Origin::Parameter(index) if callee < self.current => Some((index, position)),
+                _ => None,
+            }
+        });
+        self.calls.push(Call { callee, span: call.source.span, descends: descends.collect() });
+    }
+}
+
+/// The positions that a definition may descend on.
+fn candidates<'a>(program: &Program<'a>, id: EntryId) -> impl Iterator<Item = u32> + use<'a> {
+    let parameters = (0..).zip(program.item(id).ty.leading(Form::Pi));
+    parameters.filter(|(_, pi)| pi.quantity() != Quantity::Erased).map(|(position, _)| position)
+}
+
+/// Gives the first error of each of the `wanted` members of a block, which are in book order.
+/// `typed` types one member; it is only asked for those that matter.
+pub(crate) fn settle_block(
+    program: &Program,
+    block: &[EntryId],
+    wanted: &[EntryId],
+    mut typed: impl FnMut(EntryId) -> Typed,
+    mut settled: impl FnMut(EntryId, Option<Failure>),
+) {
+    if let (&[id], [_]) = (block, wanted) {
+        let own = typed(id);
+        if own.calls.is_empty() {
+            return settled(id, own.early.or(own.body).or(own.late));
+        }
+        let search = Search::new(program, block);
+        let descends = search.solves(&[Some(&own)]);
+        return settled(id, search.blame(0, &own, descends, None));
+    }
+    let mut search = Search::new(program, block);
+    let mut members: Vec<Option<Typed>> =
+        block.iter().map(|id| wanted.binary_search(id).is_ok().then(|| typed(*id))).collect();
+    let mut descends = search.solves(&members.iter().map(Option::as_ref).collect::<Vec<_>>());
+    // One member's failure is everyone's, so the others are typed only while nothing has failed.
+    for (at, &id) in block.iter().enumerate().filter(|_| !search.fallback) {
+        if members[at].is_none()
+            && descends
+            && members.iter().flatten().all(|member| member.body.is_none())
+        {
+            members[at] = Some(typed(id));
+        }
+    }
+    let known: Vec<_> = members.iter().map(Option::as_ref).collect();
+    descends = descends && search.solves(&known);
+    let broken =
+        known.iter().zip(block).find_map(|(member, &id)| Some((id, (*member)?.body.as_ref()?)));
+    search.culprit = broken.map(|(id, _)| program.name(id));
+    for (at, &id) in block.iter().enumerate() {
+        if let Some(own) = known[at].filter(|_| wanted.binary_search(&id).is_ok()) {
+            settled(id, search.blame(at, own, descends, broken.map(|(_, failure)| failure)));
+        }
+    }
+}
+
+struct Search<'b> {
+    block: &'b [EntryId],
+    /// The candidates of each member.
+    positions: Vec<Vec<u32>>,
+    /// Some member has no candidate, so each descends on its first argument and stands alone.
+    fallback: bool,
+    /// A member whose body does not check.
+    culprit: Option<&'b str>,
+}
+
+/// A call, with the places of its caller and its callee in the block.
+type Constraint<'c> = (usize, usize, &'c Call);
+
+impl<'b> Search<'b> {
+    fn new(program: &Program, block: &'b [EntryId]) -> Self {
+        let mut positions: Vec<Vec<u32>> =
+            block.iter().map(|&id| candidates(program, id).collect()).collect();
+        let fallback = positions.iter().any(Vec::is_empty);
+        if fallback {
+            positions.fill(vec![0]);
+        }
+        Self { block, positions, fallback, culprit: None }
+    }
+
+    fn place(&self, call: &Call) -> usize {
+        self.block.binary_search(&call.callee).unwrap_or_default()
+    }
+
+    /// Whether one choice of positions makes all the logged calls descend.
+    fn solves(&self, members: &[Option<&Typed>]) -> bool {
+        let logs =
+            members.iter().enumerate().filter_map(|(at, member)| Some((at, &(*member)?.calls)));
+        let constraints: Vec<Constraint> = logs
+            .flat_map(|(at, calls)| calls.iter().map(move |call| (at, self.place(call), call)))
+            .collect();
+        solve(&constraints, self.positions.clone(), &mut 0)
+    }
+
+    /// The error of one member: the one that it meets if each member descends on its first candidate.
+    fn blame(
+        &self,
+        at: usize,
+        own: &Typed,
+        block_descends: bool,
+        broken: Option<&Failure>,
+    ) -> Option<Failure> {
+        let first = |member: usize| self.positions[member][0];
+        let stray = own
+            .calls
+            .iter()
+            .find(|call| !call.descends.contains(&(first(at), first(self.place(call)))));
+        let passes = own.body.is_none()
+            && if self.fallback { stray.is_none() } else { block_descends && broken.is_none() };
+        if own.early.is_some() || passes {
+            return own.early.as_ref().or(own.late.as_ref()).cloned();
+        }
+        match (&own.body, broken) {
+            (Some(error), _) if stray.is_none() || error.inconclusive => {
+                return Some(error.clone());
+            }
+            // The kind is that of the stray call, but the real trouble makes the better message.
+            (Some(error), _) if block_descends && !self.fallback => {
+                return Some(Failure { fault: Fault::Termination, ..error.clone() });
+            }
+            _ => {}
+        }
+        let inconclusive = block_descends && broken.is_some_and(|error| error.inconclusive);
+        let complaint = own.wordy.then(|| {
+            let never = own.calls.iter().find(|call| call.descends.is_empty());
+            let span =
+                never.or(stray).or(own.calls.first()).map_or_else(Span::default, |call| call.span);
+            let (message, note) = match self.culprit.filter(|_| block_descends) {
+                Some(name) => {
+                    (format!("this is recursive with `{name}`, which does not check"), None)
+                }
+                None => (
+                    "recursive call does not descend on a smaller argument".into(),
+                    Some(RULE.into()),
+                ),
+            };
+            Box::new(Complaint { stage: "body".into(), span, message, notes: Vec::from_iter(note) })
+        });
+        let fault = if inconclusive { Fault::OutOfFuel } else { Fault::Termination };
+        Some(Failure { fault, inconclusive, complaint })
+    }
+}
+
+const RULE: &str = "at one fixed position, every call must pass a variable that a match took out of that parameter";
+
+/// Far more choices than any real block needs: a callee's position already fixes its caller's.
+const MOST_CHOICES: u32 = 100_000;
+
+/// Narrows the candidates until every call agrees with them, and chooses where that is not enough.
+fn solve(constraints: &[Constraint], mut positions: Vec<Vec<u32>>, choices: &mut u32) -> bool {
+    let mut narrowed = true;
+    while std::mem::take(&mut narrowed) {
+        for &(caller, callee, call) in constraints.iter().chain(constraints.iter().rev()) {
+            let possible = |&&(from, to): &&(u32, u32)| {
+                positions[caller].contains(&from)
+                    && positions[callee].contains(&to)
+                    && (caller != callee || from == to)
+            };
+            let pairs: Vec<(u32, u32)> = call.descends.iter().filter(possible).copied().collect();
+            if pairs.is_empty() {
+                return false;
+            }
+            let before = positions[caller].len() + positions[callee].len();
+            positions[caller].retain(|&position| pairs.iter().any(|pair| pair.0 == position));
+            positions[callee].retain(|&position| pairs.iter().any(|pair| pair.1 == position));
+            narrowed |= positions[caller].len() + positions[callee].len() < before;
+        }
+    }
+    let open = constraints
+        .iter()
+        .find(|&&(caller, callee, _)| caller != callee && positions[caller].len() > 1);
+    let Some(&(member, ..)) = open else { return true };
+    positions[member].iter().any(|&choice| {
+        let mut chosen = positions.clone();
+        chosen[member] = vec![choice];
+        *choices += 1;
+        *choices < MOST_CHOICES && deep(|| solve(constraints, chosen, choices))
+    })
+}

@@ -1,0 +1,186 @@
+//! Productivity: every corecursive call must come after a layer has been made.
+
+use super::{Checking, Typer};
+use crate::book::EntryId;
+use crate::kernel::machine::{Machine, Value};
+use crate::kernel::refusal::Fault;
+use crate::kernel::term::{Form, Term};
+use crate::primitive::Prim;
+use crate::stack::deep;
+use crate::syntax::Mode;
+
+impl<'a> Typer<'a> {
+    /// The last stage of a run or evidence definition.
+    pub(super) fn productivity(&mut self) -> Checking<()> {
+        let (program, body) = (self.machine.program, self.machine.body(self.current));
+        if let Some(&spec) =
+            self.block.iter().find(|&&member| program.item(member).mode == Mode::Spec)
+        {
+            let message =
+                format_args!("spec definition `{}` is recursive with this one", program.name(spec));
+            return Err(self.refuse(body.term, message));
+        }
+        if body.unfolds {
+            self.visit_unfolds(body.term)?;
+        }
+        if body.recursive {
+            self.require_unfold_for_stream(body.term)?;
+            self.require_result_position(body.term)?;
+        }
+        Ok(())
+    }
+
+    /// The step of an unfold in weak head form, if that is a λ.
+    pub(super) fn reduced_step(&mut self, unfold: &'a Term<'a>) -> Checking<Option<&'a Term<'a>>> {
+        self.at = unfold;
+        Ok(match self.whnf(self.here(&unfold.parts[1]))? {
+            Value::Closure(lambda, env) if lambda.form == Form::Lambda => {
+                let step =
+                    self.machine.reify(self.machine.delay(lambda, env), self.variables.len())?;
+                Some(self.machine.arena.alloc(step))
+            }
+            _ => None,
+        })
+    }
+
+    pub(super) fn test_step(&mut self, unfold: &Term, step: Option<&'a Term<'a>>) -> Checking<()> {
+        let Some((head, tail)) = step.and_then(layer_of) else {
+            let fault =
+                self.refuse_as(Fault::Termination, &unfold.parts[1], "unfold body must be a pair");
+            self.note("write the step as `λ (x : A) → (head, tail)`");
+            return Err(fault);
+        };
+        if head.mentions(self.block) {
+            return Err(self
+                .unguarded(unfold, "the head of a layer may not call the definition's own block"));
+        }
+        if !is_guarded(tail, self.block) {
+            return Err(self.unguarded(
+                unfold,
+                "the tail must be the call itself, a pair of such, or another unfold",
+            ));
+        }
+        Ok(())
+    }
+
+    fn unguarded(&mut self, at: &Term, why: &str) -> Fault {
+        let fault = self.refuse_as(Fault::Termination, at, "unguarded recursive call");
+        self.note(why);
+        fault
+    }
+
+    /// Tests every unfold, also those that typing does not reach or reaches only in spec.
+    fn visit_unfolds(&mut self, term: &'a Term<'a>) -> Checking<()> {
+        if let Form::Unfold { family } = term.form {
+            let step = self.reduced_step(term)?;
+            let reads_seed = step.is_some_and(|step| {
+                step.inside(Form::Lambda).form == Form::Pair && step.parts[1].has_local(0)
+            });
+            if reads_seed && term.parts[0].mentions(self.block) {
+                return Err(self.unguarded(
+                    term,
+                    "the step reads a seed that calls the definition's own block",
+                ));
+            }
+            self.test_step(term, step)?;
+            if let Some((head, tail)) = step.and_then(layer_of)
+                && !family
+                && head.has_local(0)
+                && tail.mentions(self.block)
+            {
+                return Err(self.unguarded(
+                    term,
+                    "the next seed calls the definition's own block, and the head reads the seed",
+                ));
+            }
+        }
+        for part in term.parts {
+            for _ in 0..part.binds {
+                self.assume("_", self.machine.keyword(Prim::Unit));
+            }
+            Machine::nested(self, |typer| typer.visit_unfolds(part))?;
+            (0..part.binds).for_each(|_| self.forget());
+        }
+        Ok(())
+    }
+
+    /// A recursive definition of a stream or a family has to be an unfold.
+    fn require_unfold_for_stream(&mut self, mut body: &'a Term<'a>) -> Checking<()> {
+        let mut ty = self.machine.delay(self.machine.program.item(self.current).ty, None);
+        while body.form == Form::Lambda
+            && let Some((pi, env)) = self.as_pi(ty)?
+        {
+            ty = self.machine.delay(&pi.parts[1], self.machine.bind(env, self.machine.variable(0)));
+            body = &body.parts[1];
+        }
+        let coinductive = match self.whnf(ty)? {
+            Value::Node(Form::App, [head, ..]) => {
+                matches!(self.whnf(head)?, Value::Closure(nu, _) if nu.form == Form::Nu)
+            }
+            value => value.is(Prim::Stream) || value.is(Prim::Bisim),
+        };
+        if coinductive && !matches!(body.form, Form::Unfold { .. }) && body.mentions(self.block) {
+            return Err(self.refuse_as(
+                Fault::Termination,
+                body,
+                "ν value calls its own block outside an unfold",
+            ));
+        }
+        Ok(())
+    }
+
+    /// A guard protects nothing if its unfold can be taken apart before it is returned.
+    fn require_result_position(&mut self, body: &'a Term<'a>) -> Checking<()> {
+        let block = self.block;
+        let relies_on_guard = |&member: &EntryId| {
+            let body = self.machine.body(member);
+            body.unfolds
+                && body.term.any(&mut |term, _| {
+                    term.form == Form::Unfold { family: true } && term.parts[1].mentions(block)
+                })
+        };
+        match block.iter().any(relies_on_guard).then(|| outside_result(body, block)).flatten() {
+            Some(term) => Err(self.unguarded(
+                term,
+                "in a corecursive block every call must lie in an unfold that is the result",
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The head and the tail of `λ x → (head, tail)`.
+fn layer_of<'a>(step: &'a Term<'a>) -> Option<(&'a Term<'a>, &'a Term<'a>)> {
+    match (step.form, step.parts) {
+        (Form::Lambda, [_, Term { form: Form::Pair, parts: [head, tail], .. }]) => {
+            Some((head, tail))
+        }
+        _ => None,
+    }
+}
+
+fn is_guarded<'a>(term: &'a Term<'a>, block: &[EntryId]) -> bool {
+    let (head, arguments) = term.spine();
+    let free = |term: &'a Term<'a>| !term.mentions(block);
+    match (term.form, term.parts) {
+        (Form::Pair, parts) => deep(|| parts.iter().all(|part| is_guarded(part, block))),
+        (Form::Unfold { .. }, [seed, step]) if let Some((now, later)) = layer_of(step) => {
+            [seed, &step.parts[0], now].into_iter().all(free) && deep(|| is_guarded(later, block))
+        }
+        _ if head.is_member(block) => arguments.iter().all(free),
+        _ => free(term),
+    }
+}
+
+/// A part that mentions the block and lies in no unfold in result position.
+fn outside_result<'a>(term: &'a Term<'a>, block: &[EntryId]) -> Option<&'a Term<'a>> {
+    let first_result = match term.form {
+        Form::Unfold { .. } => return None,
+        Form::Lambda | Form::Let => 1,
+        Form::Match(_) | Form::Rewrite => 2,
+        _ => return term.mentions(block).then_some(term),
+    };
+    let (others, results) = term.parts.split_at(first_result);
+    let other = others.iter().find(|part| part.mentions(block));
+    other.or_else(|| deep(|| results.iter().find_map(|result| outside_result(result, block))))
+}
