@@ -10,6 +10,8 @@ pub mod files;
 #[doc(hidden)]
 pub mod finding;
 #[doc(hidden)]
+pub mod json_report;
+#[doc(hidden)]
 pub mod message;
 #[doc(hidden)]
 pub mod project;

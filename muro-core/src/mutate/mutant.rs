@@ -1,11 +1,13 @@
 //! One change to one body.
 
+use std::ops::ControlFlow;
 use std::{iter, ptr};
 
+use super::terms::graft;
 use super::{MutantId, Operator};
 use crate::Arena;
 use crate::book::{Book, EntryId};
-use crate::syntax::{Expr, Kind};
+use crate::syntax::Expr;
 
 /// A definition with one node of its body replaced.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +30,28 @@ pub struct Mutant<'a> {
 pub(super) struct Ancestor<'a> {
     pub node: &'a Expr<'a>,
     pub parent: Option<&'a Ancestor<'a>>,
+}
+
+/// A mutant before it has a number.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate<'a> {
+    pub operator: Operator,
+    pub site: &'a Expr<'a>,
+    pub parent: Option<&'a Ancestor<'a>>,
+    pub replacement: Expr<'a>,
+}
+
+/// Whether more candidates are wanted.
+pub(super) type Flow = ControlFlow<()>;
+
+/// Takes what an operator would put for a node, and may call the search off.
+pub(super) type Offer<'o, 'a> = &'o mut dyn FnMut(Expr<'a>) -> Flow;
+
+impl<'a> Candidate<'a> {
+    pub fn numbered(self, def: EntryId, id: MutantId<'a>) -> Mutant<'a> {
+        let Self { operator, site, parent, replacement } = self;
+        Mutant { def, id, operator, site, replacement, parent }
+    }
 }
 
 /// The mutants of one definition.
@@ -56,14 +80,4 @@ impl<'a> Mutant<'a> {
     pub fn body(&self, arena: &'a Arena, _book: &Book<'a>) -> Expr<'a> {
         self.ancestors().fold(self.replacement, |new, (node, part)| graft(arena, node, part, new))
     }
-}
-
-/// A copy of the node with another term as one of its parts.
-pub(super) fn graft<'a>(arena: &'a Arena, node: &Expr<'a>, part: usize, new: Expr<'a>) -> Expr<'a> {
-    if (node.kind, part, new.kind) == (Kind::App, 0, Kind::App) {
-        return Expr { parts: new.applied(arena, &node.parts[1..]).parts, ..*node };
-    }
-    let parts = arena.alloc_slice_copy(node.parts);
-    parts[part] = new;
-    Expr { parts, ..*node }
 }

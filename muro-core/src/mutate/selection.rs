@@ -11,7 +11,7 @@ pub struct Selection {
     pub only: Vec<String>,
     /// The definitions to leave alone.
     pub skip: Vec<String>,
-    /// The highest number of a definition's classic mutants, and of its extra ones.
+    /// The most classic mutants of one definition, and the most extra ones.
     pub cap: usize,
     /// The operators whose mutants are kept.
     pub operators: Operators,
@@ -20,6 +20,9 @@ pub struct Selection {
 impl Selection {
     /// The reference's cap.
     pub const DEFAULT_CAP: usize = 100;
+
+    /// A higher cap counts as this one, since a single node may have 13^12 candidates.
+    pub const MAX_CAP: usize = 100_000;
 
     /// Whether `only` and `skip` let the definition of this name through.
     pub fn includes(&self, def: &str) -> bool {
