@@ -23,12 +23,15 @@ struct Cli {
 enum Command {
     /// Check books
     Check(commands::check::Args),
+    /// List a book's mutants and their outcomes, as `mix muro.mutate` does
+    Mutate(commands::mutate::Args),
 }
 
 impl Command {
     fn run(self) -> anyhow::Result<Exit> {
         match self {
             Self::Check(args) => args.run(),
+            Self::Mutate(args) => args.run(),
         }
     }
 }
@@ -43,5 +46,12 @@ fn arguments() -> Vec<OsString> {
 }
 
 fn main() -> ExitCode {
-    output::conclude(Cli::parse_from(arguments()).command.run())
+    let words = arguments();
+    output::conclude(match Cli::try_parse_from(&words) {
+        Ok(cli) => cli.command.run(),
+        Err(error) if error.use_stderr() && words.get(1).is_some_and(|word| word == "mutate") => {
+            Ok(commands::mutate::refuse_option(&error))
+        }
+        Err(error) => error.exit(),
+    })
 }

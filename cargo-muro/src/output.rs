@@ -7,6 +7,7 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use anyhow::Context;
+use muro_harness::error::Error;
 
 /// The exit codes, for `--help`.
 pub const EXIT_CODES: &str =
@@ -40,7 +41,7 @@ pub fn eprint(text: impl AsRef<[u8]>) {
 /// Tells the error, if a command ended in one, and gives the exit code.
 pub fn conclude(ending: anyhow::Result<Exit>) -> ExitCode {
     let exit = ending.unwrap_or_else(|error| {
-        eprint(format!("error: {error:#}\n"));
+        error.downcast().unwrap_or_else(|other| Error::new(format!("{other:#}"))).eprint();
         Exit::NotJudged
     });
     ExitCode::from(exit as u8)

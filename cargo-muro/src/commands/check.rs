@@ -1,18 +1,124 @@
 //! `cargo muro check`
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
 
-use crate::output::Exit;
+use anyhow::Context;
+use muro_core::book::{Disk, Origin};
+use muro_core::kernel::Fuel;
+use muro_core::{Arena, Diagnostic};
+use muro_harness::error::Error;
+use muro_harness::message::Message;
+use muro_harness::project::Project;
+use muro_harness::settings::Settings;
+use muro_harness::{files, text};
+use serde::Serialize;
+
+use crate::output::{self, Exit};
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  cargo muro check
+  cargo muro check specs/half.muro --json")]
 pub struct Args {
-    /// The books to check
+    /// The books to check [default: the project's]
     #[arg(value_name = "BOOK")]
     books: Vec<PathBuf>,
+
+    /// Print the errors as one line of JSON
+    #[arg(long)]
+    json: bool,
+
+    /// How much work one comparison may take [default: 2000]
+    #[arg(long, value_name = "N", env = "MURO_FUEL")]
+    fuel: Option<NonZeroU32>,
+}
+
+#[derive(Serialize)]
+struct Report {
+    errors: Vec<Row>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    name: Option<String>,
+    location: Option<String>,
+    message: String,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
-        anyhow::bail!("cannot check {:?}: the checker is not built yet", self.books)
+        let errors = match self.books_and_fuel() {
+            Ok((books, fuel)) => self.check_all(&books, fuel)?,
+            Err(error) if !self.json => return Err(error.into()),
+            Err(error) => vec![Row { name: None, location: None, message: error.to_string() }],
+        };
+        let exit = if errors.is_empty() { Exit::Fine } else { Exit::NotJudged };
+        if self.json {
+            output::print(serde_json::to_string(&Report { errors })? + "\n")?;
+        }
+        Ok(exit)
+    }
+
+    fn books_and_fuel(&self) -> Result<(Vec<PathBuf>, Fuel), Error> {
+        let project = Project::find()?;
+        let books = project.books(&self.books)?;
+        let settings = project.settings(&Settings { fuel: self.fuel, ..Settings::default() });
+        Ok((books, settings.fuel.map_or(Fuel::default(), |fuel| Fuel(fuel.get()))))
+    }
+
+    fn check_all(&self, books: &[PathBuf], fuel: Fuel) -> anyhow::Result<Vec<Row>> {
+        let disk = Disk::current().context("cannot find the working directory")?;
+        let (mut errors, mut told) = (Vec::new(), HashSet::new());
+        for path in books {
+            let verdict = match check(&disk, path, fuel) {
+                Ok(entries) => format!("ok, {entries}"),
+                Err(diagnostics) => {
+                    let count = text::counted(diagnostics.len(), "error");
+                    // An error in a file that several books import is told once.
+                    for diagnostic in
+                        diagnostics.into_iter().filter(|one| told.insert(one.to_string()))
+                    {
+                        errors.push(Row::from(&diagnostic));
+                        if !self.json {
+                            Message::from(&diagnostic).eprint();
+                        }
+                    }
+                    count
+                }
+            };
+            if !self.json {
+                output::print(format!("{}: {verdict}\n", text::printable(&files::shown(path))))?;
+            }
+        }
+        Ok(errors)
+    }
+}
+
+/// Checks one book, and says how many of the user's entries that covered.
+fn check(disk: &Disk, path: &Path, fuel: Fuel) -> Result<String, Vec<Diagnostic>> {
+    let arena = Arena::new();
+    let checked = muro_core::open(&arena, disk, path, fuel)?;
+    let book = checked.book();
+    Message::passed_over([book]).iter().for_each(Message::eprint);
+    let own = |&id: &_| book.file_of(id).origin == Origin::User;
+    Ok(match book.ids().filter(own).count() - book.passed_over().filter(own).count() {
+        0 => "but it has nothing to check".to_owned(),
+        1 => "1 entry".to_owned(),
+        entries => format!("{entries} entries"),
+    })
+}
+
+impl From<&Diagnostic> for Row {
+    fn from(diagnostic: &Diagnostic) -> Self {
+        let lines =
+            [&diagnostic.message].into_iter().chain(&diagnostic.notes).chain(&diagnostic.help);
+        Self {
+            name: diagnostic.entry.clone(),
+            location: diagnostic.location().map(|location| location.to_string()),
+            message: lines.map(String::as_str).collect::<Vec<_>>().join("\n"),
+        }
     }
 }

@@ -1,0 +1,78 @@
+//! The reference's text report, and its lines on standard error.
+
+use std::fmt::Write;
+
+use muro_core::book::Book;
+use muro_core::mutate::{Discard, Mutant, Operator, Operators, Verdict};
+use muro_core::syntax::Mode;
+use muro_harness::json_report::{OUTCOMES, Printed, killers};
+use muro_harness::record::Outcome;
+use rayon::prelude::*;
+
+use super::{Judged, VERSION_LINE};
+
+/// The report up to its first mutant.
+pub fn head(path: &str, judged: &Judged, operators: Operators) -> Vec<u8> {
+    let book = judged.checked.book();
+    let mut text = format!("{VERSION_LINE}{path}\n");
+    let evidence = book.evidence_count();
+    text.par_extend(judged.targets.par_iter().with_min_len(64).map(|&def| {
+        let rechecked = judged
+            .checked
+            .dependents(def)
+            .iter()
+            .filter(|&&id| book.entry(id).mode() == Mode::Evidence);
+        let (name, rechecked) = (book.entry(def).name, rechecked.count());
+        format!("{name}: re-checked {rechecked} of {evidence} evidence definitions\n")
+    }));
+
+    let mut discards = [[0; 2]; Operator::ALL.len()];
+    for (mutant, verdict) in judged.mutants.iter().zip(&judged.verdicts) {
+        if let Verdict::Discarded(kind) = verdict {
+            discards[mutant.operator as usize][usize::from(*kind == Discard::Termination)] += 1;
+        }
+    }
+    let [ill_typed, endless] =
+        [0, 1].map(|kind| discards.iter().map(|row| row[kind]).sum::<usize>());
+    let counts = OUTCOMES.map(|outcome| format!("{outcome}: {}", judged.count(outcome))).join("\n");
+    let _ = writeln!(text, "{counts} (type {ill_typed}, termination {endless})");
+    for operator in operators.iter() {
+        let [ill_typed, endless] = discards[operator as usize];
+        let _ = writeln!(text, "{operator}: discarded type {ill_typed}, termination {endless}");
+    }
+    text.into()
+}
+
+/// A stretch of the list of mutants.
+pub fn rows<'m>(
+    book: &Book,
+    judged: impl Iterator<Item = (&'m Mutant<'m>, &'m Verdict)>,
+) -> Vec<u8> {
+    let (mut text, mut printed) = (String::new(), Printed::default());
+    for (mutant, verdict) in judged {
+        let Printed { id, location, before, after, .. } = printed.of(book, mutant);
+        let (operator, outcome) = (mutant.operator.name(), Outcome::from(verdict).as_str());
+        let kind = match verdict {
+            Verdict::Discarded(Discard::Type) => " type",
+            Verdict::Discarded(Discard::Termination) => " termination",
+            _ => "",
+        };
+        text.extend([id, " ", operator, " ", location, " ", outcome, kind, "\n"]);
+        for &killer in killers(verdict) {
+            let entry = book.entry(killer);
+            let _ = writeln!(text, "  by {} at {}", entry.name, book.location(killer, entry.span));
+        }
+        text.extend(["  before: ", before, "\n  after: ", after, "\n"]);
+    }
+    text.into()
+}
+
+/// One line for each mutant.
+pub fn progress<'m>(judged: impl Iterator<Item = (&'m Mutant<'m>, &'m Verdict)>) -> String {
+    let mut text = String::new();
+    for (mutant, verdict) in judged {
+        let _ = write!(text, "{}", mutant.id);
+        text.extend([" ", mutant.operator.name(), " ", Outcome::from(verdict).as_str(), "\n"]);
+    }
+    text
+}
