@@ -19,18 +19,6 @@ pub fn load<'a>(
     Loader::new(arena, sources, path.as_ref()).book()
 }
 
-/// The paths of the files that one file imports itself, apart from `std:` books.
-///
-/// None of them is read. A file that does not parse has none, and a bad import is left out.
-pub fn direct_imports(sources: &dyn Sources, path: impl AsRef<Path>) -> Vec<PathBuf> {
-    let (arena, path) = (Arena::new(), sources.root(path.as_ref()));
-    let text = sources.read(&arena, &path).unwrap_or_default();
-    let imports = parse_file(&arena, text, &mut 1).unwrap_or_default().imports;
-    let written =
-        imports.iter().map(|&(written, _)| written).filter(|text| !text.starts_with("std:"));
-    written.filter_map(|written| sources.import(&path, &path, written).ok()).collect()
-}
-
 struct Loader<'a, 's> {
     arena: &'a Arena,
     sources: &'s dyn Sources,

@@ -15,5 +15,5 @@ pub use embedded::{Embedded, Embedding};
 pub use file::{File, FileId, Location, Origin};
 pub use flat::{Book, EntryId, Global};
 pub use library::bundled_definition;
-pub use load::{direct_imports, load};
+pub use load::load;
 pub use sources::{Disk, Overlay, Sources};

@@ -1,0 +1,13 @@
+//! The language and its mutants, tested in process through the crate's public interface.
+
+mod evaluate;
+mod generate;
+mod library;
+mod limits;
+mod loading;
+mod printing;
+mod reduction;
+mod rules;
+mod spans;
+mod support;
+mod twin;
