@@ -50,7 +50,8 @@ impl<'a> Typer<'a> {
             return typed;
         }
         let (mode, ty) = (program.item(id).mode, program.item(id).ty);
-        (self.current, self.block) = (id, if body.recursive { block } else { &[] });
+        (self.current, self.block) =
+            (id, if body.recursive || block.len() > 1 { block } else { &[] });
         typed.body = self.stage("body", |typer| {
             let place = Place { parameter: Some(0), ..Place::root(mode) };
             typer.check(body.term, typer.machine.delay(ty, None), place).map(drop)

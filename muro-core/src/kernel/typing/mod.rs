@@ -51,6 +51,8 @@ pub(crate) struct Typer<'a> {
     current: EntryId,
     block: &'a [EntryId],
     calls: Vec<Call>,
+    /// A family's unfold that also infers as a stream, and would not be productive as one.
+    reads_as_stream: Option<&'a Term<'a>>,
     /// The term to blame should fuel run out.
     at: &'a Term<'a>,
     /// Whether errors are put into words.
@@ -106,6 +108,7 @@ impl<'a> Typer<'a> {
             current: EntryId(0),
             block: &[],
             calls: Vec::new(),
+            reads_as_stream: None,
             at: Term::keyword(Prim::Type),
             wordy: false,
             complaint: None,

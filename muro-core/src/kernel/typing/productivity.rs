@@ -9,6 +9,9 @@ use crate::primitive::Prim;
 use crate::stack::deep;
 use crate::syntax::Mode;
 
+const SEED_CALLS_BLOCK: &str =
+    "the next seed calls the definition's own block, and the head reads the seed";
+
 impl<'a> Typer<'a> {
     /// The last stage of a run or evidence definition.
     pub(super) fn productivity(&mut self) -> Checking<()> {
@@ -23,7 +26,10 @@ impl<'a> Typer<'a> {
         if body.unfolds {
             self.visit_unfolds(body.term)?;
         }
-        if body.recursive {
+        if let Some(unfold) = self.reads_as_stream {
+            return Err(self.unguarded(unfold, SEED_CALLS_BLOCK));
+        }
+        if !self.block.is_empty() {
             self.require_unfold_for_stream(body.term)?;
             self.require_result_position(body.term)?;
         }
@@ -63,6 +69,12 @@ impl<'a> Typer<'a> {
         Ok(())
     }
 
+    /// Whether a step, taken as a stream's, reads a seed that a call of the block has made.
+    pub(super) fn feeds_itself(&self, step: Option<&'a Term<'a>>) -> bool {
+        step.and_then(layer_of)
+            .is_some_and(|(head, tail)| head.has_local(0) && tail.mentions(self.block))
+    }
+
     fn unguarded(&mut self, at: &Term, why: &str) -> Fault {
         let fault = self.refuse_as(Fault::Termination, at, "unguarded recursive call");
         self.note(why);
@@ -83,15 +95,8 @@ impl<'a> Typer<'a> {
                 ));
             }
             self.test_step(term, step)?;
-            if let Some((head, tail)) = step.and_then(layer_of)
-                && !family
-                && head.has_local(0)
-                && tail.mentions(self.block)
-            {
-                return Err(self.unguarded(
-                    term,
-                    "the next seed calls the definition's own block, and the head reads the seed",
-                ));
+            if !family && self.feeds_itself(step) {
+                return Err(self.unguarded(term, SEED_CALLS_BLOCK));
             }
         }
         for part in term.parts {

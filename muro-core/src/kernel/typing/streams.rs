@@ -122,19 +122,24 @@ impl<'a> Typer<'a> {
     ) -> Checking<Type<'a>> {
         for stream in streams {
             let term = self.machine.arena.alloc(self.machine.reify(stream, self.variables.len())?);
-            // These terms were typed where they are written; this is only a question about them.
-            let around =
-                (std::mem::take(&mut self.block), self.observer.take(), self.corrections.len());
-            let inferred = self.attempt(|typer| typer.infer(term, Place::SPEC));
-            (self.block, self.observer) = (around.0, around.1);
-            self.corrections.truncate(around.2);
-            if let Some((ty, _)) = inferred?
+            if let Some(ty) = self.would_infer(term, Mode::Spec)?
                 && let Some([element]) = self.operands(ty, Form::Prim(Prim::Stream))?
             {
                 return Ok(element);
             }
         }
         Err(self.refuse(at, "the type of neither side of this bisimulation can be inferred"))
+    }
+
+    /// The type that a term infers outside any block. This is only a question: the term is typed
+    /// for good elsewhere.
+    fn would_infer(&mut self, term: &'a Term<'a>, mode: Mode) -> Checking<Option<Type<'a>>> {
+        let (block, observer) = (std::mem::take(&mut self.block), self.observer.take());
+        let corrections = self.corrections.len();
+        let inferred = self.attempt(|typer| typer.infer(term, Place::root(mode)));
+        (self.block, self.observer) = (block, observer);
+        self.corrections.truncate(corrections);
+        Ok(inferred?.map(|(ty, _)| ty))
     }
 
     /// Tries a rule, and leaves no trace of it if it fails.
@@ -220,6 +225,9 @@ impl<'a> Typer<'a> {
         if place.mode != Mode::Spec {
             let step = self.reduced_step(term)?;
             self.test_step(term, step)?;
+            if self.feeds_itself(step) && self.would_infer(term, place.mode)?.is_some() {
+                self.reads_as_stream = Some(term);
+            }
         }
         self.add(term, of_seed, of_step)
     }
