@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::Write;
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice};
 use muro_core::Diagnostic;
 use muro_core::book::Book;
@@ -15,6 +15,10 @@ use crate::text::printable;
 const MARGIN: usize = 160;
 /// How many characters of a title, label or note are shown.
 const NOTE_LIMIT: usize = 2000;
+
+/// Stands for the location while a message is drawn. The renderer would count its column in
+/// characters of the excerpt, where ours are bytes of the file. No printable text holds it.
+const HEADING: &str = "\u{91}";
 
 /// A title, the source that it is about, and notes.
 #[derive(Clone, Debug)]
@@ -103,14 +107,20 @@ impl Message {
             let label = (!excerpt.label.is_empty()).then_some(&*excerpt.label);
             let mark = AnnotationKind::Primary.span(excerpt.marked.clone()).label(label);
             let lines = Snippet::source(&excerpt.text).line_start(excerpt.first_line).fold(false);
-            // The snippet's own header would count the column in characters; ours count bytes.
-            group = group.element(Origin::path(&excerpt.location)).element(lines.annotation(mark));
+            group = group.element(lines.path(HEADING).annotation(mark));
         }
         let footer = self.footer.iter().map(|(level, text)| {
             let text = if *level == Level::HELP { printable(text).into() } else { clipped(text) };
             level.clone().message(text)
         });
-        renderer.render(&[group.elements(footer)])
+        let drawn = renderer.render(&[group.elements(footer)]);
+        match (&self.excerpt, drawn.split_once(HEADING)) {
+            (Some(excerpt), Some((before, rest))) => {
+                let after = rest.trim_start_matches(|c: char| c == ':' || c.is_ascii_digit());
+                [before, &excerpt.location, after].concat()
+            }
+            _ => drawn,
+        }
     }
 }
 

@@ -73,6 +73,20 @@ impl Settings {
         }
     }
 
+    /// The flags that give another command the same mutants and verdicts.
+    pub fn mutation_flags(&self) -> Vec<String> {
+        let flags = [
+            ("--operators", self.operators.map(|operators| operators.to_string())),
+            ("--max-mutants-per-def", self.max_mutants_per_def.map(|cap| cap.to_string())),
+            ("--fuel", self.fuel.map(|fuel| fuel.to_string())),
+        ];
+        flags
+            .into_iter()
+            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
+            .flatten()
+            .collect()
+    }
+
     /// Whether known gaps fail.
     pub fn is_strict(&self) -> bool {
         self.strict == Some(true)

@@ -46,8 +46,7 @@ impl<'s> Embedded<'s> {
 impl Embedding {
     /// Lists the files that a book was read from, relative to an absolute folder.
     pub fn new(book: &Book, folder: &Path) -> Self {
-        let folder = paths::normalised(folder);
-        let relative = |path| paths::with_slashes(&paths::relative(path, &folder));
+        let relative = |path| paths::relative_path(path, folder);
         let mut embedding = Self::default();
         for file in book.files().iter().filter(|file| !file.origin.is_built_in()) {
             let path = relative(&file.path);

@@ -16,4 +16,5 @@ pub use file::{File, FileId, Location, Origin};
 pub use flat::{Book, EntryId, Global};
 pub use library::bundled_definition;
 pub use load::load;
+pub use paths::relative_path;
 pub use sources::{Disk, Overlay, Sources};

@@ -30,10 +30,16 @@ fn shared_components(a: &Path, b: &Path) -> usize {
 }
 
 /// The way from a folder to a path.
-pub(super) fn relative(path: &Path, folder: &Path) -> PathBuf {
+fn relative(path: &Path, folder: &Path) -> PathBuf {
     let shared = shared_components(path, folder);
     let up = folder.components().skip(shared).map(|_| Component::ParentDir);
     up.chain(path.components().skip(shared)).collect()
+}
+
+/// The way from an absolute folder to a path, which may itself be relative to it, with `/` between
+/// its parts.
+pub fn relative_path(path: &Path, folder: &Path) -> String {
+    with_slashes(&relative(&normalised(&folder.join(path)), &normalised(folder)))
 }
 
 pub(super) fn with_slashes(path: &Path) -> String {

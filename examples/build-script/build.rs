@@ -1,0 +1,3 @@
+fn main() {
+    muro_build::embed("specs/**/*.muro");
+}

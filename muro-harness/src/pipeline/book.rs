@@ -1,0 +1,170 @@
+//! One book of a run, before and after it is checked.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use muro_core::Arena;
+use muro_core::book::{Book, EntryId, File, Origin, Sources};
+use muro_core::kernel::{Checked, Fuel};
+use muro_core::mutate::Mutator;
+use muro_core::syntax::Mode;
+
+use crate::error::Result;
+use crate::project::Project;
+use crate::record::SCHEMA;
+use crate::results::{Access, BookInfo, DefinitionInfo, EvidenceInfo};
+use crate::settings::Settings;
+use crate::text;
+
+/// Where a book is read from.
+pub(crate) struct BookSource {
+    pub sources: &'static (dyn Sources + Sync),
+    /// Its path in `sources`.
+    pub file: PathBuf,
+    pub access: Access,
+    /// The macro's options.
+    pub options: Settings,
+}
+
+/// A book of the run. It is opened when first needed, since one test needs only one book.
+pub(crate) struct Listed {
+    pub source: BookSource,
+    pub stem: String,
+    pub settings: Settings,
+    /// What the flags, the environment and the macro say, which `muro.toml` does not repeat.
+    overrides: Settings,
+    open: OnceLock<Result<&'static OpenBook>>,
+}
+
+/// A book that checks.
+pub struct OpenBook {
+    /// What its tests' names begin with.
+    pub stem: String,
+    /// Its path as messages show it.
+    pub path: String,
+    /// Its settings, from all the sources.
+    pub settings: Settings,
+    checked: &'static Checked<'static>,
+    mutator: Mutator<'static>,
+    access: Access,
+    flags: Vec<String>,
+    texts: Vec<OnceLock<std::borrow::Cow<'static, str>>>,
+}
+
+/// An arena that lasts as long as the process.
+pub(super) fn lasting_arena() -> &'static Arena {
+    Box::leak(Box::new(Arena::new()))
+}
+
+impl Listed {
+    pub fn new(source: BookSource, stem: String, given: &Settings, project: &Project) -> Self {
+        let overrides = given.or(&source.options);
+        Self {
+            source,
+            stem,
+            settings: project.settings(&overrides),
+            overrides,
+            open: OnceLock::new(),
+        }
+    }
+
+    /// Its path as messages show it.
+    pub fn path(&self) -> String {
+        self.source.sources.show(&self.source.file)
+    }
+
+    /// Loads and checks it, once.
+    pub fn open(&self) -> Result<&'static OpenBook> {
+        self.open.get_or_init(|| self.check()).clone()
+    }
+
+    /// The book, if it has been opened and checks.
+    pub fn opened(&self) -> Option<&'static OpenBook> {
+        self.open.get()?.as_ref().ok().copied()
+    }
+
+    /// False if the book surely does not hold this file. It opens nothing.
+    pub fn may_hold(&self, file: &File) -> bool {
+        // Each embedded book has sources of its own, which hold only its files.
+        self.opened().is_some() || self.source.sources.read(&Arena::new(), &file.path).is_ok()
+    }
+
+    fn check(&self) -> Result<&'static OpenBook> {
+        let fuel = self.settings.fuel.map_or_else(Fuel::default, |fuel| Fuel(fuel.get()));
+        let checked =
+            muro_core::open(lasting_arena(), self.source.sources, &self.source.file, fuel)?;
+        let checked: &'static Checked = Box::leak(Box::new(checked));
+        Ok(Box::leak(Box::new(OpenBook {
+            stem: self.stem.clone(),
+            path: self.path(),
+            settings: self.settings.clone(),
+            checked,
+            mutator: Mutator::new(checked),
+            access: self.source.access,
+            flags: self.overrides.mutation_flags(),
+            texts: checked.book().files().iter().map(|_| OnceLock::new()).collect(),
+        })))
+    }
+}
+
+impl OpenBook {
+    /// The book, checked.
+    pub fn checked(&self) -> &'static Checked<'static> {
+        self.checked
+    }
+
+    /// Its entries and files.
+    pub fn flat(&self) -> &'static Book<'static> {
+        self.checked.book()
+    }
+
+    /// What makes its mutants.
+    pub fn mutator(&self) -> &Mutator<'static> {
+        &self.mutator
+    }
+
+    /// The name of an entry.
+    pub fn name(&self, entry: EntryId) -> &'static str {
+        self.flat().entry(entry).name
+    }
+
+    /// The text of the file in which an entry is written.
+    pub fn text_of(&self, entry: EntryId) -> &str {
+        let file = self.flat().file_id(entry);
+        self.texts[file.0 as usize].get_or_init(|| text::of_source(self.flat().file(file).text))
+    }
+
+    /// Whether an entry is evidence that the kernel checks.
+    pub fn is_evidence(&self, entry: EntryId) -> bool {
+        self.flat().definition(entry).is_some_and(|definition| definition.mode == Mode::Evidence)
+    }
+
+    /// The book as reports see it, with these definitions, each marked if the cap cut it short.
+    pub fn info(&self, definitions: &[(EntryId, bool)]) -> BookInfo {
+        let book = self.flat();
+        let location = |id| book.location(id, book.entry(id).span).to_string();
+        let files = book.files().iter().filter(|file| file.origin == Origin::User);
+        let evidence = book
+            .ids()
+            .filter(|&id| self.is_evidence(id) && book.file_of(id).origin == Origin::User);
+        let definition = |&(id, capped)| DefinitionInfo {
+            name: self.name(id).into(),
+            location: location(id),
+            capped,
+        };
+        BookInfo {
+            schema: SCHEMA,
+            path: self.path.clone(),
+            stem: self.stem.clone(),
+            sources: files
+                .map(|file| (file.shown.clone(), text::of_source(file.text).into()))
+                .collect(),
+            definitions: definitions.iter().map(definition).collect(),
+            evidence: evidence
+                .map(|id| EvidenceInfo { name: self.name(id).into(), location: location(id) })
+                .collect(),
+            access: self.access,
+            flags: self.flags.clone(),
+        }
+    }
+}

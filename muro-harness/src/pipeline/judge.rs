@@ -1,0 +1,94 @@
+//! From cases to verdicts, and from verdicts to records.
+
+use std::ptr;
+
+use muro_core::mutate::{Judge, Verdict, classify_all};
+use rayon::prelude::*;
+
+use super::elsewhere::Kill;
+use super::{Case, Run, describe, explain};
+use crate::finding;
+use crate::record::{Record, Status};
+
+/// Which records get all of their fields. The others get only the names and the verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// Those that fail as tests.
+    Failures,
+    /// All.
+    Full,
+}
+
+impl Run {
+    /// Judges the cases in parallel, and gives their records in the same order.
+    pub fn judge(&self, cases: &[Case], detail: Detail) -> Vec<Record> {
+        self.records(cases, &self.classify(cases), detail)
+    }
+
+    /// What each case's own book makes of it.
+    pub fn classify(&self, cases: &[Case]) -> Vec<Verdict> {
+        let classify = |cases: &[Case]| {
+            let mutants: Vec<_> = cases.iter().map(|case| case.mutant).collect();
+            classify_all(cases[0].book.checked(), &mutants)
+        };
+        by_book(cases).flat_map(classify).collect()
+    }
+
+    /// The cases that are ignored tests. No evidence is checked to find them.
+    pub(crate) fn ignored_among(&self, cases: &[Case]) -> Vec<Case> {
+        let ignored = |cases: &[Case]| -> Vec<bool> {
+            let judge = || Judge::new(cases[0].book.checked());
+            let is_ignored =
+                |judge: &mut Judge<'static>, case: &Case| judge.is_ignored(&case.mutant).is_some();
+            cases.par_iter().map_init(judge, is_ignored).collect()
+        };
+        let marked = cases.iter().zip(by_book(cases).flat_map(ignored));
+        marked.filter(|(_, ignored)| *ignored).map(|(case, _)| case.clone()).collect()
+    }
+
+    /// Explains the verdicts that [`Run::classify`] gave.
+    pub fn records(&self, cases: &[Case], verdicts: &[Verdict], detail: Detail) -> Vec<Record> {
+        let elsewhere = self.kills_elsewhere(cases, verdicts);
+        let record = |at: usize| {
+            let record = self.record(&cases[at], &verdicts[at], elsewhere.get(&at), detail);
+            self.progress.iter().for_each(|tick| tick());
+            record
+        };
+        (0..cases.len()).into_par_iter().map(record).collect()
+    }
+
+    fn record(
+        &self,
+        case: &Case,
+        verdict: &Verdict,
+        elsewhere: Option<&Kill>,
+        detail: Detail,
+    ) -> Record {
+        let mut record = describe::names(case, verdict);
+        record.killed_elsewhere = elsewhere.map(Kill::summary);
+        let status = match (verdict, elsewhere) {
+            (_, Some(kill)) => explain::kill(&mut record, kill.book, &kill.mutant, &kill.killers),
+            (Verdict::Killed(killers), _) => {
+                explain::kill(&mut record, case.book, &case.mutant, killers)
+            }
+            (Verdict::Surviving, _) => explain::survival(case),
+            (Verdict::OutOfFuel(_), _) => Status::OutOfFuel,
+            (Verdict::Equivalent, _) => Status::Equivalent,
+            (Verdict::Discarded(_), _) => Status::Discarded,
+        };
+        record.set_status(status);
+
+        if detail == Detail::Full || finding::fails(&record, &case.book.settings) {
+            describe::change(&mut record, case, &self.project.root);
+            describe::entries(&mut record, case, verdict);
+            explain::reach(&mut record, case);
+            explain::difference(&mut record, case);
+        }
+        record
+    }
+}
+
+/// The runs of neighbouring cases that share a book.
+fn by_book(cases: &[Case]) -> impl Iterator<Item = &[Case]> {
+    cases.chunk_by(|a, b| ptr::eq(a.book, b.book))
+}

@@ -1,0 +1,91 @@
+//! Books and settings in, one [`Record`](crate::record::Record) per mutant out.
+//!
+//! [`Run::plan`] lists the mutants, [`Run::classify`] decides them and [`Run::records`] explains
+//! them. The test runner and every command but `mutate` come this way.
+
+mod book;
+mod describe;
+mod diff;
+mod elsewhere;
+mod explain;
+mod judge;
+mod plan;
+mod stems;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use muro_core::book::{Disk, Sources};
+
+pub use self::book::OpenBook;
+pub(crate) use self::book::{BookSource, Listed};
+pub use self::judge::Detail;
+pub use self::plan::{Case, Plan};
+use crate::error::{Error, Result};
+use crate::message::Message;
+use crate::project::Project;
+use crate::results::{Access, Results};
+use crate::settings::Settings;
+
+/// Some books of a project, with their settings.
+///
+/// A process has one run, so its books and mutants are never freed, and are `'static`.
+pub struct Run {
+    /// The project that the books belong to.
+    pub project: Project,
+    /// The flags and the environment, over `muro.toml`. A book's own options are not in it.
+    pub settings: Settings,
+    /// Called once for each mutant that is judged, on any thread.
+    pub progress: Option<Box<dyn Fn() + Sync>>,
+    pub(crate) listed: Vec<Listed>,
+}
+
+impl Run {
+    /// Loads and checks books from the disk; with none named, the project's default books.
+    pub fn open(project: Project, books: &[PathBuf], given: &Settings) -> Result<Self> {
+        let disk = Disk::current().map_err(|cause| Error::io("find", Path::new("."), cause))?;
+        let disk: &'static Disk = Box::leak(Box::new(disk));
+        let access = if books.is_empty() { Access::Default } else { Access::Named };
+        let mut seen = HashSet::new();
+        let files = project.books(books)?.into_iter().map(|book| disk.root(&book));
+        let sources = files.filter(|file| seen.insert(file.clone())).map(|file| BookSource {
+            sources: disk,
+            file,
+            access,
+            options: Settings::default(),
+        });
+        let run = Self::new(project, sources.collect(), given);
+
+        let failed = run.listed.iter().filter_map(|book| book.open().err());
+        let messages: Vec<_> = failed.flat_map(|error| error.0).collect();
+        if !messages.is_empty() {
+            return Err(Error(messages));
+        }
+        run.passed_over().iter().for_each(Message::eprint);
+        Ok(run)
+    }
+
+    /// A run that opens each of these distinct books when it is first needed.
+    pub(crate) fn new(project: Project, books: Vec<BookSource>, given: &Settings) -> Self {
+        let files: Vec<_> = books.iter().map(|book| &*book.file).collect();
+        let named = stems::stems(&files).into_iter().zip(books);
+        let listed = named.map(|(stem, book)| Listed::new(book, stem, given, &project)).collect();
+        Self { settings: project.settings(given), project, progress: None, listed }
+    }
+
+    /// The books that check, which after [`Run::open`] is all of them.
+    pub fn books(&self) -> impl Iterator<Item = &'static OpenBook> {
+        self.listed.iter().filter_map(|book| book.open().ok())
+    }
+
+    /// Judges and explains every selected mutant.
+    pub fn results(&self) -> Result<Results> {
+        let Plan { cases, books } = self.plan()?;
+        Ok(Results { books, records: self.judge(&cases, Detail::Full) })
+    }
+
+    /// The notice of what was not checked in the books that are open.
+    pub(crate) fn passed_over(&self) -> Option<Message> {
+        Message::passed_over(self.listed.iter().filter_map(Listed::opened).map(OpenBook::flat))
+    }
+}

@@ -1,0 +1,182 @@
+//! Which mutants a run has, and what they are called.
+
+use std::collections::HashSet;
+
+use muro_core::book::EntryId;
+use muro_core::mutate::{Mutant, MutantId, Selection};
+
+use super::book::{Listed, OpenBook, lasting_arena};
+use super::{Run, stems};
+use crate::error::{Error, Result};
+use crate::results::BookInfo;
+use crate::text;
+
+/// One mutant of one book.
+#[derive(Clone)]
+pub struct Case {
+    /// Its name as a test.
+    pub name: String,
+    /// The book in which it is judged.
+    pub book: &'static OpenBook,
+    /// The change.
+    pub mutant: Mutant<'static>,
+}
+
+/// Mutants that are yet to be judged.
+#[derive(Default)]
+pub struct Plan {
+    /// By book, then in id order.
+    pub cases: Vec<Case>,
+    /// Their books.
+    pub books: Vec<BookInfo>,
+}
+
+impl Run {
+    /// Every mutant that the settings select. It is an error if the books have none.
+    pub fn plan(&self) -> Result<Plan> {
+        // A book that does not check says so itself, and may hold what seems to be missing.
+        let all_check = self.books().count() == self.listed.len();
+        if all_check {
+            self.check_only_names()?;
+        }
+        let mut plan = Plan::default();
+        for book in self.books() {
+            self.add(&mut plan, book, book.mutator().targets());
+        }
+        if all_check && plan.cases.is_empty() {
+            return Err(nothing_to_mutate(&plan));
+        }
+        Ok(plan)
+    }
+
+    /// The part of the plan that would hold the tests of these names. No other book is opened,
+    /// and no other definition is mutated.
+    pub(crate) fn plan_around(&self, tests: &[String]) -> Plan {
+        let mut plan = Plan::default();
+        for listed in &self.listed {
+            let prefix = self.prefix(&listed.stem);
+            let ids =
+                tests.iter().filter_map(|test| MutantId::parse(test.strip_prefix(&prefix)?).ok());
+            let names: HashSet<_> = ids.map(|id| id.def).collect();
+            if let Some(book) = (!names.is_empty()).then(|| listed.open().ok()).flatten() {
+                let mut defs: Vec<_> =
+                    names.iter().filter_map(|name| book.mutator().target(name)).collect();
+                defs.sort_unstable();
+                self.add(&mut plan, book, defs);
+            }
+        }
+        plan
+    }
+
+    fn add(&self, plan: &mut Plan, book: &'static OpenBook, mut defs: Vec<EntryId>) {
+        let (arena, selection) = (lasting_arena(), book.settings.selection());
+        defs.retain(|&def| selection.includes(book.name(def)));
+        let mut definitions = Vec::with_capacity(defs.len());
+        for def in defs {
+            let mutants = book.mutator().mutants(arena, def, &selection);
+            definitions.push((def, mutants.capped));
+            plan.cases.extend(mutants.list.into_iter().map(|mutant| self.case(book, mutant)));
+        }
+        plan.books.push(book.info(&definitions));
+    }
+
+    /// The mutant named `STEM::ID`, or `ID` if only one book has it, whatever the settings select.
+    pub fn find(&self, name: &str) -> Result<Case> {
+        let (stem, id) = name.rsplit_once("::").map_or((None, name), |(stem, id)| (Some(stem), id));
+        let id = MutantId::parse(id).map_err(|bad| Error::new(bad.to_string()))?;
+        let books = match stem {
+            Some(stem) => self.called(stem)?,
+            None => self.listed.iter().collect(),
+        };
+        let books: Vec<_> = books.into_iter().map(Listed::open).collect::<Result<_>>()?;
+        let in_book = |&book: &&'static OpenBook| {
+            Some(self.case(book, book.mutator().find(lasting_arena(), id)?))
+        };
+        let mut found: Vec<_> = books.iter().filter_map(in_book).collect();
+        if found.len() > 1 {
+            let choices = text::listed(found.iter().map(|case| &case.name));
+            return Err(Error::new(format!("`{name}` is in several books"))
+                .help(format!("write one of {choices}")));
+        }
+        found.pop().ok_or_else(|| match unknown_definition(id.def, &books) {
+            Some(unknown) => unknown,
+            None => Error::new(format!("there is no mutant `{name}`"))
+                .help("an edit to a book can renumber its mutants"),
+        })
+    }
+
+    /// The books that have this stem in this run, or else would have it in another.
+    fn called(&self, stem: &str) -> Result<Vec<&Listed>> {
+        if let Some(book) = self.listed.iter().find(|book| book.stem == stem) {
+            return Ok(vec![book]);
+        }
+        let may_be =
+            |book: &&Listed| stems::endings(&book.source.file).iter().any(|ending| ending == stem);
+        let books: Vec<_> = self.listed.iter().filter(may_be).collect();
+        if books.is_empty() {
+            let known = text::listed(self.listed.iter().map(|book| &book.stem));
+            return Err(Error::new(format!("no book is called `{stem}`; there is {known}"))
+                .help("name another with `--book`"));
+        }
+        Ok(books)
+    }
+
+    /// A mutant of one of the run's books, under its name as a test.
+    pub fn case(&self, book: &'static OpenBook, mutant: Mutant<'static>) -> Case {
+        Case { name: format!("{}{}", self.prefix(&book.stem), mutant.id), book, mutant }
+    }
+
+    /// What the names of a book's mutants begin with.
+    pub(crate) fn prefix(&self, stem: &str) -> String {
+        if self.listed.len() > 1 { format!("{stem}::") } else { String::new() }
+    }
+
+    /// A macro's `only` must name definitions of its book; the run's, those of any book.
+    fn check_only_names(&self) -> Result<()> {
+        let all: Vec<_> = self.books().collect();
+        let shared = self.settings.only.iter().map(|name| (name, &all[..]));
+        let own = self.listed.iter().zip(all.chunks(1)).flat_map(|(listed, book)| {
+            listed.source.options.only.iter().map(move |name| (name, book))
+        });
+        shared
+            .chain(own)
+            .find_map(|(name, books)| unknown_definition(name, books))
+            .map_or(Ok(()), Err)
+    }
+}
+
+fn unknown_definition(name: &str, books: &[&OpenBook]) -> Option<Error> {
+    if books.iter().any(|book| book.mutator().target(name).is_some()) {
+        return None;
+    }
+    let place = if let [book] = books { &book.path } else { "these books" };
+    let unknown = Error::new(format!("`{name}` is not a run definition of {place}"));
+    let targets = books
+        .iter()
+        .flat_map(|book| book.mutator().targets().into_iter().map(|def| book.name(def)));
+    Some(match text::nearest(name, targets) {
+        Some(nearest) => unknown.help(format!("did you mean `{nearest}`?")),
+        None => unknown,
+    })
+}
+
+fn nothing_to_mutate(plan: &Plan) -> Error {
+    let mut definitions = plan.books.iter().flat_map(|book| &book.definitions).peekable();
+    let (cause, help) = if definitions.peek().is_none() {
+        (
+            "no `run` definition is selected",
+            "only the `run` definitions of your own files are mutated".into(),
+        )
+    } else if definitions.any(|definition| definition.capped) {
+        (
+            "the cap leaves out every mutant",
+            format!("`max-mutants-per-def` is {} by default", Selection::DEFAULT_CAP),
+        )
+    } else {
+        (
+            "no operator applies to the selected definitions",
+            "`operators = all` adds those for literals and words".into(),
+        )
+    };
+    Error::new(format!("nothing to mutate: {cause}")).help(help)
+}

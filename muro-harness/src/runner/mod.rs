@@ -1,0 +1,87 @@
+//! The test runner.
+
+mod args;
+mod outputs;
+mod rerun;
+mod session;
+mod suite;
+
+use std::collections::HashSet;
+use std::panic::Location;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::{env, io};
+
+use self::args::Args;
+use self::session::{Closing, Session};
+use self::suite::Suite;
+use crate::book::{Book, Embedding};
+use crate::error::{Error, Result};
+use crate::message::Message;
+use crate::pipeline::{BookSource, Run};
+use crate::project::Project;
+use crate::results::Access;
+
+/// The test that a run has only if it cannot go ahead. As a test, the fault does not keep
+/// nextest from running a workspace's other tests.
+const SETUP: &str = "setup";
+
+/// Runs every mutant of the books as a test, under the flags of the command line.
+///
+/// Return the result from the `main` of a test target that has `harness = false`.
+#[track_caller]
+#[must_use = "return it from `main`, or a surviving mutant will not fail the tests"]
+pub fn run(books: impl IntoIterator<Item = Book>) -> ExitCode {
+    run_from(books.into_iter().collect(), Location::caller().file())
+}
+
+/// Not generic, so that the user's crate has nothing of it to compile.
+fn run_from(books: Vec<Book>, test_file: &str) -> ExitCode {
+    let args = Args::read();
+    if let Some(threads) = args.libtest.test_threads {
+        // This fails only if the caller has started the pool, whose choice then stands.
+        let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+    }
+    let mut suite = Suite::new(&args);
+    let session = session(books, &args, test_file);
+    let closing =
+        session.and_then(|session| session.add_tests(&mut suite)).unwrap_or_else(|error| {
+            suite.force(SETUP, move || Err(error));
+            Closing::default()
+        });
+    let conclusion = suite.run();
+
+    closing.notices.iter().for_each(Message::eprint);
+    if let Some(tally) = closing.tally {
+        let out: &mut dyn io::Write =
+            if args.prints_json() { &mut io::stderr() } else { &mut io::stdout() };
+        // The exit code tells the verdict even if the reader has gone.
+        let _ = writeln!(out, "{tally}");
+    }
+    conclusion.exit_code()
+}
+
+fn session<'a>(books: Vec<Book>, args: &'a Args, test_file: &'a str) -> Result<Session<'a>> {
+    let books: Vec<Embedding> = books.into_iter().map(|book| book.0).collect::<Result<_>>()?;
+    let first =
+        books.first().ok_or_else(|| Error::new("nothing to mutate: `run` was given no book"))?;
+    // Cargo and nextest say where the crate is now, which may not be where it was compiled.
+    let folder = env::var_os("CARGO_MANIFEST_DIR").map_or(first.folder.into(), PathBuf::from);
+    let project = Project::at(&folder)?;
+
+    let mut seen = HashSet::new();
+    if let Some((twice, _)) =
+        books.iter().map(|book| book.sources.files[0]).find(|(path, _)| !seen.insert(*path))
+    {
+        return Err(Error::new(format!("{twice} is given to `run` twice")));
+    }
+    let texts = books.iter().map(|book| book.sources.files).collect();
+    let source = |Embedding { sources, in_place, options, .. }| BookSource {
+        file: sources.files[0].0.into(),
+        sources: Box::leak(Box::new(sources)),
+        access: if in_place { Access::InPlace } else { Access::Named },
+        options,
+    };
+    let run = Run::new(project, books.into_iter().map(source).collect(), &args.settings);
+    Ok(Session { run, args, test_file, texts })
+}

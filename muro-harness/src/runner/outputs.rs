@@ -1,0 +1,80 @@
+//! The files that a test run writes when it is asked to.
+
+use std::path::Path;
+use std::ptr;
+
+use muro_core::mutate::Verdict;
+
+use super::session::Session;
+use crate::config::CONFIG_FILE;
+use crate::error::Result;
+use crate::parts::{self, Outline};
+use crate::pipeline::{Case, Detail, Listed, Plan};
+use crate::record::SCHEMA;
+use crate::results::Results;
+use crate::settings::Settings;
+use crate::{files, json_report};
+
+impl Session<'_> {
+    /// `--json FILE`: a line for each book that was opened.
+    pub fn write_json(&self, cases: &[Case], verdicts: &[Verdict]) -> Result<()> {
+        let Some(file) = &self.args.json else { return Ok(()) };
+        let own_file = self.args.nextest_case().map(|test| {
+            let mut folder = file.clone().into_os_string();
+            folder.push(".d");
+            Path::new(&folder).join(parts::file_name(test, "json"))
+        });
+        let mut report = String::new();
+        for book in self.run.listed.iter().filter_map(Listed::opened) {
+            let judged = cases.iter().zip(verdicts).filter(|(case, _)| ptr::eq(case.book, book));
+            // With exact names, another book may be open only because it shares a file.
+            if self.args.exact_names().is_none()
+                || cases.is_empty()
+                || judged.clone().next().is_some()
+            {
+                let judged = judged.map(|(case, verdict)| (&case.mutant, verdict));
+                report += &json_report::line(&book.path, book.flat(), judged);
+            }
+        }
+        files::write_atomic(own_file.as_ref().unwrap_or(file), report)
+    }
+
+    /// `--out DIR`
+    pub fn store(&self, results: &Results) -> Result<()> {
+        match &self.args.out {
+            None => Ok(()),
+            Some(folder) if self.args.nextest_case().is_none() => results.store(folder),
+            Some(folder) => {
+                parts::store(folder, &self.digest()?, &results.records, || self.outline())
+            }
+        }
+    }
+
+    /// Stands for all that decides the verdicts, wherever the crate is checked out.
+    fn digest(&self) -> Result<String> {
+        let project = &self.run.project;
+        let inputs = [project.root.join(CONFIG_FILE), project.ledger_path(&self.args.settings)];
+        let inputs = inputs
+            .iter()
+            .map(|file| files::read_text_if_present(file))
+            .collect::<Result<Vec<_>>>()?;
+        let settings = self
+            .run
+            .listed
+            .iter()
+            .map(|book| format!("{:?}", Settings { ledger: None, ..book.settings.clone() }));
+        Ok(parts::digest((
+            env!("CARGO_PKG_VERSION"),
+            &self.texts,
+            inputs,
+            settings.collect::<Vec<_>>(),
+        )))
+    }
+
+    fn outline(&self) -> Result<Outline> {
+        let Plan { cases, books } = self.run.plan()?;
+        let ids = cases.iter().map(|case| case.name.clone()).collect();
+        let ignored = self.run.ignored_among(&cases);
+        Ok(Outline { schema: SCHEMA, books, ids, ignored: self.run.judge(&ignored, Detail::Full) })
+    }
+}

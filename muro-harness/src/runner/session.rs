@@ -1,0 +1,134 @@
+//! Turns a run's books and mutants into tests.
+
+use super::args::Args;
+use super::suite::Suite;
+use super::{SETUP, rerun};
+use crate::error::{Error, Result};
+use crate::finding;
+use crate::message::Message;
+use crate::pipeline::{Case, Detail, Listed, Plan, Run};
+use crate::record::{Accepted, Discard, Record, Status};
+use crate::results::{BookInfo, Results};
+use crate::tally::{self, Tally};
+
+/// One start of a test binary.
+pub(super) struct Session<'a> {
+    pub run: Run,
+    pub args: &'a Args,
+    /// The Rust file that called the runner.
+    pub test_file: &'a str,
+    /// Each book's files.
+    pub texts: Vec<&'static [(&'static str, &'static [u8])]>,
+}
+
+/// What is printed after the tests.
+#[derive(Default)]
+pub(super) struct Closing {
+    pub notices: Vec<Message>,
+    pub tally: Option<Tally>,
+}
+
+impl Session<'_> {
+    /// Adds the selected tests, and judges their mutants unless they are only to be listed.
+    pub fn add_tests(&self, suite: &mut Suite) -> Result<Closing> {
+        let exact = self.args.exact_names().filter(|names| !names.iter().any(|name| name == SETUP));
+        let mut notices: Vec<_> =
+            self.run.listed.iter().filter_map(|book| self.add_check(suite, book, exact)).collect();
+        let Plan { mut cases, books } = match exact {
+            Some(names) => self.run.plan_around(names),
+            None => self.run.plan()?,
+        };
+        let planned = cases.len();
+        cases.retain(|case| self.args.selects(&case.name));
+        if self.args.libtest.ignored {
+            cases = self.run.ignored_among(&cases);
+        }
+        suite.leave_out(planned - cases.len());
+        if self.args.libtest.list {
+            cases.iter().for_each(|case| suite.list(&case.name));
+            return Ok(Closing::default());
+        }
+
+        let verdicts = self.run.classify(&cases);
+        let detail = if self.args.out.is_some() { Detail::Full } else { Detail::Failures };
+        let results = Results { records: self.run.records(&cases, &verdicts, detail), books };
+        for (case, record) in cases.iter().zip(&results.records) {
+            self.add_mutant(suite, case, record, &results.books);
+        }
+        self.write_json(&cases, &verdicts)?;
+        self.store(&results)?;
+
+        notices.extend(self.run.passed_over());
+        if cases.len() == planned && exact.is_none() {
+            notices.extend(tally::blind_spots(&results.books, &results.records));
+        }
+        notices.extend(tally::kills_elsewhere(&results.records));
+        Ok(Closing { notices, tally: (!cases.is_empty()).then(|| Tally::of(&results.records)) })
+    }
+
+    /// Adds `STEM::checks`. If it would fail but is filtered out, that is said in a notice.
+    fn add_check(
+        &self,
+        suite: &mut Suite,
+        book: &Listed,
+        exact: Option<&[String]>,
+    ) -> Option<Message> {
+        let (name, prefix) = (format!("{}::checks", book.stem), self.run.prefix(&book.stem));
+        // A filter for a mutant of a book that does not check must not pass for want of tests.
+        let wants_mutant = self.args.filters.iter().any(|filter| {
+            filter.contains('#')
+                && (filter.starts_with(&prefix) || (exact.is_none() && !filter.contains("::")))
+        });
+        let is_selected = self.args.selects(&name);
+        let is_needed = is_selected || wants_mutant || exact.is_none();
+        let checks = if is_needed { book.open().map(drop) } else { Ok(()) };
+        let fails = checks.is_err();
+        if fails && wants_mutant {
+            suite.force(&name, move || checks);
+            return None;
+        }
+        suite.add(&name, move || checks);
+        let warning = || {
+            Message::warning(format!("{} does not check, so it has no mutant tests", book.path()))
+        };
+        (fails && !is_selected).then(warning)
+    }
+
+    fn add_mutant(&self, suite: &mut Suite, case: &Case, record: &Record, books: &[BookInfo]) {
+        let failure = |record: &Record| -> Result<()> {
+            let book = books
+                .iter()
+                .find(|book| book.path == record.book)
+                .expect("a plan has its cases' books");
+            let alone = rerun::command(&record.id, self.test_file, &self.args.settings);
+            Err(Error::from(finding::message(record, book))
+                .help(format!("to run it alone: {alone}")))
+        };
+        if finding::fails(record, &case.book.settings) {
+            let outcome = failure(record);
+            return suite.force(&record.id, move || outcome);
+        }
+        let Some(why) = why_ignored(record) else { return suite.force(&record.id, || Ok(())) };
+        suite.add_ignored(&record.id, why, || match record.accepted {
+            Some(Accepted::Gap) => {
+                failure(&self.run.judge(std::slice::from_ref(case), Detail::Full)[0])
+            }
+            _ => Ok(()),
+        });
+    }
+}
+
+fn why_ignored(record: &Record) -> Option<&'static str> {
+    match (record.status, record.discard, record.accepted) {
+        (Status::Equivalent, ..) => Some("equivalent"),
+        (_, Some(Discard::Type), _) => Some("discarded: ill-typed"),
+        (_, Some(Discard::Termination), _) => Some("discarded: may not terminate"),
+        (Status::Survived | Status::NoCoverage, _, Some(Accepted::Same)) => {
+            Some("accepted: same function")
+        }
+        (Status::Survived | Status::NoCoverage, _, Some(Accepted::Gap)) => {
+            Some("accepted: known gap")
+        }
+        _ => None,
+    }
+}

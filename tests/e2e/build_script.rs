@@ -1,0 +1,24 @@
+//! `muro_build::embed`.
+
+use crate::support::{BOXES, Crate, STACK, SURVIVOR};
+
+#[test]
+fn a_glob_finds_new_books_and_fails_while_it_is_empty() {
+    let user = Crate::new("glob", "include_books!()");
+    user.write("build.rs", r#"fn main() { muro_build::embed("specs/**/*.muro"); }"#);
+    user.write("specs/notes.txt", "");
+    user.test(&[]).fails().says("no file matches `specs/**/*.muro`");
+
+    user.write("specs/stack.muro", STACK);
+    assert!(user.test(&[]).passes().with("ok").contains(&"top#1"));
+    assert!(!user.test(&[]).stderr.contains("Compiling"));
+
+    user.write("specs/new folder/boxes.muro", BOXES);
+    assert_eq!(user.test(&[]).fails().with("FAILED"), [format!("boxes::{SURVIVOR}")]);
+
+    std::fs::remove_file(user.root.join("specs/new folder/boxes.muro")).unwrap();
+    user.test(&[]).passes();
+
+    user.write("build.rs", r#"fn main() { muro_build::embed("specs/[a"); }"#);
+    user.test(&[]).fails().says("cannot embed \"specs/[a\"");
+}

@@ -1,0 +1,11 @@
+//! End-to-end tests. They share one binary, since each binary is linked apart.
+
+mod books;
+mod build_script;
+mod compile_errors;
+mod flags;
+mod nextest;
+mod readme;
+mod settings;
+mod support;
+mod verdicts;

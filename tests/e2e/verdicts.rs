@@ -1,0 +1,102 @@
+//! What becomes of a book's mutants under `cargo test`.
+
+use std::process::Command;
+
+use crate::support::{BOXES, Crate, ONE_ITEM, Ran, SURVIVOR};
+
+#[test]
+fn a_survivor_fails_until_its_suggestion_is_added() {
+    let user = Crate::with_boxes("survivor");
+    let ran = user.test(&[]).fails().says("--> specs/boxes.muro:9:18").says("`suc(0)` became `0`");
+    assert_eq!(ran.with("FAILED"), [SURVIVOR]);
+    assert!(ran.with("ok").contains(&"boxes::checks"));
+    let ran = ran
+        .says("`boxes 1` is `1` in your book, but `0` in the mutant")
+        .says("re-checked: `full-boxes`");
+    let closing = ran.stdout.lines().last().unwrap();
+    assert!(closing.starts_with(&format!("{} mutants: ", ran.names().len() - 1)), "{closing}");
+
+    let alone =
+        ran.stdout.lines().find_map(|line| line.split_once("to run it alone: cargo ")).unwrap().1;
+    let words = alone.split(' ').map(|word| word.trim_matches('\''));
+    assert_eq!(Ran::of(user.cargo().args(words)).fails().names(), [SURVIVOR]);
+
+    let suggestion =
+        ran.stdout.lines().map(str::trim).find(|line| line.starts_with("def ")).unwrap();
+    user.write("specs/boxes.muro", format!("{BOXES}\n{suggestion}\n"));
+    assert_eq!(user.test(&[]).passes().verdicts()[SURVIVOR], "ok");
+}
+
+#[test]
+fn a_type_error_fails_the_books_own_test() {
+    let user = Crate::with_boxes("type-error");
+    user.write(
+        "specs/boxes.muro",
+        format!("{BOXES}def wrong : evidence {{boxes 1 ≡ 2 : Nat}} := refl\n"),
+    );
+    assert_eq!(user.test(&[]).fails().says("--> specs/boxes.muro:24:").names(), ["boxes::checks"]);
+    assert_eq!(user.test(&["--exact", SURVIVOR]).fails().names(), ["boxes::checks"]);
+    user.test(&["a_unit_test"]).passes().says("specs/boxes.muro does not check");
+}
+
+#[test]
+fn a_run_with_nothing_to_mutate_fails() {
+    let user = Crate::new(
+        "nothing",
+        r#"[muro_book!(name = "types", source = "def N : spec Type := Nat")]"#,
+    );
+    assert_eq!(user.test(&[]).fails().says("nothing to mutate").with("FAILED"), ["setup"]);
+    user.test(&["--exact", "setup"]).fails().says("nothing to mutate");
+    assert!(user.test(&["--list"]).passes().listed().contains(&"setup"));
+}
+
+#[test]
+fn the_run_says_what_it_left_untested() {
+    let user = Crate::with_boxes("blind-spots");
+    user.write("specs/boxes.muro", format!("{BOXES}def seven : run Nat := 7\n"));
+    user.test(&["--max-mutants-per-def", "2"])
+        .says("the cap left out mutants of `boxes`")
+        .says("no viable mutant tests the evidence for ")
+        .says("`seven`");
+}
+
+#[test]
+fn a_kill_that_only_breaks_a_proof_can_be_made_to_fail() {
+    // The statement stays true when the arguments are swapped; `refl` no longer proves it.
+    let user = Crate::new("broken-proof", r#"[muro_book!("sum.muro")]"#);
+    user.write(
+        "sum.muro",
+        "def sum : run Nat → Nat → Nat := λ (a : Nat) → λ (b : Nat) → plus a b\n\
+         def adds : evidence Π (a : Nat) → Π (b : Nat) → {sum a b ≡ plus a b : Nat} :=\n\
+         λ (a : Nat) → λ (b : Nat) → refl\n",
+    );
+    user.test(&[]).passes().says("1 killed by error");
+    let ran = user.test(&["--require-counterexample"]).fails().says("only broke a proof");
+    assert_eq!(ran.with("FAILED").len(), 1);
+}
+
+#[test]
+fn stored_diffs_apply_however_the_book_was_saved() {
+    let user = Crate::new("diffs", r#"[muro_book!("a \"b\"/é é.muro"), muro_book!("c d.muro")]"#);
+    let last_line = "def up : run Nat → Nat := λ (n : Nat) → suc(n)";
+    user.write("a \"b\"/é é.muro", format!("\u{feff}{BOXES}{ONE_ITEM}").replace('\n', "\r\n"));
+    user.write("c d.muro", last_line);
+    user.test(&["--out", "out"]).fails();
+    Ran::of(Command::new("git").args(["init", "-q"]).current_dir(&user.root)).passes();
+
+    let records = user.json_lines("out/results.jsonl");
+    assert!(records.len() > 10);
+    for record in records {
+        let text = |field: &str| record[field].as_str().unwrap();
+        let file = user.root.join(text("file"));
+        let old = std::fs::read_to_string(&file).unwrap();
+        let start = record["span"]["start"].as_u64().unwrap() as usize;
+        let new =
+            old[..start].to_owned() + &old[start..].replacen(text("original"), text("mutated"), 1);
+        user.write("change.diff", text("diff"));
+        Ran::of(Command::new("git").args(["apply", "change.diff"]).current_dir(&user.root))
+            .passes();
+        assert_eq!(std::fs::read_to_string(&file).unwrap(), new);
+        user.write(text("file"), old);
+    }
+}
