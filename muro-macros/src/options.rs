@@ -16,7 +16,9 @@ const OPTIONS: &[(&str, Reader)] = &[
     ("only", |value| strings(value).map(|names| quote!(only: #names))),
     ("skip", |value| strings(value).map(|names| quote!(skip_def: #names))),
     ("fuel", |value| {
-        let fuel = value.parse::<LitInt>()?.base10_parse::<NonZeroU32>()?.get();
+        let number: LitInt = value.parse()?;
+        let range = |_| Error::new(number.span(), format!("fuel is from 1 to {}", u32::MAX));
+        let fuel = number.base10_parse::<NonZeroU32>().map_err(range)?.get();
         Ok(quote!(fuel: ::core::num::NonZeroU32::new(#fuel)))
     }),
     ("max_mutants_per_def", |value| {

@@ -10,7 +10,7 @@ fn a_glob_finds_new_books_and_fails_while_it_is_empty() {
     user.test(&[]).fails().says("no file matches `specs/**/*.muro`");
 
     user.write("specs/stack.muro", STACK);
-    assert!(user.test(&[]).passes().with("ok").contains(&"top#1"));
+    assert!(user.test(&[]).passes().with("ok").contains(&"top#3"));
     assert!(!user.test(&[]).stderr.contains("Compiling"));
 
     user.write("specs/new folder/boxes.muro", BOXES);

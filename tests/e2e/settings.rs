@@ -33,7 +33,8 @@ fn macro_options_belong_to_their_book() {
     assert_eq!(user.test(&["stack::"]).passes().names(), ["stack::checks", "stack::top#1"]);
     assert!(user.test(&["--list"]).listed().iter().any(|name| name.starts_with("boxes::boxes#x")));
     // A name from a flag need only be in one of the books.
-    assert_eq!(user.test(&["--only", "depth"]).passes().with("ok").len(), 3);
+    let ran = user.test(&["--only", "depth", "#"]).passes();
+    assert_eq!(ran.names(), ["stack::depth#1"]);
 }
 
 #[test]
