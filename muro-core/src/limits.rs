@@ -13,7 +13,7 @@ pub const NESTING: usize = 25_000;
 /// The nodes of all the terms of a book.
 pub const NODES: usize = 2_000_000;
 
-/// What an entry or a constructor counts as, apart from its terms.
+/// What an entry, an import or a constructor counts as, apart from its terms.
 pub const NODES_PER_DECLARATION: u32 = 4;
 
 /// The digits of a numeral.

@@ -131,6 +131,12 @@ fn a_spine_in_many_parentheses_cannot_fill_the_memory() {
 }
 
 #[test]
+fn parameters_count_once_for_each_constructor() {
+    let (parameters, constructors) = ("(A : Type) ".repeat(2000), "c : D\n".repeat(2000));
+    assert_past(&format!("data D {parameters}: Type where {constructors}"), NODES);
+}
+
+#[test]
 fn long_numerals_and_large_files_are_refused() {
     let numeral = |digits| format!("def n : run Nat := {}", "9".repeat(digits));
     assert_eq!(refused_entries(&numeral(NUMERAL_DIGITS)), [""; 0]);

@@ -98,11 +98,13 @@ impl<'a> Parser<'a> {
         let unboxed = self.eat_word("unboxed");
         self.expect_word("data")?;
         let name = self.name("the name of the type")?;
-        let mut parameters = ArenaVec::new_in(self.arena);
+        let (mut parameters, nodes_before) = (ArenaVec::new_in(self.arena), self.nodes);
         while self.at.token == Token::Open {
             self.require_room(parameters.len())?;
             parameters.push((self.binder()?, self.pop()));
         }
+        // The full type of each constructor repeats them.
+        let parameter_nodes = self.nodes - nodes_before + parameters.len() as u32;
         self.colon("`: Type`")?;
         let mut sort = self.whole_term()?;
         let mut indices = ArenaVec::new_in(self.arena);
@@ -114,6 +116,7 @@ impl<'a> Parser<'a> {
         self.expect_word("where")?;
         let mut constructors = ArenaVec::new_in(self.arena);
         while self.at.is_word() && !self.at.is_boundary() {
+            self.nodes += parameter_nodes;
             self.count_declaration()?;
             let name = self.name("a constructor")?;
             self.colon("`:` and the type of the constructor")?;
