@@ -1,7 +1,10 @@
 //! `cargo muro`: checks Muro books, mutates them and writes the reports.
 
 mod commands;
+mod init;
 mod output;
+mod progress;
+mod report;
 
 use std::env;
 use std::ffi::OsString;
@@ -25,6 +28,14 @@ enum Command {
     Check(commands::check::Args),
     /// List a book's mutants and their outcomes, as `mix muro.mutate` does
     Mutate(commands::mutate::Args),
+    /// Judge every mutant, explain the findings, and write reports
+    Report(commands::report::Args),
+    /// Show which mutants each piece of evidence reaches, and which it kills
+    Matrix(commands::matrix::Args),
+    /// Set the current crate up, so that `cargo test` runs its mutants
+    Init(commands::init::Args),
+    /// Print a completion script for a shell
+    Completions(commands::completions::Args),
 }
 
 impl Command {
@@ -32,6 +43,10 @@ impl Command {
         match self {
             Self::Check(args) => args.run(),
             Self::Mutate(args) => args.run(),
+            Self::Report(args) => args.run(),
+            Self::Matrix(args) => args.run(),
+            Self::Init(args) => args.run(),
+            Self::Completions(args) => args.run(),
         }
     }
 }

@@ -6,8 +6,11 @@
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
+use anstream::adapter::strip_str;
+use anstream::{AutoStream, ColorChoice};
 use anyhow::Context;
 use muro_harness::error::Error;
+use muro_harness::message::colour;
 
 /// The exit codes, for `--help`.
 pub const EXIT_CODES: &str =
@@ -30,6 +33,14 @@ pub fn print(text: impl AsRef<[u8]>) -> anyhow::Result<()> {
     match out.write_all(text.as_ref()).and_then(|()| out.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
+    }
+}
+
+/// Like [`print`], but drops the colours where they are unwanted.
+pub fn print_styled(text: &str) -> anyhow::Result<()> {
+    match AutoStream::new(io::stdout(), colour()).current_choice() {
+        ColorChoice::Never => print(strip_str(text).to_string()),
+        _ => print(text),
     }
 }
 

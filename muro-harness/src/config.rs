@@ -66,6 +66,7 @@ impl Config {
         Settings {
             only: table.only,
             skip_def: table.skip,
+            in_diff: None,
             fuel: table.fuel,
             max_mutants_per_def: table.max_mutants_per_def,
             operators: table.operators,

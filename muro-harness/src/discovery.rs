@@ -9,7 +9,6 @@ use muro_core::book::{self, Disk};
 
 use crate::config::CONFIG_FILE;
 use crate::error::{Error, Result};
-use crate::files;
 
 /// Folders of build output and of other people's books.
 const FOREIGN: [&str; 3] = ["target", "muro_deps", "node_modules"];
@@ -49,10 +48,6 @@ fn matches(root: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
 /// The `.muro` files beneath a folder that no other of them imports, sorted.
 pub(crate) fn unimported(root: &Path) -> Result<Vec<PathBuf>> {
     let mut books = walk(root)?;
-    if books.is_empty() {
-        let none = Error::new(format!("there is no `.muro` file in {}", files::shown(root)));
-        return Err(none.help("name a book, or list some under `books` in muro.toml"));
-    }
     if books.len() > 1 {
         let (disk, mut imported) = (Disk::new(root), HashSet::new());
         for path in &books {

@@ -29,6 +29,8 @@ pub mod files;
 #[doc(hidden)]
 pub mod finding;
 #[doc(hidden)]
+pub mod in_diff;
+#[doc(hidden)]
 pub mod json_report;
 #[doc(hidden)]
 pub mod message;

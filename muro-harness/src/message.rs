@@ -89,6 +89,12 @@ impl Message {
         self
     }
 
+    /// The title and what follows it on one line, without the source.
+    pub fn sentence(&self) -> String {
+        let footer = self.footer.iter().map(|(_, text)| text.as_str());
+        [self.title.as_str()].into_iter().chain(footer).collect::<Vec<_>>().join("; ")
+    }
+
     /// The message with its colours, for a stream that drops them where they are unwanted.
     pub fn styled(&self) -> String {
         self.render(Renderer::styled())

@@ -40,8 +40,19 @@ impl Project {
 
     /// The books given, else those in `muro.toml`, else every `.muro` file that no other imports.
     pub fn books(&self, given: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        let books = if given.is_empty() { self.default_books()? } else { given.to_vec() };
+        if books.is_empty() {
+            let none = format!("there is no `.muro` file in {}", crate::files::shown(&self.root));
+            return Err(
+                Error::new(none).help("name a book, or list some under `books` in muro.toml")
+            );
+        }
+        Ok(books)
+    }
+
+    /// The books when none is given. There may be none.
+    pub fn default_books(&self) -> Result<Vec<PathBuf>> {
         match &self.config.mutate.books {
-            _ if !given.is_empty() => Ok(given.to_vec()),
             Some(patterns) => discovery::listed(&self.root, patterns),
             None => discovery::unimported(&self.root),
         }

@@ -18,6 +18,10 @@ pub struct Settings {
     #[arg(long, value_name = "NAME", env = "MURO_SKIP_DEF", value_delimiter = ',')]
     pub skip_def: Vec<String>,
 
+    /// Mutate only the definitions whose text or evidence this diff changes (`-`: standard input)
+    #[arg(long, value_name = "FILE", env = "MURO_IN_DIFF")]
+    pub in_diff: Option<PathBuf>,
+
     /// How much work one comparison may take [default: 2000]
     #[arg(long, value_name = "N", env = "MURO_FUEL")]
     pub fuel: Option<NonZeroU32>,
@@ -54,6 +58,7 @@ impl Settings {
         Self {
             only: names(&self.only, &lower.only),
             skip_def: names(&self.skip_def, &lower.skip_def),
+            in_diff: self.in_diff.clone().or_else(|| lower.in_diff.clone()),
             fuel: self.fuel.or(lower.fuel),
             max_mutants_per_def: self.max_mutants_per_def.or(lower.max_mutants_per_def),
             operators: self.operators.or(lower.operators),

@@ -46,7 +46,7 @@ pub struct OpenBook {
     pub settings: Settings,
     checked: &'static Checked<'static>,
     mutator: Mutator<'static>,
-    access: Access,
+    pub(super) access: Access,
     flags: Vec<String>,
     texts: Vec<OnceLock<std::borrow::Cow<'static, str>>>,
 }

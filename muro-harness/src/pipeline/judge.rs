@@ -29,9 +29,13 @@ impl Run {
     pub fn classify(&self, cases: &[Case]) -> Vec<Verdict> {
         let classify = |cases: &[Case]| {
             let mutants: Vec<_> = cases.iter().map(|case| case.mutant).collect();
-            classify_all(cases[0].book.checked(), &mutants)
+            let verdicts = classify_all(cases[0].book.checked(), &mutants);
+            self.progress.iter().for_each(|tick| cases.iter().for_each(|_| tick()));
+            verdicts
         };
-        by_book(cases).flat_map(classify).collect()
+        // Threads wait for each other after a batch, so there are several only to show progress.
+        let batch = if self.progress.is_some() { 1024.max(cases.len() / 50) } else { usize::MAX };
+        by_book(cases).flat_map(|cases| cases.chunks(batch)).flat_map(classify).collect()
     }
 
     /// The cases that are ignored tests. No evidence is checked to find them.

@@ -9,6 +9,7 @@ mod diff;
 mod elsewhere;
 mod explain;
 mod judge;
+mod narrow;
 mod plan;
 mod stems;
 
@@ -35,7 +36,7 @@ pub struct Run {
     pub project: Project,
     /// The flags and the environment, over `muro.toml`. A book's own options are not in it.
     pub settings: Settings,
-    /// Called once for each mutant that is judged, on any thread.
+    /// Called when a mutant is classified and again when it is explained, on any thread.
     pub progress: Option<Box<dyn Fn() + Sync>>,
     pub(crate) listed: Vec<Listed>,
 }

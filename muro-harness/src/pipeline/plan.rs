@@ -46,6 +46,9 @@ impl Run {
         if all_check && plan.cases.is_empty() {
             return Err(nothing_to_mutate(&plan));
         }
+        if let Some(diff) = &self.settings.in_diff {
+            self.narrow(&mut plan, diff)?;
+        }
         Ok(plan)
     }
 

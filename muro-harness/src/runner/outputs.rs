@@ -58,15 +58,15 @@ impl Session<'_> {
             .iter()
             .map(|file| files::read_text_if_present(file))
             .collect::<Result<Vec<_>>>()?;
-        let settings = self
-            .run
-            .listed
-            .iter()
-            .map(|book| format!("{:?}", Settings { ledger: None, ..book.settings.clone() }));
+        let settings = self.run.listed.iter().map(|book| {
+            format!("{:?}", Settings { ledger: None, in_diff: None, ..book.settings.clone() })
+        });
+        let diff = self.run.settings.in_diff.as_ref().map(|diff| std::fs::read(diff).ok());
         Ok(parts::digest((
             env!("CARGO_PKG_VERSION"),
             &self.texts,
             inputs,
+            diff,
             settings.collect::<Vec<_>>(),
         )))
     }

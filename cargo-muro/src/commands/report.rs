@@ -1,0 +1,104 @@
+//! `cargo muro report`
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use muro_harness::files::{self, shown};
+use muro_harness::message::Message;
+use muro_harness::pipeline::Run;
+use muro_harness::project::Project;
+use muro_harness::results::{Access, RECORDS_FILE, Results};
+use muro_harness::settings::Settings;
+use muro_harness::text;
+
+use crate::output::{self, Exit};
+use crate::progress;
+use crate::report::{self, Format, Gate, Report};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  cargo muro report --format html
+  cargo muro report specs/half.muro --only half --operators all
+  git diff main | cargo muro report --in-diff - --format github
+  cargo muro report --stored --format junit --format markdown")]
+pub struct Args {
+    /// The books to judge [default: those of the project]
+    #[arg(value_name = "BOOK")]
+    books: Vec<PathBuf>,
+
+    /// The folder for results and reports [default: muro in cargo's target folder]
+    #[arg(long, value_name = "DIR", env = "MURO_OUT")]
+    out: Option<PathBuf>,
+
+    /// Also write this report (can be repeated)
+    #[arg(long = "format", value_name = "FORMAT", value_delimiter = ',')]
+    formats: Vec<Format>,
+
+    /// Report the results stored in the folder, and judge nothing
+    #[arg(long, conflicts_with = "books")]
+    stored: bool,
+
+    /// Explain this many findings in full, and give the others a line each
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    details: usize,
+
+    #[command(flatten)]
+    gate: Gate,
+
+    #[command(flatten, next_help_heading = "Judging")]
+    settings: Settings,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<Exit> {
+        let project = Project::find()?;
+        let out = self.out.clone().unwrap_or_else(|| project.default_out());
+        let mut written = Vec::new();
+        let (results, notices) = if self.stored {
+            let results = Results::load(&out)?;
+            let notices = changed_since(&results, &project.root);
+            (results, notices)
+        } else {
+            let results =
+                progress::judge(Run::open(project.clone(), &self.books, &self.settings)?)?;
+            results.store(&out)?;
+            written.push(shown(&out.join(RECORDS_FILE)));
+            (results, Vec::new())
+        };
+        let settings = project.settings(&self.settings);
+        let mut report = Report::new(&results, &settings, &project.root)?;
+        notices.into_iter().for_each(|notice| report.add_notice(notice));
+
+        let summary = report::summary(&report, self.details);
+        if self.formats.contains(&Format::Github) {
+            output::print_styled(&report::with_annotations(&summary, &report))?;
+        } else {
+            output::print_styled(&summary)?;
+        }
+        for (name, contents) in self.formats.iter().filter_map(|format| format.file(&report)) {
+            files::write_atomic(&out.join(name), contents)?;
+            written.push(shown(&out.join(name)));
+        }
+        if !written.is_empty() {
+            Message::notice(format!("wrote {}", written.join(", "))).eprint();
+        }
+        let objections = self.gate.or(&project.config.mutate).objections(&report);
+        objections.iter().for_each(|objection| Message::error(objection).eprint());
+        Ok(if objections.is_empty() { Exit::Fine } else { Exit::Findings })
+    }
+}
+
+/// A warning for each stored source that the project no longer has.
+fn changed_since(results: &Results, root: &Path) -> Vec<Message> {
+    let on_disk = results.books.iter().filter(|book| book.access != Access::InPlace);
+    let sources: BTreeMap<_, _> = on_disk.flat_map(|book| &book.sources).collect();
+    let changed = sources.into_iter().filter(|(path, judged)| {
+        !fs::read(report::on_disk(path, root)).is_ok_and(|now| text::of_source(&now) == **judged)
+    });
+    let warn = |(path, _)| {
+        Message::warning(format!("{path} has changed since it was judged, and is shown as it was"))
+    };
+    changed.map(warn).collect()
+}

@@ -1,0 +1,108 @@
+//! Adds what a mutation test needs to a `Cargo.toml`, and changes nothing else in it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value, value};
+
+const DEPENDENCY: &str = "muro-harness";
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// A TOML file that is being edited.
+pub struct Manifest {
+    pub path: PathBuf,
+    original: String,
+    document: DocumentMut,
+}
+
+impl Manifest {
+    pub fn read(path: &Path) -> anyhow::Result<Self> {
+        let unreadable = || format!("cannot read {}", path.display());
+        let original = fs::read_to_string(path).with_context(unreadable)?;
+        let document = original.parse().with_context(unreadable)?;
+        Ok(Self { path: path.to_owned(), original, document })
+    }
+
+    /// The item at a path of keys.
+    pub fn get(&self, keys: &[&str]) -> Option<&Item> {
+        keys.iter().try_fold(self.document.as_item(), |item, key| item.get(key))
+    }
+
+    /// The edited text, with the byte order mark and line ends that `toml_edit` drops.
+    pub fn text(&self) -> String {
+        let mark = if self.original.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
+        self.with_line_ends(&format!("{mark}{}", self.document))
+    }
+
+    /// The text as it was read, with more after it.
+    pub fn followed_by(&self, more: &str) -> String {
+        self.with_line_ends(&format!("{}\n\n{more}", self.original.trim_end()))
+    }
+
+    fn with_line_ends(&self, text: &str) -> String {
+        if self.original.contains("\r\n") {
+            text.replace("\r\n", "\n").replace('\n', "\r\n")
+        } else {
+            text.to_owned()
+        }
+    }
+
+    /// Whether this workspace root says where its members get the harness.
+    pub fn shares_dependency(&self) -> bool {
+        self.get(&["workspace", "dependencies", DEPENDENCY]).is_some()
+    }
+
+    pub fn has_dependency(&self) -> bool {
+        ["dev-dependencies", "dependencies"].iter().any(|of| self.get(&[of, DEPENDENCY]).is_some())
+    }
+
+    pub fn add_dependency(&mut self, source: Value) -> anyhow::Result<()> {
+        self.table(&["dev-dependencies"])?.insert(DEPENDENCY, value(source));
+        Ok(())
+    }
+
+    /// The `[[test]]` of this name.
+    pub fn test_target(&self, name: &str) -> Option<&dyn TableLike> {
+        let targets = self.document.get("test")?;
+        (0..)
+            .map_while(|at| targets.get(at)?.as_table_like())
+            .find(|target| target.get("name").and_then(Item::as_str) == Some(name))
+    }
+
+    pub fn add_test_target(&mut self, name: &str) -> anyhow::Result<()> {
+        let fields = [("name", Value::from(name)), ("harness", Value::from(false))];
+        match self.document.entry("test").or_insert(Item::ArrayOfTables(ArrayOfTables::new())) {
+            Item::ArrayOfTables(targets) => targets.push(Table::from_iter(fields)),
+            Item::Value(Value::Array(targets)) => targets.push(InlineTable::from_iter(fields)),
+            _ => bail!("`test` in {} is not a list of targets", self.path.display()),
+        }
+        Ok(())
+    }
+
+    /// Optimises the checker in test builds, unless a level is set. Tells whether it did.
+    pub fn optimise_checker(&mut self) -> anyhow::Result<bool> {
+        let profile = self.table(&["profile", "dev", "package", "muro-core"])?;
+        let unset = !profile.contains_key("opt-level");
+        if unset {
+            profile.insert("opt-level", value(3));
+        }
+        Ok(unset)
+    }
+
+    /// The table at a path of keys. Those made on the way get no header while they are empty.
+    fn table(&mut self, keys: &[&str]) -> anyhow::Result<&mut dyn TableLike> {
+        let mut table: &mut dyn TableLike = self.document.as_table_mut();
+        for key in keys {
+            if !table.contains_key(key) {
+                let mut missing = Table::new();
+                missing.set_implicit(true);
+                table.insert(key, Item::Table(missing));
+            }
+            let inner = table.get_mut(key).and_then(Item::as_table_like_mut);
+            table = inner
+                .with_context(|| format!("`{key}` in {} is not a table", self.path.display()))?;
+        }
+        Ok(table)
+    }
+}

@@ -1,0 +1,49 @@
+//! A progress bar that appears on a terminal once a run has taken half a second.
+
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use muro_harness::error::Result;
+use muro_harness::pipeline::{Detail, Plan, Run};
+use muro_harness::results::Results;
+use muro_harness::text::counted;
+
+const PATIENCE: Duration = Duration::from_millis(500);
+
+/// Judges and explains every selected mutant of the books.
+pub fn judge(mut run: Run) -> Result<Results> {
+    let Plan { cases, books } = run.plan()?;
+    let records = show(cases.len(), |tick| {
+        run.progress = tick;
+        run.judge(&cases, Detail::Full)
+    });
+    Ok(Results { books, records })
+}
+
+/// Does `work`, which calls its argument twice for each of `total` mutants, from any thread.
+fn show<T>(total: usize, work: impl FnOnce(Option<Box<dyn Fn() + Sync>>) -> T) -> T {
+    if !io::stderr().is_terminal() {
+        return work(None);
+    }
+    let style = ProgressStyle::with_template("Judging {msg} [{bar:30}] {percent}%, {elapsed}");
+    let bar = ProgressBar::with_draw_target(Some(2 * total as u64), ProgressDrawTarget::hidden())
+        .with_message(counted(total, "mutant"))
+        .with_style(style.expect("the template is valid").progress_chars("=> "));
+    let counter = bar.clone();
+    let (running, ended) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        scope.spawn(move || {
+            if ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+                bar.set_draw_target(ProgressDrawTarget::stderr());
+                bar.enable_steady_tick(Duration::from_millis(100));
+                let _ = ended.recv();
+                bar.finish_and_clear();
+            }
+        });
+        let _running = running;
+        work(Some(Box::new(move || counter.inc(1))))
+    })
+}

@@ -1,0 +1,67 @@
+//! Whether a run is good enough.
+
+use muro_harness::config::MutateTable;
+use muro_harness::record::Status;
+use muro_harness::text::counted;
+
+use super::Report;
+use super::scores::percent;
+
+/// The limits within which survivors are tolerated. Without one, none is.
+#[derive(Clone, Copy, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Gate {
+    /// Tolerate survivors while the score is at least this
+    #[arg(long, value_name = "PERCENT", value_parser = percentage)]
+    min_score: Option<f64>,
+
+    /// Tolerate this many survivors
+    #[arg(long, value_name = "N")]
+    max_survivors: Option<usize>,
+}
+
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    let number = text.strip_suffix('%').unwrap_or(text).parse().ok();
+    number.filter(|score| (0.0..=100.0).contains(score)).ok_or("expected a number from 0 to 100")
+}
+
+impl Gate {
+    /// These limits, with what they leave out taken from `muro.toml`.
+    pub fn or(self, table: &MutateTable) -> Self {
+        Self {
+            min_score: self.min_score.or(table.min_score),
+            max_survivors: self.max_survivors.or(table.max_survivors),
+        }
+    }
+
+    /// Each reason for which the run fails.
+    pub fn objections(self, report: &Report) -> Vec<String> {
+        let count = |counts: fn(Status) -> bool| {
+            report.failures().filter(|mutant| counts(mutant.record.status)).count()
+        };
+        let mut objections = Vec::new();
+        let survivors = count(Status::is_survivor);
+        let survived = format!("{} survived", counted(survivors, "mutant"));
+        match self.max_survivors {
+            Some(most) if survivors > most => {
+                objections.push(format!("{survived}, and the maximum is {most}"));
+            }
+            None if survivors > 0 && self.min_score.is_none() => objections.push(survived),
+            _ => {}
+        }
+        if let (Some(score), Some(least)) = (report.tally.score(), self.min_score)
+            && score < least
+        {
+            let score = percent(Some(score));
+            objections.push(format!("the score is {score}, and the minimum is {least}%"));
+        }
+        let others = [
+            (count(|status| status == Status::OutOfFuel), "ran out of fuel; raise `--fuel`"),
+            (count(Status::is_killed), "only broke a proof, and a counterexample is required"),
+        ];
+        let others = others.into_iter().filter(|(count, _)| *count > 0);
+        objections
+            .extend(others.map(|(count, what)| format!("{} {what}", counted(count, "mutant"))));
+        objections
+    }
+}

@@ -1,0 +1,49 @@
+//! Workflow commands that GitHub Actions shows beside the lines of a pull request.
+
+use std::fmt::Write;
+use std::path::{MAIN_SEPARATOR, Path};
+
+use muro_harness::in_diff::repository_root;
+use muro_harness::text::printable;
+
+use super::kind::Kind;
+use super::{Located, Report, on_disk};
+
+/// The summary, then an annotation for each finding.
+pub fn with_annotations(summary: &str, report: &Report) -> String {
+    // The runner obeys a `##[command]` anywhere in a line, so it is told to pass over the
+    // summary, up to a word that no book in it can have written.
+    let mut word = "muro-summary".to_owned();
+    let lowered = summary.to_lowercase();
+    while lowered.contains(&word) {
+        word += "-";
+    }
+    let mut text = format!("::stop-commands::{word}\n{summary}::{word}::\n");
+    let repository = repository_root(report.root).unwrap_or(report.root);
+    for mutant in report.failures() {
+        let place = place(mutant, &on_disk(&mutant.record.file, report.root), repository);
+        let title = property(&format!("{} {}", mutant.record.id, Kind::of(mutant.record).label()));
+        let message = data(&report.explanation(mutant));
+        let _ = writeln!(text, "::warning {place},title={title}::{message}");
+    }
+    text
+}
+
+/// Paths start at the repository's root, and only a place within one line may have columns.
+fn place(Located { start, end, .. }: &Located, file: &Path, repository: &Path) -> String {
+    let file = file.strip_prefix(repository).unwrap_or(file).to_string_lossy();
+    let file = property(&file.replace(MAIN_SEPARATOR, "/"));
+    let mut place = format!("file={file},line={},endLine={}", start.line, end.line);
+    if start.line == end.line {
+        let _ = write!(place, ",col={},endColumn={}", start.char_column(), end.char_column() - 1);
+    }
+    place
+}
+
+fn data(text: &str) -> String {
+    printable(text).replace('%', "%25").replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

@@ -1,0 +1,48 @@
+//! The HTML report: one file that holds its styles, its scripts and the run.
+
+mod data;
+
+use muro_harness::results::to_line;
+
+use super::Report;
+
+const HEAD: &str = r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<title>Mutation report</title>"#;
+
+const STYLES: &str =
+    concat!(include_str!("theme.css"), include_str!("layout.css"), include_str!("views.css"));
+
+const BODY: &str = include_str!("page.html");
+
+/// The scripts share one scope, and `main.js` starts them.
+const SCRIPTS: &str = concat!(
+    include_str!("dom.js"),
+    include_str!("rows.js"),
+    include_str!("state.js"),
+    include_str!("highlight.js"),
+    include_str!("summary.js"),
+    include_str!("filters.js"),
+    include_str!("list.js"),
+    include_str!("source.js"),
+    include_str!("detail.js"),
+    include_str!("definitions.js"),
+    include_str!("matrix.js"),
+    include_str!("oracles.js"),
+    include_str!("tabs.js"),
+    include_str!("main.js"),
+);
+
+pub fn page(report: &Report) -> String {
+    // Without a `<`, nothing in the run can end its element or open a comment.
+    let run = to_line(&data::Run::of(report)).replace('<', "\\u003c");
+    format!(
+        "{HEAD}\n<style>\n{STYLES}</style>\n{BODY}\
+         <script id=\"run\" type=\"application/json\">{run}</script>\n\
+         <script type=\"module\">\n{SCRIPTS}</script>\n"
+    )
+}

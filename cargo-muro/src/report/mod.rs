@@ -1,0 +1,168 @@
+//! Turns results into reports. Each format is one module that reads a [`Report`].
+
+mod entries;
+mod gate;
+mod github;
+mod html;
+mod junit;
+mod kind;
+mod lines;
+mod markdown;
+pub mod matrix;
+mod prose;
+mod scores;
+mod stryker;
+mod summary;
+
+use std::collections::BTreeMap;
+use std::path::{self, Path, PathBuf};
+
+use anyhow::Context;
+use muro_harness::finding;
+use muro_harness::message::Message;
+use muro_harness::record::Record;
+use muro_harness::results::{BookInfo, Results};
+use muro_harness::settings::Settings;
+use muro_harness::tally::{self, Tally};
+use muro_harness::text::abbreviate;
+
+pub use self::gate::Gate;
+pub use self::github::with_annotations;
+use self::lines::{Lines, Place};
+use self::scores::Score;
+pub use self::summary::summary;
+
+/// A report that is asked for by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// report.html: one page that works offline
+    Html,
+    /// stryker.json: for the mutation-testing-elements viewer
+    Stryker,
+    /// junit.xml: a test case for each mutant
+    Junit,
+    /// report.md: for a pull request or a job summary
+    Markdown,
+    /// Annotations for GitHub Actions, on standard output
+    Github,
+}
+
+impl Format {
+    /// The name and the contents of its file, if it has one.
+    pub fn file(self, report: &Report) -> Option<(&'static str, String)> {
+        Some(match self {
+            Self::Html => ("report.html", html::page(report)),
+            Self::Stryker => ("stryker.json", stryker::json(report)),
+            Self::Junit => ("junit.xml", junit::xml(report)),
+            Self::Markdown => ("report.md", markdown::text(report)),
+            Self::Github => return None,
+        })
+    }
+}
+
+/// Results, with what several formats work out from them.
+pub struct Report<'a> {
+    results: &'a Results,
+    settings: &'a Settings,
+    /// The project's folder.
+    root: &'a Path,
+    files: BTreeMap<&'a str, Lines<'a>>,
+    mutants: Vec<Located<'a>>,
+    scores: Vec<Score<'a>>,
+    tally: Tally,
+    /// What limits the meaning of the score.
+    notices: Vec<Message>,
+}
+
+/// A record, with the place of its change.
+struct Located<'a> {
+    record: &'a Record,
+    start: Place<'a>,
+    /// Just after the replaced text.
+    end: Place<'a>,
+    /// The index of its definition's score.
+    definition: usize,
+}
+
+impl<'a> Report<'a> {
+    /// Fails on stored records that do not go with the stored sources.
+    pub fn new(
+        results: &'a Results,
+        settings: &'a Settings,
+        root: &'a Path,
+    ) -> anyhow::Result<Self> {
+        let sources = results.books.iter().flat_map(|book| &book.sources);
+        let files: BTreeMap<_, _> =
+            sources.map(|(path, text)| (&**path, Lines::new(text))).collect();
+        let mut scores = scores::Scores::new(results);
+        let mut locate = |record: &'a Record| {
+            let lines = files.get(&*record.file)?;
+            let (start, end) = (lines.place(record.span.start)?, lines.place(record.span.end)?);
+            (record.span.start <= record.span.end).then_some(())?;
+            Some(Located { record, start, end, definition: scores.add(record)? })
+        };
+        let mutants = results.records.iter().map(|record| {
+            locate(record).with_context(|| {
+                format!("the stored sources do not hold `{}`; judge the books again", record.id)
+            })
+        });
+        let mutants = mutants.collect::<anyhow::Result<_>>()?;
+        let scores = scores.finish();
+        let tally = Tally::of(&results.records);
+        let mut notices = tally::blind_spots(&results.books, &results.records);
+        notices.extend(tally::kills_elsewhere(&results.records));
+        Ok(Self { results, settings, root, files, mutants, scores, tally, notices })
+    }
+
+    /// Adds something that the reader of any format should know first.
+    pub fn add_notice(&mut self, notice: Message) {
+        self.notices.insert(0, notice);
+    }
+
+    fn book(&self, mutant: &Located) -> &'a BookInfo {
+        self.scores[mutant.definition].book
+    }
+
+    /// The books' paths, or their number if they are many.
+    fn title(&self) -> String {
+        let paths: Vec<_> = self.results.books.iter().map(|book| &*book.path).collect();
+        if paths.len() > 2 { format!("{} books", paths.len()) } else { paths.join(", ") }
+    }
+
+    /// The mutants that fail as tests.
+    fn failures(&self) -> impl Iterator<Item = &Located<'a>> {
+        self.mutants.iter().filter(|mutant| finding::fails(mutant.record, self.settings))
+    }
+
+    /// What is known of a mutant and what to do next, as plain text.
+    fn explanation(&self, mutant: &Located) -> String {
+        let record = mutant.record;
+        let mut lines = vec![finding::title(record), change(record)];
+        lines.extend(finding::witness_note(record));
+        lines.extend(finding::notes(record));
+        lines.extend(record.suggestion.iter().map(|text| format!("{SUGGESTION_LEAD}\n{text}")));
+        let commands = finding::commands(record, self.book(mutant));
+        lines.extend(commands.iter().map(|(purpose, command)| format!("{purpose}: {command}")));
+        lines.join("\n")
+    }
+}
+
+/// A record's file. The command shows it from the working directory, a test from the project's.
+pub fn on_disk(file: &str, root: &Path) -> PathBuf {
+    path::absolute(file).ok().filter(|path| path.exists()).unwrap_or_else(|| root.join(file))
+}
+
+/// A suggestion records what the book does today, right or wrong.
+const SUGGESTION_LEAD: &str = "If the book's answer is right, this evidence kills the mutant:";
+
+/// The change in one short line.
+fn change(record: &Record) -> String {
+    let [original, mutated] = [&record.original, &record.mutated].map(|text| abbreviate(text, 100));
+    format!("`{original}` became `{mutated}` ({})", record.operator)
+}
+
+/// The lines of a record's diff that say what goes and what comes.
+fn changed_lines(record: &Record) -> impl Iterator<Item = &str> {
+    let hunks = record.diff.lines().skip_while(|line| !line.starts_with("@@"));
+    hunks.filter(|line| line.starts_with(['-', '+']))
+}

@@ -1,0 +1,74 @@
+//! The summary for a terminal: findings, then scores, then what qualifies them.
+
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+use muro_harness::finding;
+use muro_harness::message::Message;
+use muro_harness::text::{abbreviate, counted, printable};
+
+use super::kind::Kind;
+use super::scores::{Score, percent};
+use super::{Located, Report, change};
+
+const BOLD: Style = Style::new().bold();
+const RED: Style = AnsiColor::Red.on_default();
+
+/// The summary, with colours. The first `in_full` findings get a whole message, the rest a line.
+pub fn summary(report: &Report, in_full: usize) -> String {
+    let failures: Vec<_> = report.failures().collect();
+    let (first, rest) = failures.split_at(in_full.min(failures.len()));
+    let messages = first.iter().map(|mutant| finding::message(mutant.record, report.book(mutant)));
+    let mut paragraphs: Vec<_> = messages.map(|message| message.styled()).collect();
+    if !rest.is_empty() {
+        paragraphs.push(brief_findings(rest, !first.is_empty()));
+    }
+    if !report.scores.is_empty() {
+        paragraphs.push(score_table(&report.scores));
+    }
+    let notices = report.notices.iter().map(Message::styled);
+    let score = percent(report.tally.score());
+    let closing = notices.chain([format!("{BOLD}{}; score {score}{BOLD:#}", report.tally)]);
+    paragraphs.push(closing.collect::<Vec<_>>().join("\n"));
+    paragraphs.join("\n\n") + "\n"
+}
+
+fn brief_findings(findings: &[&Located], follows_others: bool) -> String {
+    let count = counted(findings.len(), if follows_others { "more finding" } else { "finding" });
+    let mut text = format!("{BOLD}{count}{BOLD:#} (`--details N` explains the first N):");
+    for Located { record, .. } in findings {
+        let (id, location) = (abbreviate(&record.id, 200), abbreviate(&record.location, 400));
+        let label = Kind::of(record).label();
+        let _ = write!(text, "\n  {location}: {id} {RED}{label}{RED:#}: {}", change(record));
+    }
+    text
+}
+
+fn score_table(scores: &[Score]) -> String {
+    let rows = scores.iter().map(|score| {
+        let style = if score.findings() > 0 { RED } else { Style::new() };
+        (style, &*score.name, score.cells())
+    });
+    table("Definition", Score::COLUMNS, rows.collect())
+}
+
+/// A table of names and figures, each row in its own style.
+pub fn table<'a, const N: usize>(
+    title: &'a str,
+    columns: [&str; N],
+    mut rows: Vec<(Style, &'a str, [String; N])>,
+) -> String {
+    const WIDEST_NAME: usize = 48;
+    rows.insert(0, (BOLD, title, columns.map(str::to_owned)));
+    let names = rows.iter().map(|(_, name, _)| name.chars().count());
+    let name_width = names.max().unwrap_or(0).min(WIDEST_NAME);
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().map(|(.., cells)| cells[column].chars().count()).max().unwrap_or(0)
+    });
+    let lines = rows.iter().map(|(style, name, cells)| {
+        let cells = cells.iter().zip(widths).map(|(cell, width)| format!("  {cell:>width$}"));
+        let cells: String = cells.collect();
+        format!("{style}{:name_width$}{}{style:#}", printable(name), cells.trim_end())
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,184 @@
+//! `cargo muro report` and `matrix`. `tests/web` opens the formats in the programs they are for.
+
+use std::process::Stdio;
+
+use serde_json::Value;
+
+use crate::support::{Ran, Sandbox};
+
+const CLOCK: &str = include_str!("../books/clock.muro");
+const HOSTILE: &str = include_str!("../books/hostile.muro");
+const REPORT: [&str; 2] = ["report", "--out=out"];
+
+fn clock() -> Sandbox {
+    Sandbox::with(&[("clock.muro", CLOCK)])
+}
+
+fn report(sandbox: &Sandbox, flags: &[&str]) -> Ran {
+    sandbox.run(&[&REPORT, flags].concat())
+}
+
+fn ids(sandbox: &Sandbox, chosen: impl Fn(&Value) -> bool) -> Vec<String> {
+    let records = sandbox.records("out/results.jsonl").into_iter().filter(chosen);
+    records.map(|record| record["id"].as_str().unwrap().to_owned()).collect()
+}
+
+fn survivors(sandbox: &Sandbox) -> Vec<String> {
+    ids(sandbox, |record| record["outcome"] == "surviving")
+}
+
+#[test]
+fn findings_come_first_and_then_a_score_for_each_definition() {
+    let sandbox = clock();
+    for flags in [&[][..], &["--details=1"]] {
+        let summary = report(&sandbox, flags).exits(1).stdout;
+        let (findings, scores) = summary.split_once("\nDefinition ").unwrap();
+        assert!(survivors(&sandbox).iter().all(|id| findings.contains(id)), "{findings}");
+        let tick = scores.lines().find(|line| line.starts_with("tick ")).unwrap();
+        let killed =
+            ids(&sandbox, |record| record["def"] == "tick" && record["outcome"] == "killed");
+        assert_eq!(tick.split_whitespace().nth(1).unwrap(), killed.len().to_string());
+    }
+}
+
+#[test]
+fn tells_of_the_cap_and_of_definitions_without_a_viable_mutant() {
+    let book = format!("{CLOCK}def seven : run Nat := 7\n");
+    let ran = report(&Sandbox::with(&[("clock.muro", &book)]), &["--max-mutants-per-def=1"]);
+    assert!(ran.stdout.contains("the cap left out mutants of `tick`"), "{}", ran.stdout);
+    assert!(ran.stdout.lines().any(|line| line.contains("no viable") && line.contains("`seven`")));
+}
+
+#[test]
+fn limits_tolerate_survivors_up_to_them() {
+    let sandbox = clock();
+    report(&sandbox, &[]).exits(1);
+    let count = survivors(&sandbox).len();
+    report(&sandbox, &[&format!("--max-survivors={count}")]).exits(0);
+    let over = report(&sandbox, &[&format!("--max-survivors={}", count - 1)]).exits(1);
+    assert!(over.stderr.contains("the maximum is"), "{}", over.stderr);
+
+    let killed = ids(&sandbox, |record| record["outcome"] == "killed").len();
+    let score = 100 * killed / (killed + count);
+    sandbox.write("muro.toml", format!("[mutate]\nmin-score = {score}\n"));
+    report(&sandbox, &[]).exits(0);
+    let under = report(&sandbox, &[&format!("--min-score={}", score + 1)]).exits(1);
+    assert!(under.stderr.contains("the minimum is"), "{}", under.stderr);
+    report(&sandbox, &["--min-score=101"]).exits(2);
+}
+
+#[test]
+fn no_limit_tolerates_a_mutant_that_was_not_judged() {
+    let sandbox = clock();
+    report(&sandbox, &[]).exits(1);
+    let stored = sandbox.read("out/results.jsonl");
+    sandbox.write("out/results.jsonl", stored.replacen("\"SURVIVED\"", "\"OUT_OF_FUEL\"", 1));
+    let ran = report(&sandbox, &["--stored", "--min-score=0", "--format=junit"]).exits(1);
+    assert!(ran.stderr.contains("1 mutant ran out of fuel"), "{}", ran.stderr);
+    assert!(sandbox.read("out/junit.xml").contains("errors=\"1\""));
+}
+
+#[test]
+fn stored_results_give_the_same_reports_and_notice_an_edit() {
+    let sandbox = clock();
+    let formats = "--format=html,stryker,junit,markdown";
+    let names =
+        ["report.html", "stryker.json", "junit.xml", "report.md"].map(|name| format!("out/{name}"));
+    let judged = report(&sandbox, &[formats]).exits(1);
+    let files = names.each_ref().map(|name| sandbox.read(name));
+    names.iter().for_each(|name| sandbox.write(name, ""));
+    assert_eq!(report(&sandbox, &["--stored", formats]).exits(1).stdout, judged.stdout);
+    assert_eq!(names.each_ref().map(|name| sandbox.read(name)), files);
+
+    sandbox.write("clock.muro", "no longer a book");
+    let later = report(&sandbox, &["--stored", formats]).exits(1);
+    for text in [later.stdout, sandbox.read("out/report.html"), sandbox.read("out/report.md")] {
+        assert!(text.contains("clock.muro has changed since it was judged"));
+    }
+}
+
+#[test]
+fn stored_results_that_are_missing_or_mismatched_are_refused() {
+    let sandbox = clock();
+    assert!(report(&sandbox, &["--stored"]).exits(2).stderr.contains("holds no results"));
+    report(&sandbox, &[]).exits(1);
+    let mut book = sandbox.records("out/books.jsonl").remove(0);
+    book["sources"]["clock.muro"] = "λ".into();
+    sandbox.write("out/books.jsonl", book.to_string());
+    assert!(report(&sandbox, &["--stored"]).exits(2).stderr.contains("judge the books again"));
+}
+
+#[test]
+fn an_annotation_counts_characters_from_the_repository_and_escapes_the_book() {
+    let sandbox =
+        Sandbox::with(&[(".git/HEAD", ""), ("sub/muro.toml", ""), ("sub/a,%0A.muro", HOSTILE)]);
+    let mut command =
+        sandbox.command(&["report", "--out=out", "--format=github", "--operators=all"]);
+    let printed = Ran::of(command.current_dir(sandbox.path().join("sub"))).exits(1).stdout;
+    let word = printed.lines().next().unwrap().strip_prefix("::stop-commands::").unwrap();
+    let (_, commands) = printed.split_once(&format!("\n::{word}::\n")).unwrap();
+    assert!(commands.lines().all(|line| line.starts_with("::warning ")), "{commands}");
+
+    let (before, _) = HOSTILE.lines().nth(1).unwrap().split_once("a) --").unwrap();
+    let column = before.chars().count() + 1;
+    let place = format!("file=sub/a%2C%250A.muro,line=2,endLine=2,col={column},endColumn={column}");
+    assert!(commands.starts_with(&format!("::warning {place},title=tag#1 ")), "{commands}");
+    assert!(commands.contains("]]>%250A"), "{commands}");
+    assert!(!printed.contains(['\x01', '\x1b', '\r']));
+}
+
+#[test]
+fn colours_a_pipe_only_when_told_to() {
+    let sandbox = clock();
+    let coloured = |settings: &[(&str, &str)]| {
+        Ran::of(sandbox.command(&REPORT).envs(settings.iter().copied())).stdout.contains('\x1b')
+    };
+    assert!(!coloured(&[]));
+    assert!(coloured(&[("CARGO_TERM_COLOR", "always")]));
+    assert!(!coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
+    assert!(!coloured(&[("CLICOLOR_FORCE", "1"), ("CARGO_TERM_COLOR", "never")]));
+}
+
+#[test]
+fn a_closed_pipe_loses_neither_the_files_nor_the_exit_code() {
+    let sandbox = clock();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = sandbox.command(&["report", "--out=out", "--format=markdown"]);
+    let ran = Ran::of(command.stdout(Stdio::from(writer))).exits(1);
+    assert!(!ran.stderr.contains("pipe"), "{}", ran.stderr);
+    assert!(sandbox.read("out/report.md").contains(&survivors(&sandbox)[0]));
+}
+
+#[test]
+fn the_matrix_shows_evidence_that_reaches_and_kills_nothing() {
+    let sandbox = Sandbox::with(&[("clock.muro", CLOCK)]);
+    report(&sandbox, &[]).exits(1);
+    let matrix: Value =
+        serde_json::from_str(&sandbox.run(&["matrix", "--json"]).exits(0).stdout).unwrap();
+    let rows = matrix["evidence"].as_array().unwrap();
+    assert_eq!(rows.len(), 4);
+    for row in rows {
+        let killers = |record: &Value| record["killed_by"].as_array().unwrap().clone();
+        let kills =
+            ids(&sandbox, |record| killers(record).iter().any(|by| by["name"] == row["name"]));
+        assert_eq!(row["kills"], Value::from(kills));
+    }
+    assert!(sandbox.run(&["matrix"]).exits(0).stdout.contains("kills none: `smoke`"));
+}
+
+#[test]
+fn every_subcommand_has_examples_and_is_completed() {
+    let sandbox = Sandbox::with(&[]);
+    let help = sandbox.run(&["--help"]).exits(0).stdout;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let names: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
+    assert!(names.contains(&"report"));
+    let script = sandbox.run(&["completions", "bash"]).exits(0).stdout;
+    assert!(script.contains("--in-diff"));
+    for name in names.into_iter().filter(|&name| name != "help") {
+        let help = sandbox.run(&[name, "--help"]).exits(0).stdout;
+        assert!(help.contains(&format!("  cargo muro {name}")), "no example in:\n{help}");
+        assert!(script.contains(&format!(",{name})")), "{name}");
+    }
+}

@@ -1,0 +1,56 @@
+// Runs the real binary on small books, and opens what it writes in Chromium.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { after } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+import { chromium } from "playwright-core";
+
+export const here = fileURLToPath(new URL(".", import.meta.url));
+const binary = resolve(process.env.CARGO_MURO ?? join(here, "../../../target/debug/cargo-muro"));
+
+export const book = (name) => readFileSync(join(here, "../books", name));
+
+/** A file name that means something in every format. */
+export const HOSTILE_NAME = "<b>`a`|%0A, é]]>.muro";
+
+/** Judges the files in a new folder, and gives readers of what `report` wrote. */
+export function report(files, ...flags) {
+  const folder = mkdtempSync(join(tmpdir(), "muro-web-"));
+  process.on("exit", () => rmSync(folder, { recursive: true }));
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  const words = ["report", "--out=out", "--format=html,stryker,junit,markdown", ...flags];
+  const done = spawnSync(binary, words, { cwd: folder, stdio: ["ignore", "ignore", "pipe"] });
+  assert.ok([0, 1].includes(done.status), `${done.error ?? done.stderr}`);
+  const read = (name) => readFileSync(join(folder, "out", name), "utf8");
+  const records = read("results.jsonl").split("\n").filter(Boolean).map((line) => JSON.parse(line));
+  return { read, records, address: pathToFileURL(join(folder, "out/report.html")).href };
+}
+
+const folders = process.env.PATH.split(delimiter);
+const installed = ["chromium", "chromium-browser", "google-chrome"]
+  .flatMap((name) => folders.map((folder) => join(folder, name)))
+  .find(existsSync);
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? installed });
+after(() => browser.close());
+
+/** A page that fails its test on an error, or on a request for anything but its own file. */
+export async function open(test, address, options = {}) {
+  const viewport = { width: 1440, height: 900 };
+  const permissions = ["clipboard-read", "clipboard-write"];
+  const page = await browser.newPage({ viewport, permissions, offline: true, ...options });
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("request", (request) => request.isNavigationRequest() || faults.push(request.url()));
+  test.after(async () => {
+    await page.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(address);
+  return page;
+}
