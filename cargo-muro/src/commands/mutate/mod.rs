@@ -19,6 +19,7 @@ use muro_harness::message::Message;
 use muro_harness::record::Outcome;
 use rayon::prelude::*;
 
+use self::threads::Threads;
 pub use self::usage::refuse_option;
 use crate::output::{self, Exit};
 
@@ -95,6 +96,8 @@ impl Args {
             Err(complaint) => return Ok(complain(complaint)),
         };
         let disk = Disk::current().context("cannot find the working directory")?;
+        let mut threads = Threads::new(self.jobs)?;
+        threads.start_for_file(request.path);
         let started = Instant::now();
         let checked = match muro_core::open(leaked_arena(), &disk, request.path, request.fuel) {
             Ok(checked) => &*Box::leak(Box::new(checked)),
@@ -111,8 +114,7 @@ impl Args {
             Err(unknown) => return Ok(complain(format_args!("--only {unknown}"))),
         };
         Message::passed_over([checked.book()]).iter().for_each(Message::eprint);
-        threads::start(self.jobs, threads::estimate(checked.book(), &targets, started.elapsed()))
-            .context("cannot start the threads")?;
+        threads.start_for_mutants(checked.book(), &targets, started.elapsed());
 
         let mutants: Vec<_> = targets
             .par_iter()

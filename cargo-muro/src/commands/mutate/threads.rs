@@ -1,30 +1,66 @@
-//! How many threads a run is worth. A tiny book is done before a second thread would be up.
+//! Starting only the threads that a run is worth. A tiny book is done before a second one is up.
 
 use std::num::NonZeroU16;
+use std::path::Path;
 use std::time::Duration;
-use std::{mem, thread};
+use std::{fs, mem, thread};
 
 use muro_core::book::{Book, EntryId};
-use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon::{ThreadBuilder, ThreadPoolBuildError, ThreadPoolBuilder};
 
 /// The work that repays the start of one more thread.
-const WORTH_A_THREAD: Duration = Duration::from_micros(500);
-/// About this much of a body's text gives one mutant.
+const WORTH_A_THREAD: Duration = Duration::from_micros(400);
+/// About the least that a whole run takes for each byte of the book.
+const LEAST_PER_BYTE: Duration = Duration::from_nanos(200);
+/// About this much of a definition's text gives one mutant.
 const BYTES_PER_MUTANT: usize = 12;
 
-/// Guesses the time for all mutants, as if each checked one average entry of the book again.
-pub fn estimate(book: &Book, targets: &[EntryId], first_check: Duration) -> Duration {
-    let text: usize = targets.iter().map(|&id| book.entry(id).span.range().len()).sum();
-    first_check.mul_f64((text / BYTES_PER_MUTANT) as f64 / book.ids().len().max(1) as f64)
+/// A rayon pool around the current thread, which does the work of those not yet started.
+pub struct Threads {
+    waiting: Vec<ThreadBuilder>,
+    running: usize,
 }
 
-/// Makes this thread one of a pool: of `jobs` threads, or else of as many as suit the work.
-pub fn start(jobs: Option<NonZeroU16>, work: Duration) -> Result<(), ThreadPoolBuildError> {
-    let threads = match (jobs, work.div_duration_f64(WORTH_A_THREAD) as usize) {
-        (Some(jobs), _) => jobs.get().into(),
-        (None, 0 | 1) => 1,
-        (None, useful) => useful.min(thread::available_parallelism().map_or(1, usize::from)),
-    };
-    // Unlike the global pool, this one does not wait for its threads to be up.
-    ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build().map(mem::forget)
+impl Threads {
+    /// A pool of `jobs` threads, all started; or else with one waiting for each other core.
+    pub fn new(jobs: Option<NonZeroU16>) -> Result<Self, ThreadPoolBuildError> {
+        let size = jobs.map(Into::into).or_else(|| thread::available_parallelism().ok());
+        let mut threads = Self { waiting: Vec::new(), running: 1 };
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(size.map_or(1, usize::from))
+            .use_current_thread()
+            .spawn_handler(|thread| {
+                threads.waiting.push(thread);
+                Ok(())
+            })
+            .build()?;
+        mem::forget(pool);
+        if jobs.is_some() {
+            threads.start_for(Duration::MAX);
+        }
+        Ok(threads)
+    }
+
+    /// Starts those that the size of the root file is sure to repay.
+    pub fn start_for_file(&mut self, path: &Path) {
+        let size = fs::metadata(path).map_or(0, |file| file.len());
+        self.start_for(LEAST_PER_BYTE * size.try_into().unwrap_or(u32::MAX));
+    }
+
+    /// Starts more, as if each mutant took as long as an average entry did in the first check.
+    pub fn start_for_mutants(&mut self, book: &Book, targets: &[EntryId], first_check: Duration) {
+        let text: usize = targets.iter().map(|&id| book.entry(id).span.range().len()).sum();
+        let mutants = (text / BYTES_PER_MUTANT) as f64;
+        self.start_for(first_check.mul_f64(mutants / book.ids().len().max(1) as f64));
+    }
+
+    fn start_for(&mut self, work: Duration) {
+        while self.running < work.div_duration_f64(WORTH_A_THREAD) as usize
+            && let Some(worker) = self.waiting.pop()
+            // If the system refuses a thread, the others do its share.
+            && thread::Builder::new().spawn(|| worker.run()).is_ok()
+        {
+            self.running += 1;
+        }
+    }
 }
