@@ -9,11 +9,14 @@ use super::Mutant;
 use super::terms::graft;
 use crate::Arena;
 use crate::book::Book;
+use crate::primitive::Prim;
 use crate::stack::deep;
 use crate::syntax::{Expr, Kind, NodeId, Span, parse_term};
 
 /// Sugar expands to a node with parts of its own making, never deeper than this.
 const SUGAR_DEPTH: usize = 2;
+/// A node that differs in more places than this is written anew.
+const MOST_PATCHES: usize = 3;
 
 /// New text for a range of the mutated definition's file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,8 +68,8 @@ impl<'a> Mutant<'a> {
 struct Patch {
     range: Range<usize>,
     text: String,
-    /// Whether to add parentheses; and else whether to drop those around the range.
-    guarded: bool,
+    /// Whether it reads badly without parentheses, though the parser needs none.
+    is_crowded: bool,
 }
 
 struct Editor<'e> {
@@ -81,58 +84,55 @@ impl Editor<'_> {
     /// Rewrites only the parts of a node that differ, or failing that all of it.
     fn respell(&self, old: &Expr, new: &Expr) -> Option<Edit> {
         let mut patches = Vec::new();
-        self.patch_parts(old, new, &mut patches);
-        self.settle(old.span, &mut patches).or_else(|| {
-            self.settle(old.span, &mut [Patch::new(old.span.range(), format!("{new:#}"))])
-        })
+        self.patch(old, new, false, &mut patches);
+        patches.sort_by_key(|patch| patch.range.start);
+        let whole = || [Patch::new(old.span.range(), format!("{new:#}"))];
+        self.settle(old.span, &patches).or_else(|| self.settle(old.span, &whole()))
     }
 
-    fn patch_parts(&self, old: &Expr, new: &Expr, patches: &mut Vec<Patch>) {
-        let is_written =
-            self.root.start <= new.span.range().start && new.span.range().end <= self.root.end;
+    fn patch(&self, old: &Expr, new: &Expr, is_operand: bool, patches: &mut Vec<Patch>) {
+        let source = new.span.range();
+        let is_written = self.root.start <= source.start && source.end <= self.root.end;
         let is_moved = new.id != NodeId::BUILT && new.id != old.id && is_written;
         let is_alike = !is_moved && old.parts.len() == new.parts.len();
         match (old.kind, new.kind) {
             _ if is_alike && old.kind == new.kind => {}
             (Kind::Prim(from), Kind::Prim(to)) if is_alike => {
                 let start = old.span.range().start;
-                patches
-                    .push(Patch::new(start..start + from.keyword().len(), to.keyword().to_owned()));
+                patches.push(Patch::new(start..start + from.keyword().len(), to.keyword().into()));
             }
-            _ if is_moved => {
-                let text = String::from_utf8_lossy(&self.file[new.span.range()]).into_owned();
-                return patches.push(Patch::new(old.span.range(), text));
+            _ => {
+                let moved = is_moved.then(|| String::from_utf8_lossy(&self.file[source]).into());
+                let text = moved.unwrap_or_else(|| format!("{new:#}"));
+                let is_crowded = is_operand && takes_operands(new);
+                return patches.push(Patch { range: old.span.range(), text, is_crowded });
             }
-            _ => return patches.push(Patch::new(old.span.range(), format!("{new:#}"))),
         }
+        let is_call = takes_operands(old) && !matches!(old.kind, Kind::Let(_));
         for (old, new) in old.parts.iter().zip(new.parts).filter(|(old, new)| old != new) {
-            deep(|| self.patch_parts(old, new, patches));
+            deep(|| self.patch(old, new, is_call, patches));
         }
     }
 
     /// Finds the fewest parentheses with which the patches give the body.
-    fn settle(&self, span: Span, patches: &mut [Patch]) -> Option<Edit> {
-        patches.sort_by_key(|patch| patch.range.start);
-        // No operator changes more than three places, unless it rebuilds the node.
-        let choices = (patches.len() <= 3).then(|| 1 << patches.len())?;
-        (0..choices).find_map(|guards: u32| {
-            for (at, patch) in patches.iter_mut().enumerate() {
-                patch.guarded = guards >> at & 1 == 1;
-            }
-            self.patched(span, patches).filter(|edit| self.gives_body(edit))
-        })
+    fn settle(&self, span: Span, patches: &[Patch]) -> Option<Edit> {
+        let choices = (patches.len() <= MOST_PATCHES).then(|| 1 << patches.len())?;
+        let mut edits = (0..choices).filter_map(|guards| self.patched(span, patches, guards));
+        edits.find(|edit| self.gives_body(edit))
     }
 
-    fn patched(&self, span: Span, patches: &[Patch]) -> Option<Edit> {
+    /// The patches whose bit is set in `guards` get parentheses, and the others lose theirs.
+    fn patched(&self, span: Span, patches: &[Patch], guards: u32) -> Option<Edit> {
         let Range { mut start, end } = span.range();
         let mut text = Vec::new();
-        for patch in patches {
+        for (at, patch) in patches.iter().enumerate() {
             let Range { start: from, end: to } = patch.range;
             let (before, after) = (self.file.get(start..from)?, self.file.get(to..end)?);
+            let is_guarded = patch.is_crowded || guards >> at & 1 == 1;
             let is_enclosed = before.ends_with(b"(") && after.starts_with(b")");
             let is_spaced = matches!(before, [.., b' ' | b'\t' | b'\n', _]);
-            let dropped = usize::from(is_enclosed && is_spaced && !patch.guarded);
-            let (open, close) = if patch.guarded && !is_enclosed { ("(", ")") } else { ("", "") };
+            let dropped = usize::from(is_enclosed && is_spaced && !is_guarded);
+            let (open, close) = if is_guarded && !is_enclosed { ("(", ")") } else { ("", "") };
             text.extend(&before[..before.len() - dropped]);
             text.extend([open, &patch.text, close].concat().bytes());
             start = to + dropped;
@@ -156,6 +156,12 @@ impl Editor<'_> {
 
 impl Patch {
     fn new(range: Range<usize>, text: String) -> Self {
-        Self { range, text, guarded: false }
+        Self { range, text, is_crowded: false }
     }
+}
+
+/// Whether it is written as a word with others after it. `suc(n)` brings its own parentheses.
+fn takes_operands(term: &Expr) -> bool {
+    let is_call = matches!(term.kind, Kind::App | Kind::Let(_) | Kind::Prim(_));
+    is_call && term.kind != Kind::Prim(Prim::Suc) && !term.parts.is_empty()
 }

@@ -28,7 +28,7 @@ use crate::syntax::{Expr, Kind};
 
 type Operate = for<'a> fn(&Body<'_, 'a>, &Site<'_, 'a>, Offer<'_, 'a>) -> Flow;
 
-/// Where two make the same change, the earlier has it.
+/// Those that are tried at every node. Where two make the same change, the earlier has it.
 const OPERATORS: &[(Operator, Operate)] = &[
     (Operator::ChangeLiteral, change_literal::offer),
     (Operator::ChangeComparison, change_comparison::offer),
@@ -41,7 +41,6 @@ const OPERATORS: &[(Operator, Operate)] = &[
     (Operator::SwapFields, swap_fields::offer),
     (Operator::SwapProjection, swap_projection::offer),
     (Operator::SkipCall, skip_call::offer),
-    (Operator::ReplaceBody, replace_body::offer),
 ];
 
 /// All the extra candidates of a definition, in the order of their numbers.
@@ -50,6 +49,10 @@ pub fn candidates<'a>(index: &Index<'a>, arena: &'a Arena, def: EntryId) -> Vec<
     let body = Body::new(index, arena, def);
     let mut walk = Walk { body: &body, seen: Seen::classic(index, arena, def), found: Vec::new() };
     walk.visit(&definition.body, None);
+    // Last, so that `wtrue` becoming `wfalse` is a `flip_bool` even where it is the whole body.
+    if let Some(site) = replace_body::site(&body, &definition.body) {
+        walk.operate(&site, (Operator::ReplaceBody, replace_body::offer));
+    }
     walk.found
 }
 
@@ -65,7 +68,7 @@ impl<'a> Walk<'_, 'a> {
         let Some(typed) = self.body.typed(node) else { return };
         let site = Site { node, parent, typed };
         if site.first_part_of() != Some(Kind::App) {
-            self.operate(&site);
+            OPERATORS.iter().for_each(|&operator| self.operate(&site, operator));
         }
         let parent = Some(&*self.body.arena.alloc(Ancestor { node, parent }));
         for (_, part) in self.body.free_parts(node) {
@@ -73,20 +76,13 @@ impl<'a> Walk<'_, 'a> {
         }
     }
 
-    fn operate(&mut self, site: &Site<'_, 'a>) {
-        for &(operator, offer) in OPERATORS {
-            let _ = offer(self.body, site, &mut |replacement| {
-                if self.body.suits(site, &replacement) && self.seen.insert(site.node, &replacement)
-                {
-                    self.found.push(Candidate {
-                        operator,
-                        site: site.node,
-                        parent: site.parent,
-                        replacement,
-                    });
-                }
-                Flow::Continue(())
-            });
-        }
+    fn operate(&mut self, site: &Site<'_, 'a>, (operator, offer): (Operator, Operate)) {
+        let Site { node, parent, .. } = *site;
+        let _ = offer(self.body, site, &mut |replacement| {
+            if self.body.suits(site, &replacement) && self.seen.insert(node, &replacement) {
+                self.found.push(Candidate { operator, site: node, parent, replacement });
+            }
+            Flow::Continue(())
+        });
     }
 }
