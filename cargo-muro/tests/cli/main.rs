@@ -1,7 +1,9 @@
 //! End-to-end tests of the binary.
 
+mod check;
 mod command_line;
 mod in_diff;
 mod init;
+mod mutate;
 mod report;
 mod support;

@@ -5,6 +5,7 @@ mod generate;
 mod library;
 mod limits;
 mod loading;
+mod mutation;
 mod printing;
 mod reduction;
 mod rules;

@@ -55,12 +55,21 @@ fn assert_names_hold(area: &str, file: &str, errors: &[Diagnostic]) {
 
 #[test]
 fn mutate() {
+    list_mutants("mutate", Operators::CLASSIC);
+}
+
+#[test]
+fn extra() {
+    list_mutants("extra", Operators::EXTRA);
+}
+
+fn list_mutants(area: &str, operators: Operators) {
     let mut output = String::new();
-    for name in books_in("mutate") {
+    for name in books_in(area) {
         let arena = Arena::new();
         let checked =
-            open_file(&arena, "mutate", &name).unwrap_or_else(|errors| panic!("{}", errors[0]));
-        let (book, mutants) = (checked.book(), mutants(&arena, &checked, Operators::CLASSIC));
+            open_file(&arena, area, &name).unwrap_or_else(|errors| panic!("{}", errors[0]));
+        let (book, mutants) = (checked.book(), mutants(&arena, &checked, operators));
         writeln!(output, "== {name}").unwrap();
         for (mutant, verdict) in mutants.iter().zip(classify_all(&checked, &mutants)) {
             let (id, operator, new) = (mutant.id, mutant.operator, mutant.replacement);
@@ -70,7 +79,7 @@ fn mutate() {
                 .unwrap();
         }
     }
-    expect_file![folder("mutate").join("expected.txt")].assert_eq(&output);
+    expect_file![folder(area).join("expected.txt")].assert_eq(&output);
 }
 
 /// A verdict, with entries by their names.

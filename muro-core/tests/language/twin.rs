@@ -94,7 +94,7 @@ fn generated_books() {
 #[test]
 fn books_of_the_rules() {
     let mut verdicts = Vec::new();
-    for (area, most) in AREAS.iter().map(|&area| (area, 8)).chain([("mutate", 40)]) {
+    for (area, most) in AREAS.iter().map(|&area| (area, 8)).chain([("mutate", 40), ("extra", 40)]) {
         for name in books_in(area) {
             let arena = Arena::new();
             if let Ok(checked) = open_file(&arena, area, &name) {
