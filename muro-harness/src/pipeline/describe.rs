@@ -26,8 +26,8 @@ pub(super) fn names(case: &Case, verdict: &Verdict) -> Record {
     }
 }
 
-/// Adds the place and the change, with a diff from the project's folder.
-pub(super) fn change(record: &mut Record, Case { book, mutant, .. }: &Case, project: &Path) {
+/// Adds the place and the change.
+pub(super) fn change(record: &mut Record, Case { book, mutant, .. }: &Case) {
     let (file, source) = (book.flat().file_of(mutant.def), book.text_of(mutant.def));
     let edit = mutant.edit(book.flat());
     record.location = file.location(mutant.site.span.start).to_string();
@@ -35,9 +35,19 @@ pub(super) fn change(record: &mut Record, Case { book, mutant, .. }: &Case, proj
     record.span = edit.span.range();
     record.line = file.location(edit.span.start).line as usize;
     record.original = source[edit.span.range()].to_owned();
-    let path = relative_path(&file.path, project);
-    record.diff = diff::unified(&path, source, record.line, edit.span.range(), &edit.text);
     record.mutated = edit.text;
+}
+
+/// The record's change as a diff from the project's folder.
+pub(super) fn diff(record: &Record, Case { book, mutant, .. }: &Case, project: &Path) -> String {
+    let path = relative_path(&book.flat().file_of(mutant.def).path, project);
+    diff::unified(
+        &path,
+        book.text_of(mutant.def),
+        record.line,
+        record.span.clone(),
+        &record.mutated,
+    )
 }
 
 /// Adds the entries that decided the verdict.

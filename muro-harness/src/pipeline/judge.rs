@@ -13,7 +13,7 @@ use crate::record::{Record, Status};
 /// Which records get all of their fields. The others get only the names and the verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
-    /// Those that fail as tests.
+    /// Those that fail as tests, but for their diffs.
     Failures,
     /// All.
     Full,
@@ -83,10 +83,13 @@ impl Run {
         record.set_status(status);
 
         if detail == Detail::Full || finding::fails(&record, &case.book.settings) {
-            describe::change(&mut record, case, &self.project.root);
+            describe::change(&mut record, case);
             describe::entries(&mut record, case, verdict);
             explain::reach(&mut record, case);
             explain::difference(&mut record, case);
+        }
+        if detail == Detail::Full {
+            record.diff = describe::diff(&record, case, &self.project.root);
         }
         record
     }

@@ -1,6 +1,7 @@
 //! The selected tests, handed to libtest-mimic.
 
 use libtest_mimic::{Arguments, ColorSetting, Completion, Conclusion, Failed, Trial};
+use rayon::prelude::*;
 
 use super::args::Args;
 use crate::error::{Error, Result};
@@ -12,13 +13,19 @@ const LEFT_OUT: &str = "\0";
 /// The tests of one run, in the order in which they are printed.
 pub(super) struct Suite<'a> {
     args: &'a Args,
-    coloured: bool,
-    trials: Vec<Trial>,
+    tests: Vec<(String, Test)>,
+}
+
+enum Test {
+    /// It runs. If it is `ignored`, that is under `--ignored` or `--include-ignored`.
+    Runs { body: Box<dyn FnOnce() -> Result<()> + Send>, ignored: bool },
+    /// It is ignored, for this reason.
+    Skipped(&'static str),
 }
 
 impl<'a> Suite<'a> {
     pub fn new(args: &'a Args) -> Self {
-        Self { args, coloured: args.is_coloured(), trials: Vec::new() }
+        Self { args, tests: Vec::new() }
     }
 
     /// Adds a test, if it is selected.
@@ -28,7 +35,7 @@ impl<'a> Suite<'a> {
 
     /// Adds a test whatever the filters say.
     pub fn force(&mut self, name: &str, test: impl FnOnce() -> Result<()> + Send + 'static) {
-        self.trials.push(self.trial(name, test));
+        self.tests.push((name.into(), Test::Runs { body: Box::new(test), ignored: false }));
     }
 
     /// Adds a selected test that runs only under `--ignored` or `--include-ignored`.
@@ -38,40 +45,51 @@ impl<'a> Suite<'a> {
         why: &'static str,
         test: impl FnOnce() -> Result<()>,
     ) {
-        self.trials.push(if self.args.libtest.ignored || self.args.libtest.include_ignored {
+        let Arguments { list, ignored, include_ignored, .. } = self.args.libtest;
+        let test = if !list && (ignored || include_ignored) {
             let outcome = test();
-            self.trial(name, move || outcome).with_ignored_flag(true)
+            Test::Runs { body: Box::new(|| outcome), ignored: true }
         } else {
-            // Only a test that is ignored as it runs can show the reason.
-            Trial::ignorable_test(name, move || Ok(Completion::ignored_with(why)))
-        });
+            Test::Skipped(why)
+        };
+        self.tests.push((name.into(), test));
     }
 
     /// Adds a name to a listing, which under `--ignored` is that of the ignored tests.
     pub fn list(&mut self, name: &str) {
-        self.trials.push(Trial::test(name, || Ok(())).with_ignored_flag(self.args.libtest.ignored));
-    }
-
-    fn trial(&self, name: &str, test: impl FnOnce() -> Result<()> + Send + 'static) -> Trial {
-        let show = if self.coloured { Error::styled } else { Error::to_string };
-        Trial::test(name, move || test().map_err(|error| Failed::from(show(&error))))
+        let ignored = self.args.libtest.ignored;
+        self.tests.push((name.into(), Test::Runs { body: Box::new(|| Ok(())), ignored }));
     }
 
     /// Counts tests as filtered out.
     pub fn leave_out(&mut self, count: usize) {
-        self.trials.extend((0..count).map(|_| Trial::test(LEFT_OUT, || Ok(()))));
+        self.tests.extend((0..count).map(|_| (LEFT_OUT.into(), Test::Skipped(""))));
     }
 
-    /// Runs or lists the tests.
+    /// Runs the tests in parallel and prints them in order, or only lists them.
     pub fn run(self) -> Conclusion {
+        let (given, coloured) = (&self.args.libtest, self.args.is_coloured());
+        let show = if coloured { Error::styled } else { Error::to_string };
+        let trial = |(name, test): (String, Test)| match test {
+            Test::Runs { body, ignored } => {
+                let is_wanted = !given.list && (ignored || !given.ignored);
+                let outcome = if is_wanted { body() } else { Ok(()) };
+                let outcome = outcome.map_err(|error| Failed::from(show(&error)));
+                Trial::test(name, || outcome).with_ignored_flag(ignored)
+            }
+            // Only a test that is ignored as it runs can show the reason.
+            Test::Skipped(why) => {
+                Trial::ignorable_test(name, move || Ok(Completion::ignored_with(why)))
+                    .with_ignored_flag(given.list)
+            }
+        };
         let arguments = Arguments {
             filter: None,
             skip: vec![LEFT_OUT.to_owned()],
-            // The mutants are already judged, in parallel. One thread prints them in order.
             test_threads: Some(1),
-            color: Some(if self.coloured { ColorSetting::Always } else { ColorSetting::Never }),
-            ..self.args.libtest.clone()
+            color: Some(if coloured { ColorSetting::Always } else { ColorSetting::Never }),
+            ..given.clone()
         };
-        libtest_mimic::run(&arguments, self.trials)
+        libtest_mimic::run(&arguments, self.tests.into_par_iter().map(trial).collect())
     }
 }
