@@ -3,6 +3,8 @@
 pub mod book;
 mod diagnostic;
 #[cfg(feature = "kernel")]
+pub mod explain;
+#[cfg(feature = "kernel")]
 pub mod kernel;
 pub mod limits;
 #[cfg(feature = "kernel")]

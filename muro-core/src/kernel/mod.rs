@@ -14,7 +14,7 @@ pub(crate) mod typing;
 
 pub use checked::{Checked, check};
 pub use fuel::Fuel;
-pub(crate) use fuel::Reduced;
+pub(crate) use fuel::{Exhausted, Reduced};
 pub(crate) use recheck::Change;
 pub use refusal::{Fault, Refusal};
 pub use term::Quantity;

@@ -107,6 +107,11 @@ impl Graph {
         self.names.get(id.0)
     }
 
+    /// The entries that name this one, in book order.
+    pub fn users(&self, id: EntryId) -> &[EntryId] {
+        self.users.get(id.0)
+    }
+
     /// The entries that are mutually recursive with this one, itself included, in book order.
     pub fn block(&self, id: EntryId) -> &[EntryId] {
         self.blocks.get(self.component[id.0 as usize])

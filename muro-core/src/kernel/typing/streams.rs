@@ -105,6 +105,11 @@ impl<'a> Typer<'a> {
         Err(self.unexpected(at, "a stream, a ν family or a bisimulation", ty))
     }
 
+    /// What a closed family or bisimulation says at its first step, if the type is one.
+    pub fn first_layer(&mut self, ty: Type<'a>) -> Option<Type<'a>> {
+        self.layer(self.at, ty, ty).ok().map(|layer| layer.ty)
+    }
+
     /// `head stream` for the index 1, and `tail stream` for 0.
     fn project(&self, stream: &'a Thunk<'a>, component: u32) -> &'a Thunk<'a> {
         let arena = self.machine.arena;

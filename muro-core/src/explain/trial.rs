@@ -1,0 +1,190 @@
+//! Playing one input of one entry, in the original book or under a mutant.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::Explainer;
+use super::choices::Tape;
+use super::compare::Outline;
+use super::corpus::{Case, Input, Original, Start};
+use super::falsify::Claim;
+use super::inputs::{Builder, Built};
+use super::observe::Observation;
+use crate::Arena;
+use crate::book::EntryId;
+use crate::kernel::machine::{Machine, Trace};
+use crate::kernel::program::Variant;
+use crate::kernel::term::{Form, Term};
+use crate::mutate::Mutant;
+
+/// The steps that the original may take on one made-up input.
+const STEPS: i64 = 20_000;
+
+/// What is asked of an entry.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Question {
+    /// What a call of it gives.
+    Result,
+    /// Whether an instance of its type is false.
+    Statement,
+}
+
+/// Memory that is kept between searches, since most need so little time.
+#[derive(Default)]
+pub(super) struct Spares {
+    arenas: Mutex<Vec<(Arena, Arena)>>,
+    traces: Mutex<Vec<Trace>>,
+}
+
+fn lock<T>(spares: &Mutex<T>) -> MutexGuard<'_, T> {
+    spares.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Explainer<'_> {
+    /// Does some work with the mutated body of a mutant, and with memory for evaluation.
+    pub(super) fn with_variant<T>(
+        &self,
+        mutant: &Mutant,
+        work: impl FnOnce(&Variant, &mut Arena) -> T,
+    ) -> T {
+        let (mut change, mut scratch) = lock(&self.spares.arenas).pop().unwrap_or_default();
+        let result = work(&self.variant(&change, mutant), &mut scratch);
+        change.reset();
+        lock(&self.spares.arenas).push((change, scratch));
+        result
+    }
+
+    pub(super) fn variant<'s>(&'s self, arena: &'s Arena, mutant: &'s Mutant) -> Variant<'s> {
+        let edit = (mutant.site, &mutant.replacement);
+        Variant::new(arena, &self.checked.program, mutant.def, edit, &[])
+    }
+
+    /// A machine with all the fuel that checking an entry has.
+    pub(super) fn machine<'s>(
+        &'s self,
+        arena: &'s Arena,
+        variant: Option<&'s Variant>,
+    ) -> Machine<'s> {
+        let machine = Machine::new(arena, &self.checked.program, self.checked.fuel());
+        match variant {
+            Some(variant) => machine.with_variant(variant),
+            None => machine,
+        }
+    }
+
+    /// Does some work with an empty trace, and gives the trace back as it is then.
+    pub(super) fn with_trace<T>(&self, work: impl FnOnce(&mut Trace) -> T) -> T {
+        let spare = lock(&self.spares.traces).pop();
+        let mut trace = spare.unwrap_or_else(|| Trace::new(self.checked.book().node_count()));
+        let result = work(&mut trace);
+        trace.take();
+        lock(&self.spares.traces).push(trace);
+        result
+    }
+}
+
+/// One entry, to be tried on inputs.
+pub(super) struct Trial<'t, 'a> {
+    pub explainer: &'t Explainer<'a>,
+    pub entry: EntryId,
+    pub question: Question,
+    pub scratch: &'t mut Arena,
+}
+
+impl Trial<'_, '_> {
+    /// Sets an input up on a fresh machine that has so many steps.
+    pub fn player<'s>(
+        &'s mut self,
+        input: &'s Input,
+        (variant, trace): (Option<&'s Variant>, Option<&'s mut Trace>),
+        steps: i64,
+    ) -> Player<'s> {
+        self.scratch.reset();
+        let (explainer, hopeful) = (self.explainer, trace.is_some());
+        let mut machine = explainer.machine(self.scratch, variant);
+        if let Some(trace) = trace {
+            machine = machine.with_trace(trace);
+        }
+        machine.refuel(steps);
+        let study = explainer.study(self.entry);
+        let mut builder = Builder::new(machine, study, Tape::new(&input.choices));
+        builder.borrows = input.start == Start::Borrowing;
+        builder.hopeful = hopeful && self.question == Question::Statement;
+        let models = match input.start {
+            Start::Call(call) => study.constants().calls[call],
+            _ => &[],
+        };
+        Player { builder, entry: self.entry, models, steps }
+    }
+
+    /// The steps for the original. An input that is not made up gets all that checking has.
+    pub fn steps_for(&self, input: &Input) -> i64 {
+        let all = self.explainer.checked.fuel().steps();
+        match (input.choices.is_empty(), input.start) {
+            (true, _) => all,
+            (false, Start::Call(_)) => all.min(8 * STEPS),
+            (false, _) => all.min(STEPS),
+        }
+    }
+
+    /// The steps for a mutant, which may be slower than the original but need not end.
+    pub fn steps_against(&self, case: &Case) -> i64 {
+        self.steps_for(&case.input).max(4 * case.steps)
+    }
+}
+
+/// An input that is about to be played.
+pub(super) struct Player<'s> {
+    pub builder: Builder<'s>,
+    entry: EntryId,
+    models: &'s [Term<'s>],
+    steps: i64,
+}
+
+impl<'s> Player<'s> {
+    pub fn steps_taken(&mut self) -> i64 {
+        self.steps - self.builder.machine().steps_left()
+    }
+
+    pub fn observe(&mut self) -> Built<Observation<'s>> {
+        self.builder.observe(self.entry, self.models)
+    }
+
+    pub fn falsify(&mut self) -> Built<Option<Claim<'s>>> {
+        let machine = self.builder.machine();
+        let ty = machine.delay(machine.program.item(self.entry).ty, None);
+        self.builder.falsify(Claim::new(Term::leaf(Form::Definition(self.entry)), ty))
+    }
+}
+
+impl Original for Trial<'_, '_> {
+    fn calls(&self) -> usize {
+        self.explainer.study(self.entry).constants().calls.len()
+    }
+
+    fn run(&mut self, input: &Input) -> Case {
+        let (question, steps) = (self.question, self.steps_for(input));
+        self.explainer.with_trace(|trace| {
+            let mut player = self.player(input, (None, Some(&mut *trace)), steps);
+            let outcome = match question {
+                Question::Result => player.observe().map(|observation| observation.outline),
+                Question::Statement => player.outline_of_instance(),
+            };
+            let (steps, partial) = (player.steps_taken(), player.builder.partial);
+            let input = Input { choices: std::mem::take(&mut player.builder.tape.made), ..*input };
+            drop(player);
+            Case { input, outcome, steps, reach: trace.take(), partial }
+        })
+    }
+}
+
+impl Player<'_> {
+    /// Whether the instance is one to try on mutants. One that is false already, as an axiom can
+    /// make it, is not. One that is cut short may go on under a mutant.
+    fn outline_of_instance(&mut self) -> Built<Outline> {
+        match self.falsify() {
+            Ok(Some(_)) if !self.builder.unmet => Err(super::inputs::Stop::Impossible),
+            Err(stop) if self.builder.machine().traced() == 0 => Err(stop),
+            _ => Ok(Outline::default()),
+        }
+    }
+}

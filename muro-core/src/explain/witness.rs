@@ -1,0 +1,216 @@
+//! The search for a call on which a mutant and the original differ.
+
+use super::choices::{Random, simpler};
+use super::compare::clash_between;
+use super::corpus::{Case, Input, Original, Plan, Source, Start};
+use super::trial::{Question, Trial};
+use super::{Explainer, shown};
+use crate::kernel::program::Variant;
+use crate::mutate::Mutant;
+use crate::syntax::Mode;
+
+pub(super) const ROUNDS: &[Plan] = &[
+    (Source::BySize, 8),
+    (Source::BySize, 56),
+    (Source::BySize, 256),
+    (Source::Calls, 256),
+    (Source::BySize, 1024),
+    (Source::Edits, 512),
+    (Source::Edits, 1536),
+];
+/// How many of the rounds count through the inputs from the smallest on, with none left out.
+const ORDERED_ROUNDS: usize = 3;
+
+/// The steps that a mutant may take in one round.
+const STEPS_PER_ROUND: i64 = 500_000;
+/// How many edits are made of the inputs that reach a mutant, once the shared ones are spent.
+const OWN_EDITS: usize = 512;
+/// How many simpler inputs are tried on the way to a small witness.
+const SHRINKS: usize = 400;
+/// A call that takes no more steps than these is within the reference's depth of 2000.
+const SHALLOW_STEPS: i64 = 4000;
+/// How many poor witnesses are seen before the best of them is settled for.
+const PATIENCE: usize = 12;
+
+/// A call on which a mutant differs from the original. All of it is Muro text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Witness {
+    /// The call, such as `half 1`.
+    pub call: String,
+    /// Its value in the book.
+    pub original: String,
+    /// Its value under the mutant.
+    pub mutant: String,
+    /// The type of the call.
+    pub ty: String,
+}
+
+/// How the search for a witness ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Search {
+    /// The two differ.
+    Found(Witness),
+    /// They are the same function.
+    Same {
+        /// How many inputs there are, all of which were tried.
+        inputs: usize,
+    },
+    /// They may still differ.
+    NotFound {
+        /// How many inputs were tried.
+        tried: usize,
+    },
+}
+
+/// A witness, with what decides between two.
+struct Found {
+    witness: Witness,
+    input: Input,
+    /// Whether it cannot be written as evidence, and by how much it is too slow. Less is better.
+    flaws: (bool, i64),
+}
+
+struct Hunt<'t, 'a> {
+    trial: Trial<'t, 'a>,
+    variant: &'t Variant<'t>,
+    best: Option<Found>,
+    seen: usize,
+    /// Whether each comparison so far showed two whole values to be equal.
+    all_equal: bool,
+    steps_left: i64,
+}
+
+impl Explainer<'_> {
+    /// Looks for a small call on which a mutant that checks differs from the original.
+    pub fn witness(&self, mutant: &Mutant) -> Search {
+        let (entry, site) = (mutant.def, mutant.site.id);
+        self.with_variant(mutant, |variant, scratch| {
+            let trial = Trial { explainer: self, entry, question: Question::Result, scratch };
+            let mut hunt =
+                Hunt { trial, variant, best: None, seen: 0, all_equal: true, steps_left: 0 };
+            let (mut tried, mut number, mut near) = (0, 0, Vec::new());
+            while let Some(round) = self.subject(entry).calls.round(number, &mut hunt.trial) {
+                (tried, number, hunt.steps_left) =
+                    (tried + round.inputs, number + 1, STEPS_PER_ROUND);
+                near.extend(round.reaching(site).map(|case| &case.input));
+                if round.reaching(site).any(|case| hunt.try_case(case)) && hunt.is_content() {
+                    return hunt.finish(number > ORDERED_ROUNDS, tried);
+                }
+                if round.is_complete && hunt.all_equal {
+                    return Search::Same { inputs: tried };
+                }
+            }
+            let mut random = Random(0);
+            hunt.steps_left = STEPS_PER_ROUND;
+            for _ in 0..if near.is_empty() { 0 } else { OWN_EDITS } {
+                let case = hunt.trial.run(&near[random.below(near.len())].edited(&mut random));
+                hunt.steps_left -= case.steps;
+                tried += usize::from(case.outcome.is_ok());
+                if case.reach.contains(&site) && hunt.try_case(&case) || hunt.steps_left < 0 {
+                    break;
+                }
+            }
+            hunt.finish(true, tried)
+        })
+    }
+}
+
+impl Hunt<'_, '_> {
+    fn is_content(&self) -> bool {
+        self.seen >= PATIENCE || self.best.as_ref().is_some_and(|best| best.flaws == (false, 0))
+    }
+
+    /// Tries the mutant on a case, and says whether to stop for now.
+    fn try_case(&mut self, case: &Case) -> bool {
+        if let Some(found) = self.difference(case) {
+            self.seen += 1;
+            if self.best.as_ref().is_none_or(|best| found.flaws < best.flaws) {
+                self.best = Some(found);
+            }
+        }
+        self.all_equal &= self.steps_left >= 0;
+        self.is_content() || self.steps_left < 0
+    }
+
+    fn difference(&mut self, case: &Case) -> Option<Found> {
+        let expected = case.outcome.as_ref().ok()?;
+        let steps = self.trial.steps_against(case);
+        let mut player = self.trial.player(&case.input, (Some(self.variant), None), steps);
+        let outline = player.observe().map(|observation| observation.outline);
+        self.steps_left -= player.steps_taken();
+        drop(player);
+        self.all_equal &= outline.as_ref() == Ok(expected) && !expected.has_gaps;
+        if outline.ok()? == *expected { None } else { self.confirm(case, 2 * steps) }
+    }
+
+    /// Has the kernel type the call and find the clash.
+    fn confirm(&mut self, case: &Case, steps: i64) -> Option<Found> {
+        let (explainer, variant) = (self.trial.explainer, self.variant);
+        let witness = {
+            let mut player = self.trial.player(&case.input, (None, None), 2 * steps);
+            let observation = player.observe().ok()?;
+            let ty = player.builder.written(observation.ty).ok()?;
+            let original = &mut player.builder.typer;
+            let call = &*original.machine.arena.alloc(observation.call);
+            original.check_closed(call, observation.ty, Mode::Spec).ok()?;
+
+            // The mutant's values live in the same arena, but no thunk is seen by both machines.
+            let original = &mut original.machine;
+            let mutated = &mut explainer.machine(original.arena, Some(variant));
+            mutated.refuel(2 * steps);
+            let [before, after] = [(); 2].map(|()| original.delay(call, None));
+            clash_between((original, before), (mutated, after)).ok()?.then_some(())?;
+            let values =
+                [original.normal_form(before, 0).ok()?, mutated.normal_form(after, 0).ok()?];
+            let [call, ty, before, after] =
+                [call, &ty, &values[0], &values[1]].map(|it| shown(original, it));
+            Witness { call, original: before, mutant: after, ty }
+        };
+        let unwritable = !explainer.holds(&witness.statement(), self.trial.scratch);
+        let flaws = (unwritable, (case.steps - SHALLOW_STEPS).max(0));
+        Some(Found { witness, input: case.input.clone(), flaws })
+    }
+
+    fn finish(mut self, shrink: bool, tried: usize) -> Search {
+        let Some(mut best) = self.best.take() else { return Search::NotFound { tried } };
+        let mut shrinks = if shrink { 0..SHRINKS } else { 0..0 };
+        self.steps_left = STEPS_PER_ROUND;
+        while let Some(smaller) = self.smaller(&best, &mut shrinks) {
+            best = smaller;
+        }
+        Search::Found(best.witness)
+    }
+
+    fn smaller(&mut self, best: &Found, shrinks: &mut std::ops::Range<usize>) -> Option<Found> {
+        let Input { start, choices } = &best.input;
+        // In a copy of the book's arguments the choice 1 drops a part for the simplest value.
+        let copied = if *start == Start::Nothing { 0 } else { choices.len() };
+        let dropped =
+            (0..copied).filter(|&at| (choices[at].pick, choices[at].of) == (0, 2)).map(|at| {
+                let mut plan = choices.clone();
+                plan[at].pick = 1;
+                plan
+            });
+        let rank = |found: &Found| {
+            (found.flaws, found.witness.call.len(), super::choices::size(&found.input.choices))
+        };
+        for (choices, _) in simpler(choices).chain(dropped).zip(shrinks) {
+            let case = self.trial.run(&Input { start: *start, choices });
+            self.steps_left -= case.steps;
+            if self.steps_left < 0 {
+                break;
+            }
+            if let Some(found) = self.difference(&case).filter(|found| rank(found) < rank(best)) {
+                return Some(found);
+            }
+        }
+        None
+    }
+}
+
+impl Witness {
+    /// The equation that says what the call gives today.
+    pub(super) fn statement(&self) -> String {
+        format!("{{{} ≡ {} : {}}}", self.call, self.original, self.ty)
+    }
+}
