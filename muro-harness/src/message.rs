@@ -170,7 +170,7 @@ impl Excerpt {
         let trail = after.split(is_newline).next().unwrap_or_default().trim_ascii_end();
 
         let mut text = context.map(|text| show(text.trim_ascii_end()) + "\n").unwrap_or_default();
-        text += &last_bytes(lead);
+        text += &last_bytes(lead.strip_suffix(b"\r").unwrap_or(lead));
         let from = text.len();
         text += &first_bytes(marked, 3 * MARGIN);
         let to = text.len();
