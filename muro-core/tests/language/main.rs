@@ -2,6 +2,7 @@
 
 mod evaluate;
 mod generate;
+mod imports_alone;
 mod library;
 mod limits;
 mod loading;
