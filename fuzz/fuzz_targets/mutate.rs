@@ -15,7 +15,8 @@ const MUTANTS: usize = 12;
 
 fuzz_target!(|text: &[u8]| {
     let arena = Arena::new();
-    let Ok(checked) = open(&arena, &Embedded::new(&[("book.muro", text)]), "book.muro", FUEL) else {
+    let Ok(checked) = open(&arena, &Embedded::new(&[("book.muro", text)]), "book.muro", FUEL)
+    else {
         return;
     };
     let operators = "all".parse().expect("`all` names the operators");

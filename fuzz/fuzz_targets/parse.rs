@@ -16,7 +16,11 @@ fuzz_target!(|text: &[u8]| {
             for term in terms.filter(|term| !matches!(term.kind, Kind::Nu(_))) {
                 assert!(term.descendants().all(|node| text.get(node.span.range()).is_some()));
                 for printed in [format!("{term}"), format!("{term:#}")] {
-                    assert_eq!(parse_term(&arena, arena.alloc_str(&printed)), Ok(term), "{printed}");
+                    assert_eq!(
+                        parse_term(&arena, arena.alloc_str(&printed)),
+                        Ok(term),
+                        "{printed}"
+                    );
                 }
             }
         }
