@@ -1,10 +1,12 @@
 //! One book of a run, before and after it is checked.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use muro_core::Arena;
 use muro_core::book::{Book, EntryId, File, Origin, Sources};
+use muro_core::explain::Explainer;
 use muro_core::kernel::{Checked, Fuel};
 use muro_core::mutate::Mutator;
 use muro_core::syntax::Mode;
@@ -46,9 +48,10 @@ pub struct OpenBook {
     pub settings: Settings,
     checked: &'static Checked<'static>,
     mutator: Mutator<'static>,
+    explainer: Explainer<'static>,
     pub(super) access: Access,
     flags: Vec<String>,
-    texts: Vec<OnceLock<std::borrow::Cow<'static, str>>>,
+    texts: Vec<OnceLock<Cow<'static, str>>>,
 }
 
 /// An arena that lasts as long as the process.
@@ -100,6 +103,7 @@ impl Listed {
             settings: self.settings.clone(),
             checked,
             mutator: Mutator::new(checked),
+            explainer: Explainer::new(checked),
             access: self.source.access,
             flags: self.overrides.mutation_flags(),
             texts: checked.book().files().iter().map(|_| OnceLock::new()).collect(),
@@ -121,6 +125,11 @@ impl OpenBook {
     /// What makes its mutants.
     pub fn mutator(&self) -> &Mutator<'static> {
         &self.mutator
+    }
+
+    /// What explains its mutants.
+    pub fn explainer(&self) -> &Explainer<'static> {
+        &self.explainer
     }
 
     /// The name of an entry.

@@ -71,9 +71,11 @@ impl Run {
         let mut record = describe::names(case, verdict);
         record.killed_elsewhere = elsewhere.map(Kill::summary);
         let status = match (verdict, elsewhere) {
-            (_, Some(kill)) => explain::kill(&mut record, kill.book, &kill.mutant, &kill.killers),
+            (_, Some(kill)) => {
+                explain::kill(&mut record, kill.book, &kill.mutant, &kill.killers, detail)
+            }
             (Verdict::Killed(killers), _) => {
-                explain::kill(&mut record, case.book, &case.mutant, killers)
+                explain::kill(&mut record, case.book, &case.mutant, killers, detail)
             }
             (Verdict::Surviving, _) => explain::survival(case),
             (Verdict::OutOfFuel(_), _) => Status::OutOfFuel,
