@@ -21,16 +21,20 @@ pub fn fails(record: &Record, settings: &Settings) -> bool {
 
 /// The place, the change, the cause and the next step.
 pub fn message(record: &Record, book: &BookInfo) -> Message {
+    let became = is_long(record).then(|| format!("it became:\n{}", record.mutated));
+    message_showing(became, record, book)
+}
+
+/// The same, with another account of the change as its first note.
+pub fn message_showing(account: Option<String>, record: &Record, book: &BookInfo) -> Message {
     let mut message = Message::error(title(record));
     if let Some(source) = book.sources.get(&record.file) {
         let span = record.span.clone();
         let excerpt = Excerpt::located(&record.location, record.line, source.as_bytes(), span);
         message = message.at(excerpt.label(&change(record)));
     }
-    if is_long(record) {
-        message = message.note(format!("it became:\n{}", record.mutated));
-    }
-    message = witness_note(record).into_iter().chain(notes(record)).fold(message, Message::note);
+    let notes = account.into_iter().chain(witness_note(record)).chain(notes(record));
+    message = notes.fold(message, Message::note);
     if let Some(evidence) = &record.suggestion {
         let advice = "if your book's answer is right, add this evidence, which kills the mutant";
         message = message.help(format!("{advice}:\n{}", evidence.trim_end()));
@@ -44,7 +48,12 @@ pub fn message(record: &Record, book: &BookInfo) -> Message {
 
 /// The verdict, in one sentence.
 pub fn title(record: &Record) -> String {
-    let verdict = match (record.status, record.accepted) {
+    format!("mutant `{}` {}", record.id, verdict(record))
+}
+
+/// That sentence without its subject.
+pub fn verdict(record: &Record) -> &'static str {
+    match (record.status, record.accepted) {
         (Status::Killed, _) => "was killed: a statement is false of it",
         (Status::KilledByError, _) => "only broke a proof: no statement was shown false of it",
         (Status::OutOfFuel, _) => "was not judged: checking it ran out of fuel",
@@ -56,8 +65,7 @@ pub fn title(record: &Record) -> String {
         (_, Some(Accepted::Same)) => "is accepted as the same function",
         (_, Some(Accepted::Gap)) => "is a known gap: the book still checks with this change",
         (_, None) => "survived: the book still checks with this change",
-    };
-    format!("mutant `{}` {verdict}", record.id)
+    }
 }
 
 fn change(record: &Record) -> String {

@@ -7,7 +7,7 @@ use muro_harness::text::{abbreviate, counted, printable};
 
 use super::kind::Kind;
 use super::scores::{Score, percent};
-use super::{Located, Report, SUGGESTION_LEAD, change, changed_lines, prose};
+use super::{Located, Report, SUGGESTION_LEAD, change, prose};
 
 const MOST_IN_FULL: usize = 20;
 const MOST_ROWS: usize = 200;
@@ -27,7 +27,11 @@ pub fn text(report: &Report) -> String {
     if !rest.is_empty() {
         let items = rest.iter().map(|Located { record, .. }| {
             let (id, label) = (code(&record.id), Kind::of(record).label());
-            format!("- {id} {label} at {}: {}", code(&record.location), sentence(&change(record)))
+            format!(
+                "- {id} {label} at {}: {}",
+                code(&record.location),
+                sentence(&change::sentence(record))
+            )
         });
         blocks.push(format!("### {}", counted(rest.len(), "more finding")));
         blocks.push(first_rows(items));
@@ -42,7 +46,7 @@ fn finding_in_full(Located { record, .. }: &Located) -> Vec<String> {
     let mut blocks = vec![
         format!("### {} {}", code(&record.id), Kind::of(record).label()),
         format!("{}, {}", code(&record.location), code(&record.operator)),
-        fenced("diff", changed_lines(record)),
+        fenced("diff", change::lines(record).iter().map(String::as_str)),
     ];
     let notes = finding::witness_note(record).into_iter().chain(finding::notes(record));
     let notes: Vec<_> = notes.map(|note| format!("- {}", sentence(&note))).collect();

@@ -1,5 +1,6 @@
 //! Turns results into reports. Each format is one module that reads a [`Report`].
 
+mod change;
 mod entries;
 mod gate;
 mod github;
@@ -24,7 +25,6 @@ use muro_harness::record::Record;
 use muro_harness::results::{BookInfo, Results};
 use muro_harness::settings::Settings;
 use muro_harness::tally::{self, Tally};
-use muro_harness::text::abbreviate;
 
 pub use self::gate::Gate;
 pub use self::github::with_annotations;
@@ -137,7 +137,7 @@ impl<'a> Report<'a> {
     /// What is known of a mutant and what to do next, as plain text.
     fn explanation(&self, mutant: &Located) -> String {
         let record = mutant.record;
-        let mut lines = vec![finding::title(record), change(record)];
+        let mut lines = vec![finding::title(record), change::sentence(record)];
         lines.extend(finding::witness_note(record));
         lines.extend(finding::notes(record));
         lines.extend(record.suggestion.iter().map(|text| format!("{SUGGESTION_LEAD}\n{text}")));
@@ -154,15 +154,3 @@ pub fn on_disk(file: &str, root: &Path) -> PathBuf {
 
 /// A suggestion records what the book does today, right or wrong.
 const SUGGESTION_LEAD: &str = "If the book's answer is right, this evidence kills the mutant:";
-
-/// The change in one short line.
-fn change(record: &Record) -> String {
-    let [original, mutated] = [&record.original, &record.mutated].map(|text| abbreviate(text, 100));
-    format!("`{original}` became `{mutated}` ({})", record.operator)
-}
-
-/// The lines of a record's diff that say what goes and what comes.
-fn changed_lines(record: &Record) -> impl Iterator<Item = &str> {
-    let hunks = record.diff.lines().skip_while(|line| !line.starts_with("@@"));
-    hunks.filter(|line| line.starts_with(['-', '+']))
-}

@@ -14,12 +14,11 @@ use super::{Located, Report, change};
 const BOLD: Style = Style::new().bold();
 const RED: Style = AnsiColor::Red.on_default();
 
-/// The summary, with colours. The first `in_full` findings get a whole message, the rest a line.
-pub fn summary(report: &Report, in_full: usize) -> String {
+/// The summary, with colours. The first `details` findings get a whole message, the rest a line.
+pub fn summary(report: &Report, details: usize) -> String {
     let failures: Vec<_> = report.failures().collect();
-    let (first, rest) = failures.split_at(in_full.min(failures.len()));
-    let messages = first.iter().map(|mutant| finding::message(mutant.record, report.book(mutant)));
-    let mut paragraphs: Vec<_> = messages.map(|message| message.styled()).collect();
+    let (first, rest) = failures.split_at(details.min(failures.len()));
+    let mut paragraphs: Vec<_> = first.iter().map(|mutant| in_full(mutant, report)).collect();
     if !rest.is_empty() {
         paragraphs.push(brief_findings(rest, !first.is_empty()));
     }
@@ -33,13 +32,19 @@ pub fn summary(report: &Report, in_full: usize) -> String {
     paragraphs.join("\n\n") + "\n"
 }
 
+fn in_full(mutant: &Located, report: &Report) -> String {
+    let diff = format!("as a diff:\n{}", change::lines(mutant.record).join("\n"));
+    finding::message_showing(Some(diff), mutant.record, report.book(mutant)).styled()
+}
+
 fn brief_findings(findings: &[&Located], follows_others: bool) -> String {
     let count = counted(findings.len(), if follows_others { "more finding" } else { "finding" });
     let mut text = format!("{BOLD}{count}{BOLD:#} (`--details N` explains the first N):");
     for Located { record, .. } in findings {
         let (id, location) = (abbreviate(&record.id, 200), abbreviate(&record.location, 400));
         let label = Kind::of(record).label();
-        let _ = write!(text, "\n  {location}: {id} {RED}{label}{RED:#}: {}", change(record));
+        let _ =
+            write!(text, "\n  {location}: {id} {RED}{label}{RED:#}: {}", change::sentence(record));
     }
     text
 }

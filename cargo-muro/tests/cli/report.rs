@@ -42,6 +42,14 @@ fn findings_come_first_and_then_a_score_for_each_definition() {
 }
 
 #[test]
+fn a_finding_shows_its_diff() {
+    let summary = report(&clock(), &[]).exits(1).stdout;
+    let lines: Vec<_> = summary.lines().map(str::trim).collect();
+    let diff = ["-    | ringing => ringing", "+    | ringing => ticking 0"];
+    assert!(lines.windows(2).any(|pair| pair == diff), "{summary}");
+}
+
+#[test]
 fn tells_of_the_cap_and_of_definitions_without_a_viable_mutant() {
     let book = format!("{CLOCK}def seven : run Nat := 7\n");
     let ran = report(&Sandbox::with(&[("clock.muro", &book)]), &["--max-mutants-per-def=1"]);

@@ -28,7 +28,8 @@ test("each mutant has a link, which shows its change in place", async (t) => {
     await page.getByRole("heading").getByText(record.id, { exact: true }).waitFor();
     const marked = await page.locator("#source mark").allTextContents();
     assert.equal(squeezed(marked.join("")), squeezed(record.original));
-    assert.equal(squeezed(await page.textContent("#detail ins")), squeezed(record.mutated));
+    assert.ok(squeezed(record.mutated).includes(squeezed(await page.textContent("#detail ins"))));
+    assert.ok(squeezed(record.diff.replace(/^\+/gm, "")).includes(squeezed(await page.textContent("#detail .ins"))));
   }
 });
 

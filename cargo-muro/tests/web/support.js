@@ -43,6 +43,7 @@ export async function open(test, address, options = {}) {
   const viewport = { width: 1440, height: 900 };
   const permissions = ["clipboard-read", "clipboard-write"];
   const page = await browser.newPage({ viewport, permissions, offline: true, ...options });
+  page.setDefaultTimeout(15_000);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));

@@ -9,6 +9,7 @@ use muro_harness::tally;
 use muro_harness::text::{counted, printable};
 use serde::Serialize;
 
+use crate::report::change::Difference;
 use crate::report::entries::{self, Judges};
 use crate::report::lines::{Place, file_and_line};
 use crate::report::scores::percent;
@@ -77,6 +78,7 @@ struct Mutant<'a> {
     from: [usize; 2],
     to: [usize; 2],
     mutated: Cow<'a, str>,
+    shared: [usize; 2],
     killers: Vec<usize>,
     reachers: Vec<usize>,
     notes: Vec<Prose>,
@@ -145,7 +147,9 @@ impl<'a> Mutant<'a> {
     fn of(located: &Located<'a>, Judges { killers, reachers }: Judges, report: &Report) -> Self {
         let record = located.record;
         let from_zero = |place: Place| [place.line - 1, place.utf16_column() - 1];
-        let notes = [finding::title(record)].into_iter().chain(finding::notes(record));
+        let notes =
+            [format!("it {}", finding::verdict(record))].into_iter().chain(finding::notes(record));
+        let Difference { lead, trail, .. } = Difference::between(&record.original, &record.mutated);
         Self {
             id: printable(&record.id),
             kind: kind::Kind::of(record) as usize,
@@ -154,6 +158,7 @@ impl<'a> Mutant<'a> {
             from: from_zero(located.start),
             to: from_zero(located.end),
             mutated: printable(&record.mutated),
+            shared: [lead, trail].map(|text| printable(text).encode_utf16().count()),
             killers,
             reachers,
             notes: notes.map(|note| prose(&note)).collect(),

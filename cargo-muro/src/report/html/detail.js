@@ -23,18 +23,20 @@ function copyable(text, content) {
 
 /** @param {Mutant} mutant */
 function changeBlock(mutant) {
-  const { before, original, after } = siteText(mutant);
-  const indent = new RegExp(`^[ \\t]{0,${before.search(/\S|$/)}}`, "gm");
+  const { before, goes, comes, after } = changeOf(mutant);
+  // Only the lines that change are shown.
+  const lead = before.slice(before.lastIndexOf("\n") + 1);
+  const trail = goes.endsWith("\n") ? "" : after.split("\n", 1)[0];
+  const indent = new RegExp(`\\n[ \\t]{0,${lead.search(/\S|$/)}}`, "g");
+  /** @param {string} text */
+  const code = (text) => highlighted(text.replace(indent, "\n"));
   /**
    * @param {"del" | "ins"} tag
    * @param {string} text
    */
-  const side = (tag, text) => {
-    const middle = make(tag, {}, highlighted(text.replace(indent, "")));
-    const lead = highlighted(before.trimStart().slice(-MOST_CONTEXT));
-    return make("pre", { class: tag }, lead, middle, highlighted(after.slice(0, MOST_CONTEXT)));
-  };
-  return make("div", { class: "diff" }, side("del", original), side("ins", mutant.mutated));
+  const side = (tag, text) =>
+    make("pre", { class: tag }, code(lead.trimStart().slice(-MOST_CONTEXT)), make(tag, {}, code(text)), code(trail.slice(0, MOST_CONTEXT)));
+  return make("div", { class: "diff" }, side("del", goes), side("ins", comes));
 }
 
 /**
@@ -89,7 +91,7 @@ function detailOf(mutant) {
     make("h2", {}, link, make("span", { class: `badge ${key}` }, label)),
     make("p", { class: "quiet" }, place, ` · ${mutant.operator}`),
     changeBlock(mutant),
-    ...mutant.notes.map((note) => make("p", {}, prose(note))),
+    make("ul", { class: "notes" }, mutant.notes.map((note) => make("li", {}, sentence(note)))),
     mutant.witness && witnessSection(mutant.witness),
     mutant.suggestion && suggestionSection(mutant.suggestion),
     chipSection("Killed by", mutant.killers, entryChip),

@@ -68,6 +68,11 @@ function prose(pieces) {
   return pieces.map((piece, at) => (at % 2 ? make("code", {}, piece) : piece));
 }
 
+/** @param {Prose} pieces */
+function sentence([first, ...rest]) {
+  return [...prose([first.charAt(0).toUpperCase() + first.slice(1), ...rest]), "."];
+}
+
 /** @param {number} count */
 function figure(count) {
   return count.toLocaleString("en");

@@ -1,16 +1,9 @@
 // The list of the mutants that pass the filters.
 
-/**
- * A change in one short line, without the words that both sides begin with.
- * @param {Mutant} mutant
- */
+/** @param {Mutant} mutant */
 function briefChange(mutant) {
-  const [before, after] = [siteText(mutant).original, mutant.mutated].map((text) => text.split(/\s+/));
-  const same = before.findIndex((word, at) => word !== after[at]);
-  const skipped = before.length > 6 && same > 2 ? same - 2 : 0;
-  /** @param {string[]} words */
-  const brief = (words) => (skipped ? "… " : "") + words.slice(skipped, skipped + 12).join(" ").slice(0, 80);
-  return [make("del", {}, brief(before)), make("span", {}, "→"), make("ins", {}, brief(after))];
+  const { goes, comes } = changeOf(mutant);
+  return [make("del", {}, goes.slice(0, 100)), make("span", {}, "→"), make("ins", {}, comes.slice(0, 100))];
 }
 
 /** @param {number} index */

@@ -34,15 +34,17 @@ function linkTo(mutant) {
 }
 
 /**
- * The source text that a mutant replaces, and the rest of its first and last lines.
+ * The text that goes and the text that comes, and the rest of the mutated node's lines.
  * @param {Mutant} mutant
  */
-function siteText(mutant) {
-  const lines = run.files[fileOf(mutant)].lines.slice(mutant.from[0], mutant.to[0] + 1);
+function changeOf(mutant) {
+  const { from, to, mutated, shared } = mutant;
+  const lines = run.files[fileOf(mutant)].lines.slice(from[0], to[0] + 1);
   const text = lines.join("\n");
-  const end = text.length - lines[lines.length - 1].length + mutant.to[1];
-  const start = mutant.from[1];
-  return { before: text.slice(0, start), original: text.slice(start, end), after: text.slice(end) };
+  const start = from[1] + shared[0];
+  const end = text.length - lines[lines.length - 1].length + to[1] - shared[1];
+  const comes = mutated.slice(shared[0], mutated.length - shared[1]);
+  return { before: text.slice(0, start), goes: text.slice(start, end), comes, after: text.slice(end) };
 }
 
 /** Mutants by file, then line, then column; at each place the worst comes first. */

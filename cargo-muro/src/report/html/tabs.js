@@ -26,5 +26,6 @@ function showTab(chosen) {
     tab.build?.();
     tab.build = undefined;
   }
+  part("file").hidden = chosen !== "source";
   events.dispatchEvent(new Event("tab"));
 }

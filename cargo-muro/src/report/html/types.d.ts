@@ -57,6 +57,8 @@ interface Mutant {
   from: Place;
   to: Place;
   mutated: string;
+  /** How much of its start, and of its end, `mutated` shares with the text that it replaces. */
+  shared: [number, number];
   killers: number[];
   reachers: number[];
   notes: Prose[];
