@@ -14,15 +14,24 @@ use clap::{Parser, Subcommand};
 
 use crate::output::Exit;
 
+const EXAMPLES: &str = "\
+Examples:
+  cargo muro init && cargo test
+  cargo muro report --format html
+  cargo muro suggest specs/half.muro --write";
+
 /// Mutation testing for Muro books
 #[derive(Parser)]
-#[command(name = "cargo-muro", bin_name = "cargo muro", version, after_help = output::EXIT_CODES)]
+#[command(name = "cargo-muro", bin_name = "cargo muro", version, color = output::help_colour())]
+#[command(after_help = format!("{EXAMPLES}\n\n{}", output::EXIT_CODES))]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 }
 
+// Deferred, so that a run builds the arguments of its own subcommand only.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Check books
     Check(commands::check::Args),

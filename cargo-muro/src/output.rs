@@ -44,6 +44,15 @@ pub fn print_styled(text: &str) -> anyhow::Result<()> {
     }
 }
 
+/// The colour rules, for help and usage errors.
+pub fn help_colour() -> clap::ColorChoice {
+    match colour() {
+        ColorChoice::Auto => clap::ColorChoice::Auto,
+        ColorChoice::Never => clap::ColorChoice::Never,
+        ColorChoice::Always | ColorChoice::AlwaysAnsi => clap::ColorChoice::Always,
+    }
+}
+
 /// Writes to standard error. A failure there has nowhere to be told.
 pub fn eprint(text: impl AsRef<[u8]>) {
     let _ = io::stderr().write_all(text.as_ref());

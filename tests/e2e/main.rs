@@ -4,6 +4,7 @@ mod books;
 mod build_script;
 mod compile_errors;
 mod flags;
+mod in_diff;
 mod nextest;
 mod readme;
 mod settings;
