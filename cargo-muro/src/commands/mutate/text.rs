@@ -68,8 +68,10 @@ pub fn rows<'m>(
 }
 
 /// One line for each mutant.
-pub fn progress<'m>(judged: impl Iterator<Item = (&'m Mutant<'m>, &'m Verdict)>) -> String {
-    let mut text = String::new();
+pub fn progress<'m>(
+    judged: impl ExactSizeIterator<Item = (&'m Mutant<'m>, &'m Verdict)>,
+) -> String {
+    let mut text = String::with_capacity(judged.len() * 48);
     for (mutant, verdict) in judged {
         let _ = write!(text, "{}", mutant.id);
         text.extend([" ", mutant.operator.name(), " ", Outcome::from(verdict).as_str(), "\n"]);

@@ -14,7 +14,9 @@ pub fn offer<'a>(scope: &mut Scope<'_, 'a>, site: &Site<'a>, offer: Offer<'_, 'a
         let arena = scope.arena;
         classes.extend(cases.arms.iter().map(|arm| scope.class(goal(arena, cases, motive, arm))));
     }
-    for first in 0..bodies.len() {
+    // Arms that are all the same to the end of a long match need not be compared pair by pair.
+    let varied = bodies.iter().rposition(|body| Some(body) != bodies.last()).map_or(0, |at| at + 1);
+    for first in 0..varied {
         for second in first + 1..bodies.len() {
             if classes.get(first) == classes.get(second) && bodies[first] != bodies[second] {
                 offer(swapped(scope.arena, site.node, first + 2, second + 2))?;

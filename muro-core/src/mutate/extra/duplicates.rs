@@ -13,8 +13,9 @@ use crate::primitive::{Literal, Prim};
 use crate::stack::deep;
 use crate::syntax::{Expr, Kind, NodeId};
 
-/// How many classic candidates are compared. It is not the cap, on which no id may depend.
-const CLASSIC_COMPARED: usize = 4096;
+/// The classic candidates are compared until they come to this many nodes, since there may be
+/// billions. It is not the cap, on which no id may depend.
+const CLASSIC_NODES: usize = 1 << 16;
 
 /// The changes made so far, each as the smallest node that holds all of it.
 #[derive(Default)]
@@ -23,13 +24,13 @@ pub struct Seen<'a>(FxHashMap<NodeId, Vec<Expr<'a>>>);
 impl<'a> Seen<'a> {
     /// Starts from the classic operators' changes.
     pub fn classic(index: &Index<'a>, arena: &'a Arena, def: EntryId) -> Self {
-        let (mut seen, mut count) = (Self::default(), 0);
+        let (mut seen, mut nodes) = (Self::default(), 0);
         let _ = classic::walk(index, arena, def, &mut |candidate| {
             if let Some((old, new)) = narrow(candidate.site, &candidate.replacement) {
                 seen.0.entry(old).or_default().push(new);
             }
-            count += 1;
-            if count < CLASSIC_COMPARED { Flow::Continue(()) } else { Flow::Break(()) }
+            nodes += 1 + candidate.replacement.parts.len();
+            if nodes < CLASSIC_NODES { Flow::Continue(()) } else { Flow::Break(()) }
         });
         seen
     }
@@ -54,10 +55,9 @@ fn narrow<'a>(old: &Expr<'a>, new: &Expr<'a>) -> Option<(NodeId, Expr<'a>)> {
     if ptr::eq(old.parts, new.parts) {
         return None;
     }
-    let mut changes =
-        old.parts.iter().zip(new.parts).filter_map(|(old, new)| deep(|| narrow(old, new)));
-    let first = changes.next()?;
-    Some(if changes.next().is_some() { (old.id, *new) } else { first })
+    let mut parts = old.parts.iter().zip(new.parts);
+    let first = parts.find_map(|(old, new)| deep(|| narrow(old, new)))?;
+    Some(if parts.any(|(old, new)| old != new) { (old.id, *new) } else { first })
 }
 
 /// The classic operators spell it `suc(0)`, and ours `1`.
