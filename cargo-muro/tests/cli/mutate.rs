@@ -99,6 +99,12 @@ fn a_book_that_does_not_check_is_refused_before_only_is_read() {
 }
 
 #[test]
+fn a_book_with_nothing_to_mutate_gets_a_warning() {
+    let ran = mutate(&Sandbox::with(&[("empty.muro", "")]), "empty.muro").exits(0);
+    assert_eq!(ran.stderr, "warning: the book has no run definition to mutate\n");
+}
+
+#[test]
 fn too_many_survivors_fail_after_the_report() {
     let sandbox = halves();
     let free = mutate(&sandbox, "halves.muro --max-survivors 99999999999999999999").exits(0);

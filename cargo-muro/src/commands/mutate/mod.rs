@@ -114,6 +114,9 @@ impl Args {
             Err(unknown) => return Ok(complain(format_args!("--only {unknown}"))),
         };
         Message::passed_over([checked.book()]).iter().for_each(Message::eprint);
+        if targets.is_empty() {
+            Message::warning("the book has no run definition to mutate").eprint();
+        }
         threads.start_for_mutants(checked.book(), &targets, started.elapsed());
 
         let mutants: Vec<_> = targets

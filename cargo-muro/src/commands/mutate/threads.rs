@@ -14,6 +14,8 @@ const WORTH_A_THREAD: Duration = Duration::from_micros(400);
 const LEAST_PER_BYTE: Duration = Duration::from_nanos(200);
 /// About this much of a definition's text gives one mutant.
 const BYTES_PER_MUTANT: usize = 12;
+/// More than this only get in each other's way.
+const MOST_THREADS: usize = 256;
 
 /// A rayon pool around the current thread, which does the work of those not yet started.
 pub struct Threads {
@@ -27,7 +29,7 @@ impl Threads {
         let size = jobs.map(Into::into).or_else(|| thread::available_parallelism().ok());
         let mut threads = Self { waiting: Vec::new(), running: 1 };
         let pool = ThreadPoolBuilder::new()
-            .num_threads(size.map_or(1, usize::from))
+            .num_threads(size.map_or(1, usize::from).min(MOST_THREADS))
             .use_current_thread()
             .spawn_handler(|thread| {
                 threads.waiting.push(thread);
