@@ -1,6 +1,8 @@
 //! A checker and mutation tester for the Muro language.
 
 pub mod book;
+#[cfg(feature = "kernel")]
+pub mod call;
 mod diagnostic;
 #[cfg(feature = "kernel")]
 pub mod explain;

@@ -21,3 +21,6 @@ pub const NUMERAL_DIGITS: usize = 5_000;
 
 /// The length of a chain of files, each of which imports the next.
 pub const IMPORT_DEPTH: usize = 256;
+
+/// The depth of a value that a call from an oracle returns. A list counts as one level.
+pub const VALUE_DEPTH: usize = 1_000;

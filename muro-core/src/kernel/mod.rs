@@ -16,6 +16,7 @@ pub use checked::{Checked, check};
 pub use fuel::Fuel;
 pub(crate) use fuel::{Exhausted, Reduced};
 pub(crate) use recheck::Change;
+pub(crate) use refusal::Failure;
 pub use refusal::{Fault, Refusal};
 pub use term::Quantity;
 pub use typing::{Local, NodeType};

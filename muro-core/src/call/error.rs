@@ -1,0 +1,111 @@
+//! Why a call cannot be prepared, or gives no value.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::Value;
+use crate::kernel::{Exhausted, Failure};
+use crate::limits::VALUE_DEPTH;
+use crate::syntax::SyntaxError;
+
+/// How much of a value or a term an error shows.
+const SHOWN_CHARACTERS: usize = 200;
+
+/// Why a call gives no value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CallError {
+    /// The text or a value does not have the type that is needed.
+    Type(String),
+    /// The evaluation took too many steps.
+    OutOfFuel,
+    /// The result holds this term, which is a function, a stream or a proof, or does not compute.
+    NotPlain(String),
+    /// The result is nested too deeply.
+    TooDeep,
+}
+
+impl CallError {
+    /// A value that is not what `wanted` describes.
+    pub(super) fn expected(wanted: impl fmt::Display, found: &Value) -> Self {
+        Self::Type(format!("expected {wanted}, found `{}`", clipped(found)))
+    }
+
+    pub(super) fn not_plain(term: impl fmt::Display) -> Self {
+        Self::NotPlain(clipped(term))
+    }
+
+    /// Says where a value of the wrong type was met.
+    pub fn within(self, place: impl fmt::Display) -> Self {
+        match self {
+            Self::Type(cause) => Self::Type(format!("{place}: {cause}")),
+            other => other,
+        }
+    }
+}
+
+fn clipped(shown: impl fmt::Display) -> String {
+    let mut text = format!("{shown:#}");
+    if let Some((end, _)) = text.char_indices().nth(SHOWN_CHARACTERS) {
+        text.replace_range(end.., "…");
+    }
+    text
+}
+
+impl From<Exhausted> for CallError {
+    fn from(_: Exhausted) -> Self {
+        Self::OutOfFuel
+    }
+}
+
+impl fmt::Display for CallError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Type(cause) => out.write_str(cause),
+            Self::OutOfFuel => out.write_str("the call ran out of fuel"),
+            Self::NotPlain(term) => write!(out, "the result is not plain data: it holds `{term}`"),
+            Self::TooDeep => write!(out, "the result is nested more than {VALUE_DEPTH} deep"),
+        }
+    }
+}
+
+impl std::error::Error for CallError {}
+
+/// Why a piece of Muro text does not parse or does not check.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TextError {
+    /// The bytes of the text that are to blame.
+    pub span: Range<usize>,
+    /// The cause, in one line.
+    pub message: String,
+    /// Further lines, such as the expected and the found type.
+    pub notes: Vec<String>,
+    /// The variable whose type would have to be declared.
+    pub untyped: Option<String>,
+}
+
+impl TextError {
+    pub(super) fn new(span: Range<usize>, message: String) -> Self {
+        Self { span, message, notes: Vec::new(), untyped: None }
+    }
+
+    pub(super) fn refused(text: &str, failure: Failure) -> Self {
+        let complaint = *failure.complaint.unwrap_or_default();
+        // Unfolding can lead to a term of the book, or of none.
+        let inside = text.get(complaint.span.range()).is_some_and(|part| !part.is_empty());
+        let span = if inside { complaint.span.range() } else { 0..text.len() };
+        Self { notes: complaint.notes, ..Self::new(span, complaint.message) }
+    }
+}
+
+impl From<SyntaxError> for TextError {
+    fn from(error: SyntaxError) -> Self {
+        Self { notes: Vec::from_iter(error.help), ..Self::new(error.span.range(), error.message) }
+    }
+}
+
+impl From<TextError> for CallError {
+    fn from(error: TextError) -> Self {
+        Self::Type(error.notes.iter().fold(error.message, |text, note| format!("{text}; {note}")))
+    }
+}

@@ -1,0 +1,150 @@
+//! Data that is free of any book and any arena.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use num_bigint::BigInt;
+
+use crate::limits::NUMERAL_DIGITS;
+
+/// An argument or a result of a call, or a value in a trace.
+///
+/// An argument is read by the type that the book expects for it. A result is never a
+/// [`Record`](Self::Record), a [`Set`](Self::Set) or a [`Map`](Self::Map).
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Value {
+    /// A `Nat` or a word.
+    Int(BigInt),
+    /// A `WBool`, or a value of a data type of `true` and `false`.
+    Bool(bool),
+    /// A `String` or an `Atom`. As an argument it may also name a constructor without fields.
+    String(String),
+    /// `Bytes` or a `Slice`.
+    Bytes(Vec<u8>),
+    /// An `Opt`, or a value of a data type of `nothing` and `just`, or of `none` and `some`.
+    Option(Option<Box<Value>>),
+    /// `tt` if it is empty, else pairs that nest to the right. See [`Value::tuple`].
+    Tuple(Vec<Value>),
+    /// A value of a data type that is built like `List`.
+    List(Vec<Value>),
+    /// Any other constructor, with the fields that are not erased.
+    Constructor(String, Vec<Value>),
+    /// Stands for a constructor whose fields have these names.
+    Record(Vec<(String, Value)>),
+    /// Stands for the list of these elements.
+    Set(Vec<Value>),
+    /// Stands for the list of these pairs.
+    Map(Vec<(Value, Value)>),
+}
+
+impl Value {
+    /// A tuple. As in Muro, `(a, (b, c))` is `(a, b, c)`, and `(a)` is `a`.
+    pub fn tuple(mut parts: Vec<Self>) -> Self {
+        match parts.pop() {
+            Some(only) if parts.is_empty() => return only,
+            Some(Self::Tuple(rest)) if rest.len() > 1 => parts.extend(rest),
+            last => parts.extend(last),
+        }
+        Self::Tuple(parts)
+    }
+
+    /// The integer that is written in decimal, if it is no longer than a numeral may be.
+    pub fn decimal(text: &str) -> Option<Self> {
+        let digits = text.strip_prefix('-').unwrap_or(text);
+        let plain = digits.len() <= NUMERAL_DIGITS && digits.bytes().all(|c| c.is_ascii_digit());
+        plain.then(|| text.parse().ok().map(Self::Int))?
+    }
+
+    /// The elements, if it is a collection.
+    pub(super) fn elements(&self) -> Option<Cow<'_, [Self]>> {
+        let pair = |(key, value): &(Self, Self)| Self::tuple(vec![key.clone(), value.clone()]);
+        match self {
+            Self::List(elements) | Self::Set(elements) => Some(elements.into()),
+            Self::Bytes(octets) => Some(octets.iter().map(|&octet| Self::from(octet)).collect()),
+            Self::Map(entries) => Some(entries.iter().map(pair).collect()),
+            _ => None,
+        }
+    }
+
+    /// About how many bytes it takes.
+    pub fn size(&self) -> usize {
+        let own = match self {
+            Self::Int(number) => number.bits() as usize / 8,
+            Self::Bool(_) => 0,
+            Self::String(text) => text.len(),
+            Self::Bytes(octets) => octets.len(),
+            Self::Option(payload) => payload.as_ref().map_or(0, |payload| payload.size()),
+            Self::Tuple(parts) | Self::List(parts) | Self::Set(parts) => {
+                parts.iter().map(Self::size).sum()
+            }
+            Self::Constructor(name, fields) => {
+                fields.iter().map(Self::size).sum::<usize>() + name.len()
+            }
+            Self::Record(fields) => {
+                fields.iter().map(|(name, field)| name.len() + field.size()).sum()
+            }
+            Self::Map(entries) => {
+                entries.iter().map(|(key, value)| key.size() + value.size()).sum()
+            }
+        };
+        size_of::<Self>() + own
+    }
+}
+
+/// The parts of a tuple as just `count` of them: the last takes in those that are over.
+pub(super) fn spread(parts: &[Value], count: usize) -> Option<Cow<'_, [Value]>> {
+    if parts.len() == count {
+        return Some(parts.into());
+    }
+    let (front, rest) = parts.split_at_checked(count.checked_sub(1)?)?;
+    (!rest.is_empty()).then(|| front.iter().cloned().chain([Value::Tuple(rest.to_vec())]).collect())
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Int(number) => write!(out, "{number}"),
+            Self::Bool(holds) => write!(out, "{holds}"),
+            Self::String(text) => write!(out, "{text:?}"),
+            Self::Bytes(octets) => write!(out, "b\"{}\"", octets.escape_ascii()),
+            Self::Option(None) => out.write_str("None"),
+            Self::Option(Some(payload)) => write!(out, "Some({payload})"),
+            Self::Tuple(parts) => write_list(out, "(", parts, ")"),
+            Self::List(elements) => write_list(out, "[", elements, "]"),
+            Self::Set(elements) => write_list(out, "Set(", elements, ")"),
+            Self::Map(entries) => write_list(
+                out,
+                "Map(",
+                entries.iter().map(|(key, to)| format!("{key} -> {to}")),
+                ")",
+            ),
+            Self::Record(fields) => write_list(
+                out,
+                "{",
+                fields.iter().map(|(name, field)| format!("{name}: {field}")),
+                "}",
+            ),
+            Self::Constructor(name, fields) => {
+                out.write_str(name)?;
+                fields.iter().try_for_each(|field| match field {
+                    Self::Constructor(_, inner) if !inner.is_empty() => write!(out, " ({field})"),
+                    _ => write!(out, " {field}"),
+                })
+            }
+        }
+    }
+}
+
+fn write_list(
+    out: &mut fmt::Formatter<'_>,
+    open: &str,
+    items: impl IntoIterator<Item: fmt::Display>,
+    close: &str,
+) -> fmt::Result {
+    out.write_str(open)?;
+    for (at, item) in items.into_iter().enumerate() {
+        write!(out, "{}{item}", if at == 0 { "" } else { ", " })?;
+    }
+    out.write_str(close)
+}
