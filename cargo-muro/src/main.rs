@@ -2,6 +2,7 @@
 
 mod commands;
 mod init;
+mod ledger_text;
 mod output;
 mod progress;
 mod report;
@@ -41,6 +42,16 @@ enum Command {
     Report(commands::report::Args),
     /// Show which mutants each piece of evidence reaches, and which it kills
     Matrix(commands::matrix::Args),
+    /// Print evidence that kills a book's survivors, or append it
+    Suggest(commands::suggest::Args),
+    /// Copy the survivors of the last report to survivors.jsonl
+    Export(commands::export::Args),
+    /// Judge some mutants afresh, by their ids
+    Run(commands::run::Args),
+    /// Record in the ledger that a survivor may stay, or take that back
+    Accept(commands::accept::Args),
+    /// Judge lists of hand-picked mutants
+    Audit(commands::audit::Args),
     /// Set the current crate up, so that `cargo test` runs its mutants
     Init(commands::init::Args),
     /// Print a completion script for a shell
@@ -54,6 +65,11 @@ impl Command {
             Self::Mutate(args) => args.run(),
             Self::Report(args) => args.run(),
             Self::Matrix(args) => args.run(),
+            Self::Suggest(args) => args.run(),
+            Self::Export(args) => args.run(),
+            Self::Run(args) => args.run(),
+            Self::Accept(args) => args.run(),
+            Self::Audit(args) => args.run(),
             Self::Init(args) => args.run(),
             Self::Completions(args) => args.run(),
         }

@@ -15,7 +15,8 @@ const PATIENCE: Duration = Duration::from_millis(500);
 
 /// Judges and explains every selected mutant of the books.
 pub fn judge(mut run: Run) -> Result<Results> {
-    let Plan { cases, books } = run.plan()?;
+    let Plan { cases, mut books } = run.plan()?;
+    run.note_stale_entries(&mut books);
     let records = show(cases.len(), |tick| {
         run.progress = tick;
         run.judge(&cases, Detail::Full)

@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer};
 
 use crate::error::Result;
 use crate::message::{Excerpt, Message};
+use crate::results::refuse_newer;
 use crate::settings::Settings;
 use crate::{files, text};
 
@@ -39,6 +40,8 @@ pub struct MutateTable {
     pub min_score: Option<f64>,
     /// The most survivors with which `report` succeeds.
     pub max_survivors: Option<usize>,
+    #[serde(rename = "schema")]
+    _schema: Option<u64>,
     only: Vec<String>,
     skip: Vec<String>,
     fuel: Option<NonZeroU32>,
@@ -54,10 +57,13 @@ impl Config {
     /// Reads the file in a project's folder. Without one, everything has its default.
     pub fn read(root: &Path) -> Result<Self> {
         let path = root.join(CONFIG_FILE);
-        match files::read_text_if_present(&path)? {
-            Some(text) => parse_toml(&text, &files::shown(&path)),
-            None => Ok(Self::default()),
-        }
+        let Some(text) = files::read_text_if_present(&path)? else { return Ok(Self::default()) };
+        // The version comes first, since a later one may have keys that are unknown here.
+        let name = files::shown(&path);
+        let tables: toml::Table = parse_toml(&text, &name)?;
+        let schema = tables.get("mutate").and_then(|table| table.get("schema")?.as_integer());
+        refuse_newer(schema.unwrap_or_default().try_into().unwrap_or_default(), &name)?;
+        parse_toml(&text, &name)
     }
 
     /// The settings that it gives, in the project whose folder is `root`.
@@ -73,6 +79,7 @@ impl Config {
             ledger: table.ledger.map(|ledger| root.join(ledger)),
             strict: table.strict,
             require_counterexample: table.require_counterexample,
+            lists: Vec::new(),
         }
     }
 }

@@ -89,7 +89,9 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
 pub fn exclusively<T>(path: &Path, edit: impl FnOnce() -> T) -> T {
     // The folder is locked because the file is replaced. Where a folder cannot be locked, as on
     // Windows, the later of two edits wins, and the file is still whole.
-    let _lock = File::open(folder_of(path)).and_then(|folder| folder.lock().map(|()| folder));
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let _ = fs::create_dir_all(folder_of(&target));
+    let _lock = File::open(folder_of(&target)).and_then(|folder| folder.lock().map(|()| folder));
     edit()
 }
 

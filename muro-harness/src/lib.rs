@@ -33,6 +33,10 @@ pub mod in_diff;
 #[doc(hidden)]
 pub mod json_report;
 #[doc(hidden)]
+pub mod ledger;
+#[doc(hidden)]
+pub mod list;
+#[doc(hidden)]
 pub mod message;
 #[doc(hidden)]
 pub mod pipeline;

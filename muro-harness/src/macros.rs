@@ -15,6 +15,7 @@
 /// | `operators = all` | `classic`, `all`, or a list such as `[swap_arms, swap_args]` |
 /// | `max_mutants_per_def = 500` | The cap on one definition's mutants |
 /// | `fuel = 4000` | How much work one comparison may take |
+/// | `lists = ["specs/half.tsv"]` | Each row of these hand-picked lists is a test, judged in this book |
 /// | `strict = true` | Known gaps fail too |
 /// | `require_counterexample = true` | A kill that only breaks a proof fails |
 ///

@@ -6,6 +6,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::ledger::Identity;
+
 /// The version of the stored formats that this release writes, and the newest that it reads.
 pub const SCHEMA: u32 = 1;
 
@@ -83,6 +85,9 @@ pub struct Record {
     /// The ledger's reason.
     #[serde(default)]
     pub accepted_reason: Option<String>,
+    /// For a mutant that is neither `KILLED` nor ignored, what finds it again after an edit.
+    #[serde(default)]
+    pub identity: Option<Identity>,
     /// The kill of the same change by another book of the run.
     #[serde(default)]
     pub killed_elsewhere: Option<Elsewhere>,
@@ -109,6 +114,7 @@ macro_rules! words {
         }
     };
 }
+pub(crate) use words;
 
 words! {
     /// What checking a book with the mutant in it decided.

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::ledger::Stale;
 use crate::record::{Record, SCHEMA};
 use crate::{files, parts};
 
@@ -43,6 +44,9 @@ pub struct BookInfo {
     pub access: Access,
     /// The flags with which `cargo muro suggest` meets the same mutants again.
     pub flags: Vec<String>,
+    /// The stale entries of the ledger. The first book of a run has all of them.
+    #[serde(default)]
+    pub stale: Vec<Stale>,
 }
 
 /// How a command that takes a mutant's id finds its book.
@@ -79,6 +83,11 @@ pub struct EvidenceInfo {
 }
 
 impl Results {
+    /// The stale entries of the ledger.
+    pub fn stale(&self) -> impl Iterator<Item = &Stale> {
+        self.books.iter().flat_map(|book| &book.stale)
+    }
+
     /// Writes the results into a folder, in place of any that it holds.
     pub fn store(&self, folder: &Path) -> Result<()> {
         write_lines(&folder.join(BOOKS_FILE), &self.books)?;
@@ -137,9 +146,15 @@ fn parse_line<T: DeserializeOwned>(line: &str, place: &dyn std::fmt::Display) ->
         Error::new(format!("{place}:{}: not a line of stored results: {cause}", fault.column()))
     };
     let Versioned { schema } = serde_json::from_str(line).map_err(malformed)?;
+    refuse_newer(schema, place)?;
+    serde_json::from_str(line).map_err(malformed)
+}
+
+/// Fails if a stored format has a version that only a later release reads.
+pub(crate) fn refuse_newer(schema: u64, place: &dyn std::fmt::Display) -> Result<()> {
     if schema > u64::from(SCHEMA) {
         let cause = format!("{place}: schema {schema} is newer than this release reads ({SCHEMA})");
-        return Err(Error::new(cause).help("update muro, or judge the books again"));
+        return Err(Error::new(cause).help("update muro"));
     }
-    serde_json::from_str(line).map_err(malformed)
+    Ok(())
 }

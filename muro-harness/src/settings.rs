@@ -48,6 +48,10 @@ pub struct Settings {
         value_parser = BoolishValueParser::new(),
         num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub require_counterexample: Option<bool>,
+
+    /// The lists that a macro option names, from the crate's folder.
+    #[arg(skip)]
+    pub lists: Vec<PathBuf>,
 }
 
 impl Settings {
@@ -63,6 +67,7 @@ impl Settings {
             max_mutants_per_def: self.max_mutants_per_def.or(lower.max_mutants_per_def),
             operators: self.operators.or(lower.operators),
             ledger: self.ledger.clone().or_else(|| lower.ledger.clone()),
+            lists: [&self.lists[..], &lower.lists].concat(),
             strict: self.strict.or(lower.strict),
             require_counterexample: self.require_counterexample.or(lower.require_counterexample),
         }

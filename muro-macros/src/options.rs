@@ -26,6 +26,7 @@ const OPTIONS: &[(&str, Reader)] = &[
         Ok(quote!(max_mutants_per_def: #cap.into()))
     }),
     ("operators", |value| operators(value).map(|names| quote!(operators: #names.parse().ok()))),
+    ("lists", |value| strings(value).map(|paths| quote!(lists: #paths))),
     ("strict", |value| switch(value).map(|on| quote!(strict: #on))),
     ("require_counterexample", |value| switch(value).map(|on| quote!(require_counterexample: #on))),
 ];

@@ -62,6 +62,11 @@ impl Gate {
         let others = others.into_iter().filter(|(count, _)| *count > 0);
         objections
             .extend(others.map(|(count, what)| format!("{} {what}", counted(count, "mutant"))));
+        let stale = report.results.stale().count();
+        if stale > 0 {
+            let entries = if stale == 1 { "entry" } else { "entries" };
+            objections.push(format!("the ledger has {stale} stale {entries}"));
+        }
         objections
     }
 }

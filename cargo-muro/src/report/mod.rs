@@ -20,6 +20,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::Context;
 use muro_harness::finding;
+use muro_harness::ledger::Stale;
 use muro_harness::message::Message;
 use muro_harness::record::Record;
 use muro_harness::results::{BookInfo, Results};
@@ -109,7 +110,8 @@ impl<'a> Report<'a> {
         let mutants = mutants.collect::<anyhow::Result<_>>()?;
         let scores = scores.finish();
         let tally = Tally::of(&results.records);
-        let mut notices = tally::blind_spots(&results.books, &results.records);
+        let mut notices: Vec<_> = results.stale().map(Stale::message).collect();
+        notices.extend(tally::blind_spots(&results.books, &results.records));
         notices.extend(tally::kills_elsewhere(&results.records));
         Ok(Self { results, settings, root, files, mutants, scores, tally, notices })
     }

@@ -46,6 +46,7 @@ pub struct OpenBook {
     pub path: String,
     /// Its settings, from all the sources.
     pub settings: Settings,
+    sources: &'static (dyn Sources + Sync),
     checked: &'static Checked<'static>,
     mutator: Mutator<'static>,
     explainer: Explainer<'static>,
@@ -101,6 +102,7 @@ impl Listed {
             stem: self.stem.clone(),
             path: self.path(),
             settings: self.settings.clone(),
+            sources: self.source.sources,
             checked,
             mutator: Mutator::new(checked),
             explainer: Explainer::new(checked),
@@ -120,6 +122,11 @@ impl OpenBook {
     /// Its entries and files.
     pub fn flat(&self) -> &'static Book<'static> {
         self.checked.book()
+    }
+
+    /// Where its files are read from.
+    pub fn sources(&self) -> &'static (dyn Sources + Sync) {
+        self.sources
     }
 
     /// What makes its mutants.
@@ -174,6 +181,7 @@ impl OpenBook {
                 .collect(),
             access: self.access,
             flags: self.flags.clone(),
+            stale: Vec::new(),
         }
     }
 }

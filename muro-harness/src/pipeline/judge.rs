@@ -1,6 +1,6 @@
 //! From cases to verdicts, and from verdicts to records.
 
-use std::ptr;
+use std::{ptr, slice};
 
 use muro_core::mutate::{Judge, Verdict, classify_all};
 use rayon::prelude::*;
@@ -8,11 +8,13 @@ use rayon::prelude::*;
 use super::elsewhere::Kill;
 use super::{Case, Run, describe, explain};
 use crate::finding;
-use crate::record::{Record, Status};
+use crate::record::{Record, Status, SurvivalReason};
 
 /// Which records get all of their fields. The others get only the names and the verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
+    /// None.
+    Verdicts,
     /// Those that fail as tests, but for their diffs.
     Failures,
     /// All.
@@ -38,16 +40,25 @@ impl Run {
         by_book(cases).flat_map(|cases| cases.chunks(batch)).flat_map(classify).collect()
     }
 
-    /// The cases that are ignored tests. No evidence is checked to find them.
+    /// The cases that are ignored tests. Evidence is checked only for those in the ledger.
     pub(crate) fn ignored_among(&self, cases: &[Case]) -> Vec<Case> {
         let ignored = |cases: &[Case]| -> Vec<bool> {
             let judge = || Judge::new(cases[0].book.checked());
-            let is_ignored =
-                |judge: &mut Judge<'static>, case: &Case| judge.is_ignored(&case.mutant).is_some();
+            let is_ignored = |judge: &mut Judge<'static>, case: &Case| {
+                judge.is_ignored(&case.mutant).is_some() || self.is_excused(case)
+            };
             cases.par_iter().map_init(judge, is_ignored).collect()
         };
         let marked = cases.iter().zip(by_book(cases).flat_map(ignored));
         marked.filter(|(_, ignored)| *ignored).map(|(case, _)| case.clone()).collect()
+    }
+
+    fn is_excused(&self, case: &Case) -> bool {
+        let excuses = |record: &Record| {
+            record.status.is_survivor() && !finding::fails(record, &case.book.settings)
+        };
+        self.ledger.decision(case).is_some()
+            && self.judge(slice::from_ref(case), Detail::Verdicts).iter().all(excuses)
     }
 
     /// Explains the verdicts that [`Run::classify`] gave.
@@ -82,15 +93,28 @@ impl Run {
             (Verdict::Equivalent, _) => Status::Equivalent,
             (Verdict::Discarded(_), _) => Status::Discarded,
         };
+        if let Some(entry) = self.ledger.decision(case) {
+            record.accepted = Some(entry.decision);
+            record.accepted_reason = Some(entry.reason.clone());
+        }
         record.set_status(status);
 
-        if detail == Detail::Full || finding::fails(&record, &case.book.settings) {
+        let claims_same = record.survival_reason == Some(SurvivalReason::AcceptedEquivalent);
+        let is_shown = detail == Detail::Failures && finding::fails(&record, &case.book.settings);
+        if detail == Detail::Full || is_shown || claims_same {
             describe::change(&mut record, case);
             describe::entries(&mut record, case, verdict);
             explain::reach(&mut record, case);
             explain::difference(&mut record, case);
         }
+        if claims_same && record.witness.is_some() {
+            // A claim that a witness refutes excuses nothing.
+            (record.accepted, record.accepted_reason) = (None, None);
+            record.set_status(status);
+        }
         if detail == Detail::Full {
+            let is_open = status.is_viable() && status != Status::Killed;
+            record.identity = is_open.then(|| case.identity());
             record.diff = describe::diff(&record, case, &self.project.root);
         }
         record

@@ -23,6 +23,7 @@ pub(crate) use self::book::{BookSource, Listed};
 pub use self::judge::Detail;
 pub use self::plan::{Case, Plan};
 use crate::error::{Error, Result};
+use crate::ledger::Ledger;
 use crate::message::Message;
 use crate::project::Project;
 use crate::results::{Access, Results};
@@ -38,7 +39,11 @@ pub struct Run {
     pub settings: Settings,
     /// Called when a mutant is classified and again when it is explained, on any thread.
     pub progress: Option<Box<dyn Fn() + Sync>>,
+    /// The survivors that are accepted.
+    pub ledger: Ledger,
     pub(crate) listed: Vec<Listed>,
+    /// Whether it also judges hand-picked lists, so that it may do without mutants of its own.
+    pub(crate) has_lists: bool,
 }
 
 impl Run {
@@ -55,7 +60,7 @@ impl Run {
             access,
             options: Settings::default(),
         });
-        let run = Self::new(project, sources.collect(), given);
+        let run = Self::new(project, sources.collect(), given)?;
 
         let failed = run.listed.iter().filter_map(|book| book.open().err());
         let messages: Vec<_> = failed.flat_map(|error| error.0).collect();
@@ -67,11 +72,12 @@ impl Run {
     }
 
     /// A run that opens each of these distinct books when it is first needed.
-    pub(crate) fn new(project: Project, books: Vec<BookSource>, given: &Settings) -> Self {
+    pub(crate) fn new(project: Project, books: Vec<BookSource>, given: &Settings) -> Result<Self> {
         let files: Vec<_> = books.iter().map(|book| &*book.file).collect();
         let named = stems::stems(&files).into_iter().zip(books);
         let listed = named.map(|(stem, book)| Listed::new(book, stem, given, &project)).collect();
-        Self { settings: project.settings(given), project, progress: None, listed }
+        let (settings, ledger) = (project.settings(given), Ledger::read(&project, given)?);
+        Ok(Self { project, settings, progress: None, ledger, listed, has_lists: false })
     }
 
     /// The books that check, which after [`Run::open`] is all of them.
@@ -81,7 +87,8 @@ impl Run {
 
     /// Judges and explains every selected mutant.
     pub fn results(&self) -> Result<Results> {
-        let Plan { cases, books } = self.plan()?;
+        let Plan { cases, mut books } = self.plan()?;
+        self.note_stale_entries(&mut books);
         Ok(Results { books, records: self.judge(&cases, Detail::Full) })
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use muro_core::book::EntryId;
-use muro_core::mutate::{Mutant, MutantId, Selection};
+use muro_core::mutate::{Mutant, MutantId, Operator, Selection};
 
 use super::book::{Listed, OpenBook, lasting_arena};
 use super::{Run, stems};
@@ -43,7 +43,7 @@ impl Run {
         for book in self.books() {
             self.add(&mut plan, book, book.mutator().targets());
         }
-        if all_check && plan.cases.is_empty() {
+        if all_check && plan.cases.is_empty() && !self.has_lists {
             return Err(nothing_to_mutate(&plan));
         }
         if let Some(diff) = &self.settings.in_diff {
@@ -127,6 +127,19 @@ impl Run {
     /// A mutant of one of the run's books, under its name as a test.
     pub fn case(&self, book: &'static OpenBook, mutant: Mutant<'static>) -> Case {
         Case { name: format!("{}{}", self.prefix(&book.stem), mutant.id), book, mutant }
+    }
+
+    /// All that one operator makes of a definition, whatever the settings select.
+    pub fn every_case(
+        &self,
+        book: &'static OpenBook,
+        def: EntryId,
+        operator: Operator,
+    ) -> Vec<Case> {
+        let (cap, operators) = (Selection::MAX_CAP, operator.into());
+        let selection = Selection { cap, operators, ..Selection::default() };
+        let mutants = book.mutator().mutants(lasting_arena(), def, &selection).list;
+        mutants.into_iter().map(|mutant| self.case(book, mutant)).collect()
     }
 
     /// What the names of a book's mutants begin with.

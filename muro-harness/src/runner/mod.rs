@@ -1,6 +1,7 @@
 //! The test runner.
 
 mod args;
+mod lists;
 mod outputs;
 mod rerun;
 mod session;
@@ -82,6 +83,7 @@ fn session<'a>(books: Vec<Book>, args: &'a Args, test_file: &'a str) -> Result<S
         access: if in_place { Access::InPlace } else { Access::Named },
         options,
     };
-    let run = Run::new(project, books.into_iter().map(source).collect(), &args.settings);
+    let mut run = Run::new(project, books.into_iter().map(source).collect(), &args.settings)?;
+    run.has_lists = !lists::named_by(&run).is_empty();
     Ok(Session { run, args, test_file, texts })
 }

@@ -72,7 +72,8 @@ impl Session<'_> {
     }
 
     fn outline(&self) -> Result<Outline> {
-        let Plan { cases, books } = self.run.plan()?;
+        let Plan { cases, mut books } = self.run.plan()?;
+        self.run.note_stale_entries(&mut books);
         let ids = cases.iter().map(|case| case.name.clone()).collect();
         let ignored = self.run.ignored_among(&cases);
         Ok(Outline { schema: SCHEMA, books, ids, ignored: self.run.judge(&ignored, Detail::Full) })

@@ -34,10 +34,15 @@ impl Session<'_> {
         let exact = self.args.exact_names().filter(|names| !names.iter().any(|name| name == SETUP));
         let mut notices: Vec<_> =
             self.run.listed.iter().filter_map(|book| self.add_check(suite, book, exact)).collect();
-        let Plan { mut cases, books } = match exact {
+        let Plan { mut cases, mut books } = match exact {
             Some(names) => self.run.plan_around(names),
             None => self.run.plan()?,
         };
+        self.add_stale_entries(suite);
+        self.add_lists(suite)?;
+        if self.args.out.is_some() && self.args.nextest_case().is_none() {
+            self.run.note_stale_entries(&mut books);
+        }
         let planned = cases.len();
         cases.retain(|case| self.args.selects(&case.name));
         if self.args.libtest.ignored {
@@ -92,6 +97,13 @@ impl Session<'_> {
             Message::warning(format!("{} does not check, so it has no mutant tests", book.path()))
         };
         (fails && !is_selected).then(warning)
+    }
+
+    /// An entry of the ledger is a test only while it is stale.
+    fn add_stale_entries(&self, suite: &mut Suite) {
+        for stale in self.run.stale_entries(|name| self.args.selects(name)) {
+            suite.force(&stale.test_name(), move || Err(stale.message().into()));
+        }
     }
 
     fn add_mutant(&self, suite: &mut Suite, case: &Case, record: &Record, books: &[BookInfo]) {

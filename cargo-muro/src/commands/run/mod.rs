@@ -1,0 +1,155 @@
+//! `cargo muro run`
+
+mod earlier;
+mod lines;
+
+use std::collections::HashSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use muro_harness::error::Error;
+use muro_harness::pipeline::{Case, Detail, Run};
+use muro_harness::project::Project;
+use muro_harness::record::Record;
+use muro_harness::results::{RECORDS_FILE, parse_lines, read_lines};
+use muro_harness::{files, finding};
+
+use self::earlier::{Earlier, Lookup};
+use super::scope::Scope;
+use crate::output::{self, Exit};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  cargo muro run 'half#12' 'half#x1'
+  cargo muro run --against target/muro/survivors.jsonl
+  jq -r .id target/muro/survivors.jsonl | cargo muro run - --trace-json")]
+pub struct Args {
+    /// The mutants, as ID or STEM::ID; `-` reads one from each line of standard input
+    /// [default: those in the file of --against]
+    #[arg(value_name = "ID", required_unless_present = "against")]
+    ids: Vec<String>,
+
+    /// Print a record for each mutant, in place of its verdict line
+    #[arg(long)]
+    trace_json: bool,
+
+    /// Compare each verdict with the one in this file of records
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+
+    /// Where an edit has renumbered a mutant of that file, judge it under its new id
+    #[arg(long, requires = "against")]
+    follow: bool,
+
+    /// The folder of the report that the ids come from, which tells their book. It is only read
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    #[command(flatten)]
+    scope: Scope,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<Exit> {
+        let earlier = self.against.as_deref().map(Earlier::read).transpose()?;
+        let ids = self.ids(earlier.as_ref())?;
+        let project = Project::find()?;
+        let books = self.books(&project, &ids, earlier.as_ref());
+        let run = Run::open(project, &books, &self.scope.settings())?;
+
+        let (mut cases, mut before, mut moved) = (Vec::new(), Vec::new(), 0);
+        for id in &ids {
+            let Some(record) = earlier.as_ref().and_then(|earlier| earlier.record(id)) else {
+                cases.push(named(run.find(id)?, id));
+                before.push(None);
+                continue;
+            };
+            let case = match earlier::look_up(&run, record) {
+                Lookup::InPlace(case) => named(case, id),
+                Lookup::Moved(Some(case)) if self.follow => case,
+                Lookup::Moved(now) => {
+                    earlier::moved(record, now.as_ref()).eprint();
+                    moved += 1;
+                    continue;
+                }
+            };
+            cases.push(case);
+            before.push(Some(record));
+        }
+
+        let records =
+            run.judge(&cases, if self.trace_json { Detail::Full } else { Detail::Verdicts });
+        let line = if self.trace_json { lines::trace } else { lines::verdict };
+        let compared = records.iter().zip(before).map(|(record, before)| {
+            (record, earlier.is_some().then(|| lines::Reinject::new(before, record)))
+        });
+        let compared: Vec<_> = compared.collect();
+        output::print(
+            compared.iter().map(|(record, with)| line(record, with.as_ref())).collect::<String>(),
+        )?;
+        if earlier.is_some() {
+            output::eprint(lines::tally(compared.iter().flat_map(|(_, with)| with), moved));
+        }
+        let is_killed =
+            |record: &Record| record.status.is_killed() && !finding::fails(record, &run.settings);
+        Ok(match moved {
+            _ if records.is_empty() => Exit::NotJudged,
+            0 if records.iter().all(is_killed) => Exit::Fine,
+            _ => Exit::Findings,
+        })
+    }
+
+    /// Each id once, in the order given.
+    fn ids(&self, earlier: Option<&Earlier>) -> Result<Vec<String>, Error> {
+        let mut ids = Vec::new();
+        for id in &self.ids {
+            ids.extend(if id == "-" { ids_from_input()? } else { vec![id.clone()] });
+        }
+        if let Some(earlier) = earlier.filter(|_| self.ids.is_empty()) {
+            ids.extend(earlier.records().iter().map(|record| record.id.clone()));
+        }
+        if ids.is_empty() {
+            return Err(Error::new("nothing was judged: there are no ids"));
+        }
+        let mut seen = HashSet::new();
+        ids.retain(|id| seen.insert(id.clone()));
+        Ok(ids)
+    }
+
+    /// The books of `--book`; else the one book of the run that the ids come from; else none, which
+    /// stands for the project's.
+    fn books(&self, project: &Project, ids: &[String], earlier: Option<&Earlier>) -> Vec<PathBuf> {
+        let sole_book = |earlier: &Earlier| {
+            let book = earlier.sole_book(ids)?;
+            [book.into(), project.root.join(book)].into_iter().find(|path: &PathBuf| path.is_file())
+        };
+        let of_report = || {
+            // The results are only a hint, so it is no fault if there are none.
+            let records = read_lines(&self.out.as_ref()?.join(RECORDS_FILE)).ok()?;
+            sole_book(&Earlier::new(records))
+        };
+        if self.scope.books.is_empty() {
+            return Vec::from_iter(earlier.and_then(sole_book).or_else(of_report));
+        }
+        self.scope.books.clone()
+    }
+}
+
+/// The case under the name that it was asked for by.
+fn named(case: Case, id: &str) -> Case {
+    Case { name: id.to_owned(), ..case }
+}
+
+/// An id on each line, or else a record on each.
+fn ids_from_input() -> Result<Vec<String>, Error> {
+    const NAME: &str = "standard input";
+    let text = files::read_text_from(io::stdin().lock(), Path::new(NAME))?;
+    if text.trim_start().starts_with('{') {
+        return Ok(parse_lines::<Record>(&text, NAME)?
+            .into_iter()
+            .map(|record| record.id)
+            .collect());
+    }
+    Ok(text.lines().map(str::trim).filter(|id| !id.is_empty()).map(str::to_owned).collect())
+}
