@@ -67,6 +67,7 @@ pub enum Quantity {
 }
 
 impl Quantity {
+    #[inline(always)]
     pub(crate) fn of(mark: Mark) -> Self {
         match mark {
             Mark::Affine => Self::Affine,
@@ -115,6 +116,7 @@ impl<'a> Term<'a> {
         Self { form, binds: 0, node: NodeId::BUILT, parts: &[], source: &NO_SOURCE }
     }
 
+    #[inline(always)]
     pub fn keyword(prim: Prim) -> &'a Self {
         &KEYWORDS[prim as usize]
     }
@@ -143,6 +145,7 @@ impl<'a> Term<'a> {
     }
 
     /// The binder of a Π or a λ.
+    #[inline(always)]
     pub fn binder(&self) -> &'a Binder<'a> {
         match self.source.kind {
             Kind::Pi(binder) | Kind::Lambda(binder) => binder,
@@ -150,11 +153,13 @@ impl<'a> Term<'a> {
         }
     }
 
+    #[inline(always)]
     pub fn quantity(&self) -> Quantity {
         Quantity::of(self.binder().mark)
     }
 
     /// The value of a [`Form::Literal`].
+    #[inline(always)]
     pub fn literal(&self) -> Literal<'a> {
         match self.source.kind {
             Kind::Literal(literal) => *literal,
@@ -170,6 +175,7 @@ impl<'a> Term<'a> {
         }
     }
 
+    #[inline(always)]
     pub fn spine(&'a self) -> (&'a Self, &'a [Self]) {
         match (self.form, self.parts) {
             (Form::App, [head, arguments @ ..]) => (head, arguments),
@@ -191,7 +197,7 @@ impl<'a> Term<'a> {
     }
 
     /// Whether both are copies of one node, and so the same all the way down.
-    #[inline]
+    #[inline(always)]
     pub fn shares(&self, other: &Self) -> bool {
         ptr::eq(self.parts, other.parts)
             && ptr::eq(self.source, other.source)
@@ -199,19 +205,22 @@ impl<'a> Term<'a> {
     }
 
     /// Whether the two nodes agree in all but their parts and the names of their binders.
+    #[inline(always)]
     pub fn same_head(&self, other: &Self) -> bool {
-        let pattern = |arm: &Arm<'a>| (arm.label, arm.fields.len());
         self.form == other.form
             && self.parts.len() == other.parts.len()
-            && match self.form {
-                Form::Pi | Form::Lambda => self.binder().mark == other.binder().mark,
-                Form::Literal => self.literal() == other.literal(),
-                Form::Unknown => self.source.kind == other.source.kind,
-                Form::Match(_) if !ptr::eq(self.arms(), other.arms()) => {
-                    self.arms().iter().map(pattern).eq(other.arms().iter().map(pattern))
-                }
-                _ => true,
-            }
+            && (ptr::eq(self.source, other.source) || self.same_labels(other))
+    }
+
+    fn same_labels(&self, other: &Self) -> bool {
+        let pattern = |arm: &Arm<'a>| (arm.label, arm.fields.len());
+        match self.form {
+            Form::Pi | Form::Lambda => self.binder().mark == other.binder().mark,
+            Form::Literal => self.literal() == other.literal(),
+            Form::Unknown => self.source.kind == other.source.kind,
+            Form::Match(_) => self.arms().iter().map(pattern).eq(other.arms().iter().map(pattern)),
+            _ => true,
+        }
     }
 
     /// Whether any node passes the test, which is also told how many binders were crossed.
@@ -235,6 +244,7 @@ impl<'a> Term<'a> {
         self.any(&mut |term, _| term.is_member(block))
     }
 
+    #[inline(always)]
     pub fn is_member(&self, block: &[EntryId]) -> bool {
         matches!(self.form, Form::Definition(id) if block.binary_search(&id).is_ok())
     }

@@ -95,16 +95,19 @@ impl Width {
     }
 
     /// How many bits a word has.
+    #[inline]
     pub fn bits(self) -> u32 {
         [8, 32, 64, 64][self as usize]
     }
 
     /// The low bits that fit.
+    #[inline]
     pub fn wrap(self, bits: u64) -> u64 {
         bits & (u64::MAX >> (64 - self.bits()))
     }
 
     /// The number that these bits stand for.
+    #[inline]
     pub fn value(self, bits: u64) -> i128 {
         if self == Self::I64 { (bits as i64).into() } else { bits.into() }
     }

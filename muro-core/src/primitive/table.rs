@@ -2,7 +2,8 @@
 
 use super::Rule::{self, BaseType, Constant, Fold, Form, Operation};
 use super::Sort::{self, MaybeSplit, OptOctet, OptWord, Plain, Word};
-use super::{Width, operations as op};
+use super::{Answer, Literal, Width, operations as op};
+use crate::Arena;
 
 macro_rules! primitives {
     ($($variant:ident $keyword:literal $rule:expr;)*) => {
@@ -29,7 +30,26 @@ macro_rules! primitives {
                 [$($keyword),*][self as usize]
             }
 
+            /// Whether it has a rule of reduction; if not, it is a value as it stands.
+            #[inline(always)]
+            pub fn reduces(self) -> bool {
+                static REDUCES: &[bool] = &[$(matches!($rule, Operation(..) | Fold(_))),*];
+                REDUCES[self as usize] || self == Self::Uncons
+            }
+
+            /// The answer of an operation. Each row is inlined, which a call through it would not be.
+            #[inline(always)]
+            pub fn compute<'a>(self, operands: &[Literal<'a>], arena: &'a Arena) -> Option<Answer<'a>> {
+                match self {
+                    $(Self::$variant => match const { $rule } {
+                        Operation(_, _, compute) => compute(operands, arena),
+                        _ => None,
+                    },)*
+                }
+            }
+
             /// How it is typed and reduced.
+            #[inline(always)]
             pub fn rule(self) -> &'static Rule {
                 static RULES: &[Rule] = &[$($rule),*];
                 &RULES[self as usize]
@@ -132,7 +152,8 @@ primitives! {
 
 impl Prim {
     /// The steps that an operation takes beyond its first, for the bytes that it copies or scans.
-    pub fn cost(self, operands: &[super::Literal]) -> usize {
+    #[inline(always)]
+    pub fn cost(self, operands: &[Literal]) -> usize {
         let bytes_per_step = match self {
             Self::StrCat | Self::BytesCat => 32,
             Self::StrLen | Self::StrEq | Self::BytesEq | Self::SliceEq => 256,

@@ -3,67 +3,83 @@
 use super::{Env, Machine, Thunk, Value};
 use crate::kernel::fuel::Reduced;
 use crate::kernel::term::{Form, Term};
-use crate::primitive::{Answer, Compute, Literal, Prim, Rule, Width};
+use crate::primitive::{Answer, Literal, Prim, Width};
 
 impl<'a> Machine<'a> {
     #[inline(never)]
-    pub(super) fn builtin(
+    pub(super) fn builtin<const TRACED: bool>(
         &mut self,
         prim: Prim,
         operands: &'a [Term<'a>],
         env: Env<'a>,
     ) -> Reduced<&'a Value<'a>> {
-        match *prim.rule() {
-            Rule::Operation(_, _, compute) => self.operation(prim, compute, operands, env),
-            Rule::Fold(_) => self.fold(prim, operands, env),
-            _ if prim == Prim::Uncons => {
-                let stream = self.operand(&operands[0], env)?;
+        self.steps -= 1;
+        match operands {
+            [stream] if prim == Prim::Uncons => {
+                let stream = self.operand::<TRACED>(stream, env)?;
                 Ok(self.uncons(stream))
             }
-            _ => Ok(self.value(Value::Node(Form::Prim(prim), self.delay_all(operands, env)))),
+            [a] if a.form == Form::Literal => {
+                self.look_if::<TRACED>(a);
+                self.operation(prim, [self.value(Value::Literal(a.literal()))])
+            }
+            [a] => {
+                let a = self.operand::<TRACED>(a, env)?;
+                self.operation(prim, [a])
+            }
+            [a, b] => {
+                let values = [self.operand::<TRACED>(a, env)?, self.operand::<TRACED>(b, env)?];
+                self.operation(prim, values)
+            }
+            [a, b, c] => {
+                let values = [self.eval(a, env)?, self.eval(b, env)?, self.eval(c, env)?];
+                self.operation(prim, values)
+            }
+            _ => self.fold(prim, operands, env),
         }
     }
 
-    #[inline]
-    fn operation(
+    #[inline(always)]
+    fn operation<const N: usize>(
         &mut self,
         prim: Prim,
-        compute: Compute,
-        operands: &'a [Term<'a>],
-        env: Env<'a>,
+        values: [&'a Value<'a>; N],
     ) -> Reduced<&'a Value<'a>> {
-        let mut values = [None; 3];
-        let mut literals = [Literal::Nat(0); 3];
-        let mut closed = true;
-        for (at, operand) in operands.iter().enumerate().take(3) {
-            let value = self.operand(operand, env)?;
-            values[at] = Some(value);
-            match self.as_literal(value)? {
-                Some(literal) => literals[at] = literal,
-                None => closed = false,
-            }
+        let mut literals = [Literal::Nat(0); N];
+        for (literal, value) in literals.iter_mut().zip(values) {
+            *literal = match *value {
+                Value::Literal(literal) => literal,
+                _ => match self.as_literal(value)? {
+                    Some(literal) => literal,
+                    None => return self.stuck_operation(prim, &values),
+                },
+            };
         }
-        if closed {
-            let literals = &literals[..operands.len()];
-            self.spend(prim.cost(literals))?;
-            if let Some(value) = compute(literals, self.arena).and_then(|to| self.answer(to)) {
-                return Ok(value);
-            }
+        self.spend(prim.cost(&literals))?;
+        match prim.compute(&literals, self.arena).and_then(|answer| self.answer(answer)) {
+            Some(value) => Ok(value),
+            None => self.stuck_operation(prim, &values),
         }
-        self.spend(operands.len())?;
-        let reduced = values.iter().flatten().map(|value| self.computed(value));
-        let reduced = bumpalo::collections::Vec::from_iter_in(reduced, self.arena);
-        Ok(self.value(Value::Node(Form::Prim(prim), reduced.into_bump_slice())))
+    }
+
+    #[inline(never)]
+    fn stuck_operation(&mut self, prim: Prim, values: &[&'a Value<'a>]) -> Reduced<&'a Value<'a>> {
+        self.spend(values.len())?;
+        let operands =
+            self.arena.alloc_slice_fill_iter(values.iter().map(|value| self.computed(value)));
+        Ok(self.value(Value::Node(Form::Prim(prim), operands)))
     }
 
     /// The literal that a value is, with any successors counted in.
-    #[inline]
     pub fn as_literal(&mut self, mut value: &'a Value<'a>) -> Reduced<Option<Literal<'a>>> {
         let mut successors = 0;
         while let Value::Node(Form::Prim(Prim::Suc), &[less]) = *value {
-            self.spend(1)?;
             (value, successors) = (self.force(less)?, successors + 1);
+            if successors as i64 > self.steps {
+                break;
+            }
         }
+        self.spend(successors as usize)?;
         Ok(match *value {
             Value::Literal(literal) if successors == 0 => Some(literal),
             Value::Literal(Literal::Nat(small)) if small <= u64::MAX - successors => {
@@ -77,7 +93,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn answer(&mut self, answer: Answer<'a>) -> Option<&'a Value<'a>> {
         let constant = |prim| Value::Node(Form::Prim(prim), &[]);
         let value = match answer {
@@ -105,10 +121,11 @@ impl<'a> Machine<'a> {
             .map(|part| self.literal(part))
     }
 
+    #[inline(never)]
     fn fold(&mut self, prim: Prim, parts: &'a [Term<'a>], env: Env<'a>) -> Reduced<&'a Value<'a>> {
-        let mut total = self.operand(&parts[1], env)?;
+        let mut total = self.eval(&parts[1], env)?;
         let step = self.delay(&parts[2], env);
-        let octets = self.operand(&parts[3], env)?;
+        let octets = self.eval(&parts[3], env)?;
         let Value::Literal(Literal::Bytes(mut octets)) = *octets else {
             self.spend(4)?;
             let operands =
@@ -127,6 +144,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The first layer of an unfold. Its step must be written as a λ over a pair: it is not reduced.
+    #[inline(never)]
     pub fn uncons(&mut self, stream: &'a Value<'a>) -> &'a Value<'a> {
         self.steps -= 6;
         if let Value::Node(form @ Form::Unfold { family }, &[seed, step]) = *stream

@@ -6,7 +6,7 @@ use super::{Env, Machine, Thunk, Value};
 use crate::book::EntryId;
 use crate::kernel::fuel::Reduced;
 use crate::kernel::term::{Form, Term};
-use crate::primitive::{Prim, Rule};
+use crate::primitive::Prim;
 use crate::syntax::MatchSort;
 
 enum Layer<'a> {
@@ -167,9 +167,7 @@ impl<'a> Machine<'a> {
 fn is_redex(head: Form) -> bool {
     match head {
         Form::Match(_) | Form::MatchEmpty | Form::Let | Form::Lambda => true,
-        Form::Prim(prim) => {
-            prim == Prim::Uncons || matches!(prim.rule(), Rule::Operation(..) | Rule::Fold(_))
-        }
+        Form::Prim(prim) => prim.reduces(),
         _ => false,
     }
 }

@@ -1,4 +1,7 @@
 //! Reduction to weak head normal form.
+//!
+//! Nearly all time is spent here, so the loop is compiled twice: `TRACED` for the first check,
+//! and without that bookkeeping for mutants.
 
 use super::{Env, Machine, Thunk, Thunks, Value, lookup};
 use crate::book::EntryId;
@@ -15,7 +18,7 @@ enum Next<'a> {
 }
 
 impl<'a> Machine<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn force(&mut self, thunk: &'a Thunk<'a>) -> Reduced<&'a Value<'a>> {
         if let Some(value) = thunk.value.get() {
             return Ok(value);
@@ -25,19 +28,13 @@ impl<'a> Machine<'a> {
         Ok(value)
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn eval(&mut self, term: &'a Term<'a>, env: Env<'a>) -> Reduced<&'a Value<'a>> {
-        Self::nested(self, |machine| machine.run(term, env))
-    }
-
-    /// Evaluates a part that is needed at once. Most are variables, which need no new level.
-    #[inline]
-    pub(super) fn operand(&mut self, term: &'a Term<'a>, env: Env<'a>) -> Reduced<&'a Value<'a>> {
-        if let Form::Local(index) = term.form {
-            self.look(term);
-            return self.force(lookup(env, index));
+        if self.trace.is_some() {
+            self.descend::<true>(term, env)
+        } else {
+            self.descend::<false>(term, env)
         }
-        self.eval(term, env)
     }
 
     pub fn apply(&mut self, function: &'a Value<'a>, to: Thunks<'a>) -> Reduced<&'a Value<'a>> {
@@ -47,27 +44,62 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn run(&mut self, mut term: &'a Term<'a>, mut env: Env<'a>) -> Reduced<&'a Value<'a>> {
+    #[inline(always)]
+    fn descend<const TRACED: bool>(
+        &mut self,
+        term: &'a Term<'a>,
+        env: Env<'a>,
+    ) -> Reduced<&'a Value<'a>> {
+        Self::nested(self, move |machine| machine.run::<TRACED>(term, env))
+    }
+
+    /// Evaluates a part that is needed at once. Most are variables that have their value already.
+    #[inline(always)]
+    pub(super) fn operand<const TRACED: bool>(
+        &mut self,
+        term: &'a Term<'a>,
+        env: Env<'a>,
+    ) -> Reduced<&'a Value<'a>> {
+        let Form::Local(index) = term.form else { return self.descend::<TRACED>(term, env) };
+        self.look_if::<TRACED>(term);
+        let thunk = lookup(env, index);
+        if let Some(value) = thunk.value.get() {
+            return Ok(value);
+        }
+        let value = self.descend::<TRACED>(thunk.term, thunk.env)?;
+        thunk.value.set(Some(value));
+        Ok(value)
+    }
+
+    #[inline(never)]
+    fn run<const TRACED: bool>(
+        &mut self,
+        mut term: &'a Term<'a>,
+        mut env: Env<'a>,
+    ) -> Reduced<&'a Value<'a>> {
         loop {
-            self.look(term);
-            self.spend(1)?;
-            (term, env) = match (term.form, term.parts) {
-                (Form::Local(index), _) => return self.force(lookup(env, index)),
-                (Form::Definition(id), _) => return self.definition(id),
-                (Form::Literal, _) => return Ok(self.value(Value::Literal(term.literal()))),
-                (Form::App, [head, arguments @ ..]) => {
-                    self.look(head);
-                    self.steps -= arguments.len() as i64;
-                    let arguments = self.delay_all(arguments, env);
+            self.look_if::<TRACED>(term);
+            (term, env) = match term.form {
+                Form::Local(_) => return self.operand::<TRACED>(term, env),
+                Form::Definition(id) => return self.definition(id),
+                Form::Literal => {
+                    self.steps -= 1;
+                    return Ok(self.value(Value::Literal(term.literal())));
+                }
+                Form::App => {
+                    let (head, arguments) = (&term.parts[0], &term.parts[1..]);
+                    self.look_if::<TRACED>(head);
+                    self.spend(term.parts.len())?;
+                    let arguments = self.delay_all_if::<TRACED>(arguments, env);
                     match head.form {
                         Form::Definition(id) if self.body(id).arity as usize == arguments.len() => {
-                            (self.unfold(id).inner, self.extend(None, arguments))
+                            (self.unfold::<TRACED>(id).inner, self.extend(None, arguments))
                         }
                         Form::Constructor(..) | Form::Data(_) | Form::Axiom(_) => {
                             return Ok(self.value(Value::Node(head.form, arguments)));
                         }
                         _ => {
-                            let function = self.operand(head, env)?;
+                            let function = self.operand::<TRACED>(head, env)?;
                             match self.enter(function, arguments)? {
                                 Next::Value(value) => return Ok(value),
                                 Next::Term(term, env) => (term, env),
@@ -75,48 +107,54 @@ impl<'a> Machine<'a> {
                         }
                     }
                 }
-                (Form::Match(_) | Form::Let | Form::MatchEmpty, [scrutinee, ..]) => {
-                    let scrutinee = self.operand(scrutinee, env)?;
+                Form::Match(_) | Form::Let | Form::MatchEmpty => {
+                    let scrutinee = self.operand::<TRACED>(&term.parts[0], env)?;
+                    self.steps -= 1;
                     let Some((arm, fields)) = self.select(term, scrutinee) else {
                         return Ok(self.value(Value::Stuck(term, env, scrutinee)));
                     };
                     self.stuck.fired += 1;
                     (arm, self.extend(env, fields))
                 }
-                (Form::Pi | Form::Lambda | Form::Nu | Form::Rewrite | Form::Unknown, _) => {
+                Form::Pi | Form::Lambda | Form::Nu | Form::Rewrite | Form::Unknown => {
+                    self.steps -= 1;
                     return Ok(self.value(Value::Closure(term, env)));
                 }
-                (Form::Prim(prim), [_, ..]) if prim != Prim::Suc => {
-                    return self.builtin(prim, term.parts, env);
+                Form::Prim(prim) if prim.reduces() => {
+                    return self.builtin::<TRACED>(prim, term.parts, env);
                 }
-                (form, parts) => {
-                    self.steps -= parts.len() as i64;
-                    return Ok(self.value(Value::Node(form, self.delay_all(parts, env))));
+                form => {
+                    self.steps -= 1 + term.parts.len() as i64;
+                    return Ok(
+                        self.value(Value::Node(form, self.delay_all_if::<TRACED>(term.parts, env)))
+                    );
                 }
             };
         }
     }
 
-    #[inline]
-    fn unfold(&mut self, id: EntryId) -> &'a Body<'a> {
+    #[inline(always)]
+    fn unfold<const TRACED: bool>(&mut self, id: EntryId) -> &'a Body<'a> {
         let body = self.body(id);
         self.stuck.recursions += u64::from(body.recursive);
-        if self.trace.is_some() {
+        if TRACED && self.trace.is_some() {
             body.term.leading(Form::Lambda).for_each(|lambda| self.look(lambda));
         }
         body
     }
 
     pub fn definition(&mut self, id: EntryId) -> Reduced<&'a Value<'a>> {
-        let body = self.unfold(id);
+        self.spend(1)?;
+        let body = self.unfold::<true>(id);
         if body.arity > 0 {
             return Ok(self.value(Value::Closure(body.term, None)));
         }
-        if let Some(value) = self.constants.get(&id) {
+        let slot = self.constants.slot(self.arena, id, self.program.bodies.len());
+        if let Some(value) = slot.get() {
             return Ok(value);
         }
         let value = self.eval(body.term, None)?;
-        self.constants.insert(id, value);
+        slot.set(Some(value));
         Ok(value)
     }
 
@@ -152,23 +190,24 @@ impl<'a> Machine<'a> {
     }
 
     /// The arm that fires on a scrutinee, with the values of its variables.
-    #[inline]
+    #[inline(always)]
     fn select(&mut self, term: &'a Term<'a>, on: &Value<'a>) -> Option<(&'a Term<'a>, Thunks<'a>)> {
         use {MatchSort as Sort, Prim::*};
-        let (position, fields): (usize, Thunks) = match (term.form, *on) {
-            (Form::Match(Sort::Data), Value::Node(Form::Constructor(position, _), fields)) => {
+        let (position, fields): (usize, Thunks) = match (term.form, on) {
+            (Form::Match(Sort::Data), &Value::Node(Form::Constructor(position, _), fields)) => {
                 (position.into(), fields)
             }
             (Form::Match(Sort::Nat), Value::Literal(Literal::Nat(0))) => (0, &[]),
-            (Form::Match(Sort::Nat), _) => (1, self.predecessor(on)?),
-            (Form::Match(Sort::Bool), Value::Node(Form::Prim(WTrue), fields))
-            | (Form::Match(Sort::Opt), Value::Node(Form::Prim(WSome), fields)) => (0, fields),
-            (Form::Match(Sort::Bool), Value::Node(Form::Prim(WFalse), fields))
-            | (Form::Match(Sort::Opt), Value::Node(Form::Prim(WNone), fields)) => (1, fields),
-            (Form::Match(Sort::Atom), Value::Literal(Literal::Atom(atom))) => {
+            (Form::Match(Sort::Nat), &Value::Node(Form::Prim(Suc), fields)) => (1, fields),
+            (Form::Match(Sort::Nat), Value::Literal(_)) => (1, self.predecessor(on)?),
+            (Form::Match(Sort::Bool), &Value::Node(Form::Prim(WTrue), fields))
+            | (Form::Match(Sort::Opt), &Value::Node(Form::Prim(WSome), fields)) => (0, fields),
+            (Form::Match(Sort::Bool), &Value::Node(Form::Prim(WFalse), fields))
+            | (Form::Match(Sort::Opt), &Value::Node(Form::Prim(WNone), fields)) => (1, fields),
+            (Form::Match(Sort::Atom), &Value::Literal(Literal::Atom(atom))) => {
                 (term.arms().iter().position(|arm| arm.label == atom)?, &[])
             }
-            (Form::Let, Value::Node(Form::Pair, fields)) => return Some((&term.parts[1], fields)),
+            (Form::Let, &Value::Node(Form::Pair, fields)) => return Some((&term.parts[1], fields)),
             _ => return None,
         };
         let arm = term.parts.get(2 + position)?;
@@ -176,7 +215,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The one operand of a successor, which may be written as a numeral.
-    #[inline]
+    #[inline(never)]
     pub fn predecessor(&mut self, of: &Value<'a>) -> Option<Thunks<'a>> {
         let less = match *of {
             Value::Node(Form::Prim(Prim::Suc), operand) => return Some(operand),

@@ -1,6 +1,7 @@
 //! Lazy evaluation and conversion. Untyped and total: any term gets stuck or runs out of fuel.
 
 mod builtins;
+mod constants;
 mod convert;
 mod equivalent;
 mod eval;
@@ -14,7 +15,6 @@ mod value;
 use std::cell::Cell;
 use std::slice;
 
-use rustc_hash::FxHashMap;
 pub(crate) use trace::Trace;
 pub(crate) use value::{Env, Thunk, Thunks, Value, address, lookup};
 
@@ -36,8 +36,7 @@ pub(crate) struct Machine<'a> {
     fuel: Fuel,
     steps: i64,
     depth: u32,
-    /// The values of the definitions that are not functions.
-    constants: FxHashMap<EntryId, &'a Value<'a>>,
+    constants: constants::Constants<'a>,
     mismatches: mismatches::Mismatches,
     stuck: stuck::StuckPath,
 }
@@ -60,7 +59,7 @@ impl<'a> Machine<'a> {
             fuel,
             steps: fuel.steps(),
             depth: 0,
-            constants: FxHashMap::default(),
+            constants: Default::default(),
             mismatches: Default::default(),
             stuck: Default::default(),
         }
@@ -97,78 +96,108 @@ impl<'a> Machine<'a> {
         self.steps
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn body(&self, id: EntryId) -> &'a Body<'a> {
         if id == self.replaced.0 { self.replaced.1 } else { &self.program.bodies[id.0 as usize] }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn spend(&mut self, steps: usize) -> Reduced<()> {
         self.steps -= steps as i64;
         if self.steps < 0 { Err(Exhausted) } else { Ok(()) }
     }
 
     /// Notes that the check depends on this node. Whatever reads a node's form must call it.
-    #[inline]
+    #[inline(always)]
     pub fn look(&mut self, term: &Term) {
         if let Some(trace) = &mut self.trace {
             trace.add(term.node);
         }
     }
 
+    #[inline(always)]
+    fn look_if<const TRACED: bool>(&mut self, term: &Term) {
+        if TRACED {
+            self.look(term);
+        }
+    }
+
     /// Runs one level of a recursion that is bounded by fuel.
-    #[inline]
+    #[inline(always)]
     pub fn nested<S: AsMut<Self>, T, E: From<Exhausted>>(
         state: &mut S,
         level: impl FnOnce(&mut S) -> Result<T, E>,
     ) -> Result<T, E> {
         #[cold]
         #[inline(never)]
-        fn guarded<T>(level: impl FnOnce() -> T) -> T {
-            deep(level)
+        fn guarded<'a, S: AsMut<Machine<'a>>, T, E: From<Exhausted>>(
+            state: &mut S,
+            level: impl FnOnce(&mut S) -> Result<T, E>,
+        ) -> Result<T, E> {
+            let machine = state.as_mut();
+            machine.spend(0)?;
+            if machine.depth < machine.fuel.depth() {
+                deep(|| level(state))
+            } else {
+                Err(Exhausted.into())
+            }
         }
         let machine = state.as_mut();
         machine.depth += 1;
-        let result = if !machine.depth.is_multiple_of(16) {
-            level(state)
-        } else if machine.depth < machine.fuel.depth() {
-            guarded(|| level(state))
-        } else {
-            Err(Exhausted.into())
-        };
+        let result =
+            if machine.depth.is_multiple_of(32) { guarded(state, level) } else { level(state) };
         state.as_mut().depth -= 1;
         result
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, value: Value<'a>) -> &'a Value<'a> {
         self.arena.alloc(value)
     }
 
     /// A term, not yet evaluated.
-    #[inline]
+    #[inline(always)]
     pub fn delay(&self, term: &'a Term<'a>, env: Env<'a>) -> &'a Thunk<'a> {
+        self.delay_if::<true>(term, env)
+    }
+
+    #[inline(always)]
+    fn delay_if<const TRACED: bool>(&self, term: &'a Term<'a>, env: Env<'a>) -> &'a Thunk<'a> {
+        // Until a traced variable has been used it keeps its node, so that its use is seen.
+        let unseen = || self.trace.as_ref().is_some_and(|trace| !trace.has(term.node));
         match term.form {
-            // Until a traced variable has been used it keeps its node, so that its use is seen.
-            Form::Local(index) if self.trace.as_ref().is_none_or(|trace| trace.has(term.node)) => {
-                lookup(env, index)
-            }
+            Form::Local(index) if !(TRACED && unseen()) => lookup(env, index),
             _ => self.arena.alloc(Thunk { term, env, value: Cell::new(None) }),
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn delay_all(&self, terms: &'a [Term<'a>], env: Env<'a>) -> Thunks<'a> {
+        self.delay_all_if::<true>(terms, env)
+    }
+
+    #[inline(always)]
+    fn delay_all_if<const TRACED: bool>(&self, terms: &'a [Term<'a>], env: Env<'a>) -> Thunks<'a> {
         match terms {
             [] => &[],
-            [a] => self.arena.alloc([self.delay(a, env)]),
-            [a, b] => self.arena.alloc([self.delay(a, env), self.delay(b, env)]),
-            _ => self.arena.alloc_slice_fill_iter(terms.iter().map(|term| self.delay(term, env))),
+            [a] => self.arena.alloc([self.delay_if::<TRACED>(a, env)]),
+            [a, b] => {
+                self.arena.alloc([self.delay_if::<TRACED>(a, env), self.delay_if::<TRACED>(b, env)])
+            }
+            [first, rest @ ..] => {
+                let thunks = self
+                    .arena
+                    .alloc_slice_fill_copy(terms.len(), self.delay_if::<TRACED>(first, env));
+                for (thunk, term) in thunks[1..].iter_mut().zip(rest) {
+                    *thunk = self.delay_if::<TRACED>(term, env);
+                }
+                thunks
+            }
         }
     }
 
     /// A value in the place of a term.
-    #[inline]
+    #[inline(always)]
     pub fn computed(&self, value: &'a Value<'a>) -> &'a Thunk<'a> {
         self.arena.alloc(Thunk { term: &COMPUTED, env: None, value: Cell::new(Some(value)) })
     }
@@ -207,7 +236,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn extend(&self, parent: Env<'a>, slots: Thunks<'a>) -> Env<'a> {
         if slots.is_empty() {
             parent
@@ -216,7 +245,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bind(&self, parent: Env<'a>, thunk: &'a Thunk<'a>) -> Env<'a> {
         self.extend(parent, slice::from_ref(self.arena.alloc(thunk)))
     }
@@ -244,7 +273,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The term that was passed for a variable, however many calls ago.
-    #[inline]
+    #[inline(always)]
     pub fn peel(&mut self, mut thunk: &'a Thunk<'a>) -> &'a Thunk<'a> {
         loop {
             self.look(thunk.term);
