@@ -1,17 +1,13 @@
-//! The first check of a book, which also records what each entry looked at.
+//! A book that checks, with what its first check learnt.
 
-use std::path::Path;
-
-use rayon::prelude::*;
-
+use super::first_check::{Outcome, check_entries, refusals};
 use super::fuel::Fuel;
-use super::machine::{Machine, Trace};
 use super::program::{Corrections, Lists, MOST_CORRECTIONS, Program, apply_corrections};
-use super::refusal::{Fault, Refusal};
-use super::typing::{Stages, Typer, settle_block};
+use super::refusal::Refusal;
+use super::typing::{Stages, inert_table};
 use crate::Arena;
-use crate::book::{Book, EntryId, Origin};
-use crate::syntax::{Mode, NodeId};
+use crate::book::{Book, EntryId};
+use crate::syntax::NodeId;
 
 /// A book in which every entry checks.
 pub struct Checked<'a> {
@@ -20,6 +16,10 @@ pub struct Checked<'a> {
     /// For each node, the entries that looked at it, and those that did so for their type already.
     reached_by: Lists,
     reached_by_type: Lists,
+    /// For each node, what a re-check may skip there.
+    pub(super) inert: Vec<u8>,
+    /// For each entry, the steps that it took.
+    pub(super) steps: Vec<i64>,
 }
 
 /// Checks every entry of a book, and gives the first error of each that fails, in book order.
@@ -56,7 +56,11 @@ pub fn check<'a>(
         };
         let reached_by = index(|outcome| &outcome.reach);
         let reached_by_type = index(|outcome| &outcome.reach[..outcome.reached_for_type]);
-        return Ok(Checked { program, fuel, reached_by, reached_by_type });
+        let inert =
+            inert_table(program.book.node_count(), outcomes.iter().map(|outcome| &outcome.notes));
+        let mut steps = vec![0; program.book.ids().len()];
+        outcomes.iter().for_each(|outcome| steps[outcome.entry.0 as usize] = outcome.steps);
+        return Ok(Checked { program, fuel, reached_by, reached_by_type, inert, steps });
     }
 }
 
@@ -94,114 +98,4 @@ impl<'a> Checked<'a> {
             Stages::FromBody
         }
     }
-}
-
-struct Outcome {
-    entry: EntryId,
-    refusal: Option<Refusal>,
-    /// The nodes that it looked at; the first so many for its declared type.
-    reach: Vec<NodeId>,
-    reached_for_type: usize,
-    corrections: Corrections,
-}
-
-/// Fewer blocks than this are checked sooner than threads are woken.
-const PARALLEL_FROM: usize = 64;
-
-fn check_entries(program: &Program, fuel: Fuel) -> Vec<Outcome> {
-    let (book, graph) = (&program.book, &program.graph);
-    // The bundled books check alone, so they matter only where they mention the user's entries.
-    let bundled = |id| matches!(book.file_of(id).origin, Origin::Std | Origin::Prelude);
-    let intact = book
-        .ids()
-        .filter(|&id| bundled(id))
-        .all(|id| graph.names(id).iter().all(|&named| bundled(named)));
-    let needed = book.ids().filter(|&id| !(intact && bundled(id)) && graph.block(id)[0] == id);
-    let blocks: Vec<_> = needed.map(|id| graph.block(id)).collect();
-    let check_all = |blocks: &[&[EntryId]]| {
-        let (mut arena, mut trace) = (Arena::new(), Trace::new(book.node_count()));
-        let mut outcomes = Vec::with_capacity(blocks.len());
-        for block in blocks {
-            check_block(program, fuel, block, (&mut arena, &mut trace), &mut outcomes);
-        }
-        outcomes
-    };
-    if blocks.len() < PARALLEL_FROM {
-        return check_all(&blocks);
-    }
-    let share = blocks.len().div_ceil(4 * rayon::current_num_threads());
-    blocks.par_chunks(share).flat_map_iter(check_all).collect()
-}
-
-fn check_block(
-    program: &Program,
-    fuel: Fuel,
-    block: &[EntryId],
-    (arena, trace): (&mut Arena, &mut Trace),
-    outcomes: &mut Vec<Outcome>,
-) {
-    let first = outcomes.len();
-    let typed = |entry| {
-        arena.reset();
-        let mut typer = Typer::new(Machine::new(arena, program, fuel).with_trace(trace)).wordy();
-        let mut reached_for_type = 0;
-        let typed = typer
-            .entry(entry, block, Stages::All, |typer| reached_for_type = typer.machine.traced());
-        let corrections = std::mem::take(&mut typer.corrections);
-        drop(typer);
-        outcomes.push(Outcome {
-            entry,
-            refusal: None,
-            reach: trace.take(),
-            reached_for_type,
-            corrections,
-        });
-        typed
-    };
-    let mut refusals = Vec::new();
-    settle_block(program, block, block, typed, |entry, failure| {
-        refusals.push(
-            failure.map(|failure| failure.into_refusal(entry, program.book.entry(entry).span)),
-        );
-    });
-    for (outcome, refusal) in outcomes[first..].iter_mut().zip(refusals) {
-        outcome.refusal = refusal;
-    }
-}
-
-fn refusals(program: &Program, outcomes: &[Outcome]) -> Vec<Refusal> {
-    let book = &program.book;
-    let refusal = |entry, message| {
-        let span = book.entry(entry).span;
-        Refusal { entry, stage: "body".into(), span, kind: Fault::Type, message, notes: Vec::new() }
-    };
-    let qualified = |&axiom: &EntryId| {
-        let stem = Path::new(book.file_of(axiom).shown.trim_start_matches("std:"))
-            .file_stem()
-            .unwrap_or_default();
-        format!("`{}.{}`", stem.display(), program.name(axiom))
-    };
-    let first_error = |outcome: &Outcome| {
-        let (entry, axioms) = (outcome.entry, program.graph.axioms(outcome.entry));
-        if outcome.refusal.is_some() {
-            outcome.refusal.clone()
-        } else if !outcome.corrections.is_empty() {
-            Some(refusal(
-                entry,
-                "whether this unfolds a stream or a family depends on that very answer".into(),
-            ))
-        } else if !axioms.is_empty() && program.item(entry).mode == Mode::Run {
-            let axioms: Vec<_> = axioms.iter().map(qualified).collect();
-            Some(refusal(
-                entry,
-                format!(
-                    "a run definition cannot depend on an axiom, but this depends on {}",
-                    axioms.join(", ")
-                ),
-            ))
-        } else {
-            None
-        }
-    };
-    outcomes.iter().filter_map(first_error).collect()
 }

@@ -26,9 +26,9 @@ impl Fuel {
         self.0 as usize
     }
 
-    /// Steps that a comparison may take once it is deep inside stuck matches.
+    /// Steps that a comparison may take deep inside stuck matches, beyond what it took unmutated.
     pub(crate) fn deep_steps(self) -> i64 {
-        i64::from(self.0) * 32
+        i64::from(self.0) * 64
     }
 
     /// The share of the test for equivalence.

@@ -3,6 +3,7 @@
 //! It knows nothing of mutation beyond checking an entry while one definition has another body.
 
 mod checked;
+mod first_check;
 mod fuel;
 pub(crate) mod machine;
 pub(crate) mod program;

@@ -97,7 +97,7 @@ impl Checked<'_> {
     ) -> FxHashMap<NodeId, NodeType<'s>> {
         let block = self.program.graph.block(definition);
         Typer::new(Machine::new(arena, &self.program, self.fuel()))
-            .observing(|typer| drop(typer.entry(definition, block, Stages::FromBody, |_| ())))
+            .observing(|typer| drop(typer.entry(definition, block, Stages::FromBody)))
     }
 }
 

@@ -4,7 +4,7 @@ use super::checked::Checked;
 use super::machine::Machine;
 use super::program::{Corrections, MOST_CORRECTIONS, Variant, apply_corrections};
 use super::refusal::Fault;
-use super::typing::{Typer, settle_block};
+use super::typing::{Shortcuts, Typer, settle_block};
 use crate::Arena;
 use crate::book::EntryId;
 use crate::syntax::{Expr, NodeId};
@@ -97,11 +97,15 @@ impl<'a> Change<'a> {
         mut failed: impl FnMut(EntryId, Fault),
     ) {
         let (checked, block) = (self.checked, self.block(members[0]));
-        let typed = |entry| {
+        let typed = |entry: EntryId| {
             scratch.reset();
             let machine = Machine::new(scratch, &checked.program, checked.fuel());
+            let machine = machine.with_more_deep_steps(4 * checked.steps[entry.0 as usize]);
             let mut typer = Typer::new(machine.with_variant(&self.variant));
-            let typed = typer.entry(entry, block, checked.stages(entry, self.site), |_| ());
+            if entry != self.variant.definition && self.variant.block(entry).is_none() {
+                typer.shortcuts = Shortcuts::Taking(&checked.inert);
+            }
+            let typed = typer.entry(entry, block, checked.stages(entry, self.site));
             corrections.append(&mut typer.corrections);
             typed
         };

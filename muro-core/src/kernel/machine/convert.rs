@@ -45,9 +45,9 @@ impl<'a> Machine<'a> {
         if !self.mismatches.begin(left, right) {
             return Ok(Layer::Decided(false));
         }
-        let head = self.head(left);
+        let (head, other_head) = (self.head(left), self.head(right));
         if let Form::Definition(id) = head {
-            if self.head(right) == head {
+            if other_head == head {
                 return self.compare_calls(id, left, right);
             }
         } else if is_redex(head)
@@ -58,6 +58,7 @@ impl<'a> Machine<'a> {
             // Elsewhere the comparison of parts finds identical terms equal without reducing them.
             return Ok(Layer::Decided(true));
         }
+        self.computations += u64::from(!head.is_rigid() || !other_head.is_rigid());
         let (left, right) = (self.force(left)?, self.force(right)?);
         self.compare_values(left, right)
     }
@@ -79,6 +80,7 @@ impl<'a> Machine<'a> {
         if equal {
             return Ok(Layer::Decided(true));
         }
+        self.computations += 1;
         // Unfolding with the same thunks keeps what the comparison evaluated.
         for (call, arguments) in [left, right].into_iter().zip(arguments) {
             if call.value.get().is_none() {

@@ -35,6 +35,10 @@ pub(super) struct Mark {
 }
 
 impl Mismatches {
+    pub fn opened_count(&self) -> usize {
+        self.opened.len()
+    }
+
     pub fn mark(&self) -> Mark {
         Mark { opened: self.opened.len(), trail: self.trail.len() }
     }

@@ -5,6 +5,7 @@ mod constants;
 mod convert;
 mod equivalent;
 mod eval;
+mod fingerprint;
 mod identical;
 mod mismatches;
 mod quote;
@@ -35,7 +36,11 @@ pub(crate) struct Machine<'a> {
     trace: Option<&'a mut Trace>,
     fuel: Fuel,
     steps: i64,
+    /// Steps that a comparison may take once it is deep inside stuck matches.
+    deep_steps: i64,
     depth: u32,
+    /// How often conversion needed the value of a term that does not show it.
+    computations: u64,
     constants: constants::Constants<'a>,
     mismatches: mismatches::Mismatches,
     stuck: stuck::StuckPath,
@@ -58,7 +63,9 @@ impl<'a> Machine<'a> {
             trace: None,
             fuel,
             steps: fuel.steps(),
+            deep_steps: fuel.deep_steps(),
             depth: 0,
+            computations: 0,
             constants: Default::default(),
             mismatches: Default::default(),
             stuck: Default::default(),
@@ -71,6 +78,16 @@ impl<'a> Machine<'a> {
 
     pub fn with_trace(self, trace: &'a mut Trace) -> Self {
         Self { trace: Some(trace), ..self }
+    }
+
+    /// Lets comparisons go on for longer deep inside stuck matches.
+    pub fn with_more_deep_steps(self, more: i64) -> Self {
+        Self { deep_steps: self.deep_steps + more, ..self }
+    }
+
+    #[inline(always)]
+    pub fn computations(&self) -> u64 {
+        self.computations
     }
 
     /// Makes the machine usable again, also after it ran out, with this many steps.

@@ -1,18 +1,19 @@
 //! The bound on unfolding under stuck matches, where a recursive call can unfold for ever.
 //!
-//! Such a walk ends only if it uses up some concrete data, or if the arguments settle, which takes
-//! at most one round for each variable. So a walk on which no match fires is given up after that
-//! many rounds, and any other gets a budget of its own once it is deep.
+//! A walk is given up when it comes back to a state that it has been in, or when it goes round
+//! with no match firing for longer than its arguments could take to settle: one round for each
+//! variable. Any other walk may be using up concrete data, and gets a budget once it is deep.
 
 use std::ptr;
 
+use super::fingerprint::fingerprint;
 use super::value::variable_count;
 use super::{Env, Machine};
 use crate::kernel::fuel::{Exhausted, Reduced};
 use crate::kernel::term::Term;
 
-/// Up to here only the budget of the whole entry applies.
-const SHALLOW: usize = 12;
+/// Up to this depth only the budget of the whole entry applies.
+const SHALLOW: usize = 16;
 
 #[derive(Default)]
 pub(super) struct StuckPath {
@@ -30,31 +31,32 @@ struct Visit {
     matches: [usize; 2],
     fired: u64,
     recursions: u64,
+    state: Option<u64>,
 }
 
 impl<'a> Machine<'a> {
     /// Goes into the arms of two stuck matches, until [`Self::leave_stuck`].
-    pub fn enter_stuck(&mut self, matches: [(&Term, Env); 2]) -> Reduced<()> {
+    pub fn enter_stuck(&mut self, pair: [(&Term, Env<'a>); 2]) -> Reduced<()> {
         let path = &mut self.stuck;
-        let visit = Visit {
-            matches: matches.map(|(term, _)| ptr::from_ref(term).addr()),
-            fired: path.fired,
-            recursions: path.recursions,
-        };
-        let idle = path.inside.iter().rev().take_while(|earlier| earlier.fired == visit.fired);
-        let rounds = idle
-            .filter(|earlier| {
-                earlier.matches == visit.matches && earlier.recursions < visit.recursions
-            })
-            .count();
+        let (matches, envs) =
+            (pair.map(|(term, _)| ptr::from_ref(term).addr()), pair.map(|(_, env)| env));
+        let (fired, recursions) = (path.fired, path.recursions);
+        let rounds = path
+            .inside
+            .iter()
+            .filter(|earlier| earlier.matches == matches && earlier.recursions < recursions);
+        let idle = rounds.clone().filter(|earlier| earlier.fired == fired).count();
+        let busy = idle == 0 && rounds.clone().next().is_some();
+        let state = busy.then(|| fingerprint(envs, self.mismatches.opened_count())).flatten();
         if path.inside.len() == SHALLOW {
-            path.floor = self.steps - self.fuel.deep_steps();
+            path.floor = self.steps - self.deep_steps;
         }
-        path.gave_up = rounds > 1
-            && matches.iter().all(|&(_, env)| rounds > variable_count(env) + 1)
+        path.gave_up = state.is_some() && rounds.clone().any(|earlier| earlier.state == state)
+            || idle > 1 && envs.iter().all(|&env| idle > variable_count(env))
             || path.inside.len() > SHALLOW && self.steps < path.floor
             || path.inside.len() > self.fuel.stuck_depth();
-        path.inside.push(visit);
+        self.steps -= path.inside.len() as i64 / 64;
+        path.inside.push(Visit { matches, fired, recursions, state });
         if path.gave_up { Err(Exhausted) } else { Ok(()) }
     }
 

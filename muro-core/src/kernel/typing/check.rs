@@ -1,7 +1,7 @@
 //! Checking a term against a type.
 
 use super::uses::Uses;
-use super::{Checking, Place, Type, Typer};
+use super::{Checking, Inert, Place, Type, Typer};
 use crate::kernel::machine::{Env, Machine};
 use crate::kernel::term::{Form, Term};
 use crate::primitive::Prim;
@@ -15,20 +15,22 @@ impl<'a> Typer<'a> {
         ty: Type<'a>,
         place: Place,
     ) -> Checking<Uses<'a>> {
-        self.at = term;
-        let uses = match term.spine().0.form {
-            Form::Constructor(..) => self.check_nested(term, ty, place),
-            _ if term.form == Form::App => self.check_inferred(term, ty, place),
-            Form::Hole
-            | Form::Lambda
-            | Form::Pair
-            | Form::Let
-            | Form::Unfold { .. }
-            | Form::Prim(Prim::Refl | Prim::WSome | Prim::WNone | Prim::WLink) => {
-                self.check_nested(term, ty, place)
+        let uses = self.unless_inert(term, Inert::Check, |typer| {
+            typer.at = term;
+            match term.spine().0.form {
+                Form::Constructor(..) => typer.check_nested(term, ty, place),
+                _ if term.form == Form::App => typer.check_inferred(term, ty, place),
+                Form::Hole
+                | Form::Lambda
+                | Form::Pair
+                | Form::Let
+                | Form::Unfold { .. }
+                | Form::Prim(Prim::Refl | Prim::WSome | Prim::WNone | Prim::WLink) => {
+                    typer.check_nested(term, ty, place)
+                }
+                _ => typer.check_inferred(term, ty, place),
             }
-            _ => self.check_inferred(term, ty, place),
-        }?;
+        })?;
         self.observe(term, ty, place, false);
         Ok(uses)
     }
@@ -80,13 +82,13 @@ impl<'a> Typer<'a> {
     ) -> Checking<Uses<'a>> {
         let (found, uses) = self.infer(term, place)?;
         self.at = term;
-        // The one coercion of the language: bytes stand for the slice of all of them.
-        if self.machine.convertible(found, ty)?
-            || self.whnf(found)?.is(Prim::Bytes) && self.whnf(ty)?.is(Prim::Slice)
-        {
-            return Ok(uses);
-        }
-        Err(self.mismatch(term, found, ty))
+        self.unless_inert(term, Inert::Conversion, |typer| {
+            // The one coercion of the language: bytes stand for the slice of all of them.
+            let fits = typer.machine.convertible(found, ty)?
+                || typer.whnf(found)?.is(Prim::Bytes) && typer.whnf(ty)?.is(Prim::Slice);
+            if fits { Ok(&[]) } else { Err(typer.mismatch(term, found, ty)) }
+        })?;
+        Ok(uses)
     }
 
     fn check_lambda(

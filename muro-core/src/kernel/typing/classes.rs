@@ -1,6 +1,6 @@
 //! Classes of types: well formed, small, run, Data, copyable, and those that have an identity.
 
-use super::{Checking, Place, Type, Typer};
+use super::{Checking, Inert, Place, Type, Typer};
 use crate::kernel::fuel::Reduced;
 use crate::kernel::machine::{Machine, Value};
 use crate::kernel::term::{Form, Term};
@@ -18,12 +18,19 @@ pub(super) enum Class {
 
 impl<'a> Typer<'a> {
     /// May be a declared type, a domain or a motive.
-    pub(super) fn well_formed(&mut self, mut term: &'a Term<'a>) -> Checking<()> {
+    #[inline(always)]
+    pub(super) fn well_formed(&mut self, term: &'a Term<'a>) -> Checking<()> {
+        if self.is_plainly_small(term) {
+            return Ok(());
+        }
+        let rule = |typer: &mut Self| Machine::nested(typer, |typer| typer.kind_or_type(term));
+        self.unless_inert(term, Inert::Check, |typer| rule(typer).map(|()| &[][..])).map(drop)
+    }
+
+    fn kind_or_type(&mut self, mut term: &'a Term<'a>) -> Checking<()> {
         let outside = self.variables.len();
         while let (Form::Pi, [domain, codomain]) = (term.form, term.parts) {
-            if !self.is_plainly_small(domain) {
-                Machine::nested(self, |typer| typer.well_formed(domain))?;
-            }
+            self.well_formed(domain)?;
             self.assume(term.binder().name, self.here(domain));
             term = codomain;
         }
@@ -40,7 +47,7 @@ impl<'a> Typer<'a> {
     }
 
     /// The commonest types, which need no checking.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_plainly_small(&self, term: &Term) -> bool {
         match term.form {
             Form::Prim(prim) => matches!(prim.rule(), Rule::BaseType { .. }),

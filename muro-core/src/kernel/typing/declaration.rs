@@ -20,6 +20,7 @@ impl<'a> Typer<'a> {
                 format_args!("a data type can have at most {} constructors", u16::MAX),
             ));
         }
+        self.not_plain();
         self.well_formed(constructor.full_type)?;
         let mut fields = Vec::new();
         for (at, pi) in constructor.full_type.leading(Form::Pi).enumerate() {

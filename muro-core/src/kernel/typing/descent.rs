@@ -73,11 +73,13 @@ pub(crate) fn settle_block(
 ) {
     if let (&[id], [_]) = (block, wanted) {
         let own = typed(id);
-        if own.calls.is_empty() {
+        let descends_at = |at| own.calls.iter().all(|call| call.descends.contains(&(at, at)));
+        let first = candidates(program, id).next().unwrap_or(0);
+        let descends = descends_at(first) || candidates(program, id).any(descends_at);
+        if descends_at(first) || descends && own.body.is_none() {
             return settled(id, own.early.or(own.body).or(own.late));
         }
         let search = Search::new(program, block);
-        let descends = search.solves(&[Some(&own)]);
         return settled(id, search.blame(0, &own, descends, None));
     }
     let mut search = Search::new(program, block);

@@ -32,19 +32,12 @@ pub(crate) enum Stages {
 }
 
 impl<'a> Typer<'a> {
-    /// `type_checked` is called between the stage of the declared type and that of the body.
-    pub fn entry(
-        &mut self,
-        id: EntryId,
-        block: &'a [EntryId],
-        stages: Stages,
-        type_checked: impl FnOnce(&mut Self),
-    ) -> Typed {
+    pub fn entry(&mut self, id: EntryId, block: &'a [EntryId], stages: Stages) -> Typed {
         let mut typed = Typed { wordy: self.wordy, ..Typed::default() };
         if stages == Stages::All {
             typed.early = self.declaration(id);
         }
-        type_checked(self);
+        self.reached_for_type = self.machine.traced();
         let (program, body) = (self.machine.program, self.machine.body(id));
         if program.book.definition(id).is_none() || typed.early.is_some() && block.len() == 1 {
             return typed;

@@ -18,6 +18,7 @@ mod observe;
 mod positivity;
 mod primitives;
 mod productivity;
+mod shortcuts;
 mod streams;
 mod uses;
 mod wlink;
@@ -26,6 +27,8 @@ use bumpalo::collections::Vec as ArenaVec;
 pub(crate) use descent::settle_block;
 pub(crate) use entry::{Stages, Typed};
 pub use observe::{Local, NodeType};
+
+pub(crate) use shortcuts::{Inert, Notes, Shortcuts, inert_table};
 
 use self::descent::{Call, Origin};
 use self::uses::Uses;
@@ -59,6 +62,9 @@ pub(crate) struct Typer<'a> {
     wordy: bool,
     complaint: Option<Box<Complaint>>,
     pub corrections: Corrections,
+    /// How many nodes the trace held once the declared type was checked.
+    pub reached_for_type: usize,
+    pub shortcuts: Shortcuts<'a>,
     observer: Option<observe::Observer<'a>>,
 }
 
@@ -113,6 +119,8 @@ impl<'a> Typer<'a> {
             wordy: false,
             complaint: None,
             corrections: Vec::new(),
+            reached_for_type: 0,
+            shortcuts: Shortcuts::None,
             observer: None,
         }
     }
@@ -132,6 +140,7 @@ impl<'a> Typer<'a> {
     }
 
     fn whnf(&mut self, ty: Type<'a>) -> Reduced<Value<'a>> {
+        self.note_shape(ty);
         self.machine.force(ty).copied()
     }
 

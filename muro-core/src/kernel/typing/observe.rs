@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Place, Type, Typer};
+use super::{Place, Type, Typer, Variable};
 use crate::kernel::machine::address;
 use crate::kernel::term::{Quantity, Term};
 use crate::syntax::{Expr, Kind, Mode, NodeId};
@@ -16,8 +16,14 @@ pub struct NodeType<'a> {
     pub mode: Mode,
     /// Whether the position has no expected type, so that a term there must infer.
     pub inferred: bool,
-    /// The variables in scope, outermost first.
-    pub scope: &'a [Local<'a>],
+    innermost: Option<&'a Local<'a>>,
+}
+
+impl<'a> NodeType<'a> {
+    /// The variables in scope, innermost first.
+    pub fn scope(&self) -> impl Iterator<Item = &'a Local<'a>> + use<'a> {
+        std::iter::successors(self.innermost, |local| local.outer)
+    }
 }
 
 /// A variable in scope.
@@ -25,10 +31,9 @@ pub struct NodeType<'a> {
 pub struct Local<'a> {
     /// Its name.
     pub name: &'a str,
-    /// Its type, with aliases unfolded.
-    pub ty: Expr<'a>,
     /// How often it may be used.
     pub quantity: Quantity,
+    outer: Option<&'a Local<'a>>,
 }
 
 /// A type that takes more steps than this to write out is given as a hole.
@@ -38,7 +43,8 @@ const STEPS_PER_TYPE: i64 = 5000;
 pub(super) struct Observer<'a> {
     nodes: FxHashMap<NodeId, NodeType<'a>>,
     /// By the address of the environment.
-    scopes: FxHashMap<usize, &'a [Local<'a>]>,
+    scopes: FxHashMap<usize, &'a Local<'a>>,
+    names: Vec<&'a str>,
 }
 
 impl<'a> Typer<'a> {
@@ -59,25 +65,32 @@ impl<'a> Typer<'a> {
     #[cold]
     fn record(&mut self, node: NodeId, ty: Type<'a>, mode: Mode, inferred: bool) {
         let Some(mut observer) = self.observer.take() else { return };
-        let scope = *observer.scopes.entry(address(self.env)).or_insert_with(|| {
-            self.machine.arena.alloc_slice_fill_with(self.variables.len(), |level| {
-                let variable = self.variables[level];
-                Local {
-                    name: variable.name,
-                    ty: self.describe(variable.ty),
-                    quantity: variable.quantity,
-                }
-            })
-        });
-        observer.nodes.insert(node, NodeType { ty: self.describe(ty), mode, inferred, scope });
-        self.observer = Some(observer);
-    }
-
-    fn describe(&mut self, ty: Type<'a>) -> Expr<'a> {
-        let term = self
+        let envs =
+            std::iter::successors(self.env, |frame| frame.parent).map(|frame| address(Some(frame)));
+        let new: Vec<_> =
+            envs.clone().take_while(|env| !observer.scopes.contains_key(env)).collect();
+        let mut innermost = envs.skip(new.len()).find_map(|env| observer.scopes.get(&env).copied());
+        let variables = &self.variables[self.variables.len() - new.len()..];
+        for (&Variable { name, quantity, .. }, env) in variables.iter().zip(new.into_iter().rev()) {
+            let local = &*self.machine.arena.alloc(Local { name, quantity, outer: innermost });
+            observer.scopes.insert(env, local);
+            innermost = Some(local);
+        }
+        let depth = self.variables.len();
+        let ty = match self
             .machine
-            .on_the_side(STEPS_PER_TYPE, |machine| machine.normal_form(ty, self.variables.len()));
-        let mut scope = self.variables.iter().map(|variable| variable.name).collect();
-        term.map_or(Expr::leaf(Kind::Hole), |term| self.machine.named(&term, &mut scope))
+            .on_the_side(STEPS_PER_TYPE, |machine| machine.normal_form(ty, depth))
+        {
+            Ok(term) => {
+                observer.names.clear();
+                if !self.is_plainly_small(&term) {
+                    observer.names.extend(self.variables.iter().map(|variable| variable.name));
+                }
+                self.machine.named(&term, &mut observer.names)
+            }
+            Err(_) => Expr::leaf(Kind::Hole),
+        };
+        observer.nodes.insert(node, NodeType { ty, mode, inferred, innermost });
+        self.observer = Some(observer);
     }
 }

@@ -140,6 +140,7 @@ impl<'a> Typer<'a> {
     /// for good elsewhere.
     fn would_infer(&mut self, term: &'a Term<'a>, mode: Mode) -> Checking<Option<Type<'a>>> {
         let (block, observer) = (std::mem::take(&mut self.block), self.observer.take());
+        self.not_plain();
         let corrections = self.corrections.len();
         let inferred = self.attempt(|typer| typer.infer(term, Place::root(mode)));
         (self.block, self.observer) = (block, observer);

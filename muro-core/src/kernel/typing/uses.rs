@@ -2,7 +2,7 @@
 
 use bumpalo::collections::Vec as ArenaVec;
 
-use super::{Checking, Typer};
+use super::{Checking, Shortcuts, Typer};
 use crate::kernel::term::{Quantity, Term};
 use crate::syntax::Mode;
 
@@ -79,7 +79,10 @@ impl<'a> Typer<'a> {
                 return Err(self.refuse(at, message));
             }
             Some((last, rest)) if last.level as usize == level => rest,
-            _ if quantity == Quantity::Linear && mode != Mode::Spec => {
+            _ if quantity == Quantity::Linear
+                && mode != Mode::Spec
+                && !matches!(self.shortcuts, Shortcuts::Taking(_)) =>
+            {
                 return Err(self.refuse(at, format_args!("linear variable `{name}` is unused")));
             }
             _ => uses,

@@ -53,7 +53,8 @@ impl<'b, 'a> Body<'b, 'a> {
     /// Whether two types convert at the site.
     pub fn converts(&self, site: &Site, a: &Expr, b: &Expr) -> bool {
         a == b || {
-            let scope: Vec<_> = site.typed.scope.iter().map(|local| local.name).collect();
+            let mut scope: Vec<_> = site.typed.scope().map(|local| local.name).collect();
+            scope.reverse();
             self.index.checked.converts(&self.scratch, &scope, a, b)
         }
     }
@@ -102,7 +103,7 @@ impl<'b, 'a> Body<'b, 'a> {
     /// Whether a term of the site's type may stand there: it infers if it must, and it keeps
     /// the variables that have to be used.
     pub fn suits(&self, site: &Site, new: &Expr) -> bool {
-        let mut needed = site.typed.scope.iter().filter(|local| local.quantity == Quantity::Linear);
+        let mut needed = site.typed.scope().filter(|local| local.quantity == Quantity::Linear);
         (!site.typed.inferred || self.infers(site, new))
             && needed.all(|local| mentions(new, local.name) || !mentions(site.node, local.name))
     }
@@ -130,6 +131,6 @@ impl<'a> Site<'_, 'a> {
 
     /// Whether a binder in scope has this name.
     pub fn binds(&self, name: &str) -> bool {
-        self.typed.scope.iter().any(|local| local.name == name)
+        self.typed.scope().any(|local| local.name == name)
     }
 }
