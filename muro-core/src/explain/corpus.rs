@@ -4,7 +4,7 @@
 //! size, and a round is only worked out once a mutant has got past the one before.
 
 use std::hash::BuildHasher;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -66,8 +66,6 @@ pub(super) struct Round {
     pub inputs: usize,
     /// Whether the rounds so far hold every input that there is.
     pub is_complete: bool,
-    /// Whether later rounds have nothing to add.
-    pub is_last: bool,
 }
 
 impl Round {
@@ -77,11 +75,14 @@ impl Round {
 }
 
 /// The steps that a round may take for each input that it may hold.
-const STEPS_PER_INPUT: i64 = 1500;
+const STEPS_PER_INPUT: i64 = 600;
+/// The most that the cost of the simplest input counts for.
+const DEAREST: i64 = 100_000;
 
 pub(super) struct Corpus {
     plans: &'static [Plan],
     rounds: Box<[OnceLock<Round>]>,
+    base_cost: OnceLock<i64>,
     /// Only the round being made touches it, and rounds are made in order.
     growth: Mutex<Growth>,
 }
@@ -110,30 +111,31 @@ pub(super) trait Original {
 impl Corpus {
     pub fn new(plans: &'static [Plan]) -> Self {
         let rounds = plans.iter().map(|_| OnceLock::new()).collect();
-        Self { plans, rounds, growth: Mutex::default() }
+        Self { plans, rounds, base_cost: OnceLock::new(), growth: Mutex::default() }
+    }
+
+    /// The steps of the simplest input, which every bound grows with; none until it has been run.
+    pub fn base_cost(&self) -> i64 {
+        self.base_cost.get().copied().unwrap_or(0)
     }
 
     /// The round with this number, unless there is none. All earlier ones must have been asked for.
     pub fn round(&self, number: usize, original: &mut dyn Original) -> Option<&Round> {
         let before = number.checked_sub(1).map(|before| self.rounds.get(before)?.get());
-        if before.is_some_and(|before| before.is_none_or(|round| round.is_last)) {
+        if before.is_some_and(|before| before.is_none_or(|round| round.is_complete)) {
             return None;
         }
         Some(self.rounds.get(number)?.get_or_init(|| {
-            let mut growth = self.growth.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-            growth.round(self.plans[number], Random(number as u64), original)
+            let mut growth = self.growth.lock().unwrap_or_else(PoisonError::into_inner);
+            growth.round(self, number, original)
         }))
     }
 }
 
 impl Growth {
-    fn round(
-        &mut self,
-        (source, most): Plan,
-        mut random: Random,
-        original: &mut dyn Original,
-    ) -> Round {
-        let (mut round, mut steps) = (Round::default(), STEPS_PER_INPUT * most as i64);
+    fn round(&mut self, corpus: &Corpus, number: usize, original: &mut dyn Original) -> Round {
+        let ((source, most), mut random) = (corpus.plans[number], Random(number as u64));
+        let (mut round, mut steps) = (Round::default(), 0);
         if source == Source::Calls {
             self.by_call.resize_with(original.calls(), Frontier::default);
         }
@@ -146,17 +148,18 @@ impl Growth {
                 Source::Edits => self.edit(&mut random, original),
             };
             let Some(case) = case else { continue };
-            steps -= case.steps;
+            steps += case.steps;
+            let base_cost = *corpus.base_cost.get_or_init(|| case.steps.min(DEAREST));
             self.partial |= case.partial || case.outcome == Err(Stop::Unknown);
             if case.outcome.is_ok() {
                 self.add(&mut round, case);
             }
-            if steps < 0 && turn >= self.by_call.len() {
+            let each_call_ran = source != Source::Calls || turn >= self.by_call.len();
+            if steps > (STEPS_PER_INPUT + base_cost / 8) * most as i64 && each_call_ran {
                 break;
             }
         }
         round.is_complete = self.by_size.is_empty() && !self.partial;
-        round.is_last = round.is_complete;
         round
     }
 

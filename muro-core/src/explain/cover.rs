@@ -6,8 +6,13 @@ use std::collections::BinaryHeap;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::choices::size;
 use super::compare::Outline;
+use super::corpus::Case;
+use super::trial::Trial;
+use super::witness::{ORDERED_ROUNDS, SHALLOW_STEPS};
 use super::{Explainer, Search, Suggestion, Witness};
+use crate::Arena;
 use crate::mutate::Mutant;
 use crate::syntax::NodeId;
 
@@ -23,7 +28,13 @@ impl Explainer<'_> {
             Search::Found(witness) => self.suggestion(mutant, &witness).map(|_| (at, witness)),
             _ => None,
         };
-        let witnesses: Vec<_> = mutants.par_iter().enumerate().filter_map(own).collect();
+        let mut witnesses: Vec<_> = mutants.par_iter().enumerate().filter_map(own).collect();
+        let same_definition = |a: &(usize, _), b: &(usize, _)| mutants[a.0].def == mutants[b.0].def;
+        let broad = witnesses.par_chunk_by(same_definition).flat_map_iter(|group| {
+            self.broad_witnesses(mutants, &Vec::from_iter(group.iter().map(|&(at, _)| at)))
+        });
+        let broad: Vec<_> = broad.collect();
+        witnesses.extend(broad);
         let mut by_site: FxHashMap<NodeId, Vec<usize>> = FxHashMap::default();
         for (at, mutant) in mutants.iter().enumerate() {
             by_site.entry(mutant.site.id).or_default().push(at);
@@ -33,7 +44,9 @@ impl Explainer<'_> {
         for (at, witness) in &witnesses {
             let place = *places.entry(&witness.call).or_insert(candidates.len());
             candidates.extend((place == candidates.len()).then(|| (witness, Vec::new())));
-            candidates[place].1.push(*at);
+            if let Err(gap) = candidates[place].1.binary_search(at) {
+                candidates[place].1.insert(gap, *at);
+            }
         }
         candidates.par_iter_mut().for_each(|(witness, killed)| {
             self.add_kills(&witness.statement(), mutants, &by_site, killed);
@@ -51,7 +64,41 @@ impl Explainer<'_> {
             }
             (suggestion, killed.clone())
         };
-        few_that_cover(&kills, mutants.len()).into_iter().map(suggest).collect()
+        let mut chosen = few_that_cover(&kills, mutants.len());
+        chosen.sort_by_key(|&place| kills[place][0]);
+        chosen.into_iter().map(suggest).collect()
+    }
+
+    /// Calls that each tell many mutants of one definition apart, where a mutant's own witness is
+    /// as small as can be and tells few. Each comes with one mutant that it is known to kill.
+    fn broad_witnesses(&self, mutants: &[Mutant], group: &[usize]) -> Vec<(usize, Witness)> {
+        let mut told: Vec<(&Case, Vec<usize>)> = Vec::new();
+        let mut places = FxHashMap::default();
+        let scratch = &mut Arena::new();
+        let mut trial = Trial::of_calls(self, mutants[group[0]].def, scratch);
+        let rounds: Vec<_> = (0..ORDERED_ROUNDS).map_while(|number| trial.round(number)).collect();
+        for (member, mutant) in group.iter().map(|&at| &mutants[at]).enumerate() {
+            let cases = rounds.iter().flat_map(|round| round.reaching(mutant.site.id));
+            self.with_variant(mutant, |variant, _| {
+                for case in cases.filter(|case| case.steps <= SHALLOW_STEPS) {
+                    let Ok(outline) = trial.result(case, variant).0 else { break };
+                    if case.outcome != Ok(outline) {
+                        let place = *places.entry(&case.input).or_insert(told.len());
+                        told.extend((place == told.len()).then(|| (case, Vec::new())));
+                        told[place].1.push(member);
+                    }
+                }
+            });
+        }
+        told.sort_by_key(|(case, _)| size(&case.input.choices));
+        let sets: Vec<_> = told.iter().map(|(_, members)| &members[..]).collect();
+        let confirmed = |place: usize| {
+            let (case, at) = (told[place].0, group[told[place].1[0]]);
+            let witness =
+                self.with_variant(&mutants[at], |variant, _| trial.confirm(case, variant))?;
+            self.suggestion(&mutants[at], &witness).map(|_| (at, witness))
+        };
+        few_that_cover(&sets, group.len()).into_iter().filter_map(confirmed).collect()
     }
 
     /// Adds the other mutants that a statement kills to those that it was found for.
@@ -62,7 +109,7 @@ impl Explainer<'_> {
         by_site: &FxHashMap<NodeId, Vec<usize>>,
         killed: &mut Vec<usize>,
     ) {
-        let arena = crate::Arena::new();
+        let arena = Arena::new();
         let Some(ty) = self.read(&arena, statement) else { return };
         let reach = self.with_trace(|trace| {
             let mut machine = self.machine(&arena, None).with_trace(trace);
@@ -107,6 +154,5 @@ fn few_that_cover(sets: &[&[usize]], members: usize) -> Vec<usize> {
         }
         needed
     });
-    chosen.sort_unstable();
     chosen
 }

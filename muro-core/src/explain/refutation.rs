@@ -1,13 +1,17 @@
 //! Telling a statement that a mutant makes false from a proof that it merely breaks.
 
+use std::ops::Range;
+
 use super::corpus::{Plan, Source};
 use super::falsify::Claim;
-use super::trial::{Question, Trial};
+use super::trial::Trial;
 use super::{Explainer, shown};
+use crate::Arena;
 use crate::book::EntryId;
 use crate::kernel::machine::Machine;
+use crate::kernel::program::Variant;
 use crate::mutate::Mutant;
-use crate::syntax::Mode;
+use crate::syntax::{Mode, NodeId};
 
 /// The first input is the only one of a closed statement, and most others fail on a small one.
 pub(super) const ROUNDS: &[Plan] = &[
@@ -15,14 +19,16 @@ pub(super) const ROUNDS: &[Plan] = &[
     (Source::BySize, 6),
     (Source::BySize, 24),
     (Source::BySize, 96),
-    (Source::BySize, 256),
-    (Source::Edits, 256),
+    (Source::BySize, 128),
+    (Source::Edits, 64),
 ];
 
 /// The steps that a mutant may take in one round, over all its statements.
-const STEPS_PER_ROUND: i64 = 400_000;
+const STEPS_PER_ROUND: i64 = 200_000;
 /// How many statements that lean on a killer are tried.
 const LEANING: usize = 64;
+/// A mutant that agrees with the original on so many calls is tried on small instances only.
+const AGREEMENTS: usize = 96;
 
 /// An instance of a statement that holds in the book and is false of a mutant.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,41 +69,21 @@ impl Explainer<'_> {
     ) -> Option<T> {
         let book = self.checked.book();
         let states = |&id: &EntryId| book.definition(id).is_some_and(|it| it.mode != Mode::Spec);
-        let mut entries: Vec<_> = killers.iter().copied().filter(states).collect();
+        let own: Vec<_> = killers.iter().copied().filter(states).collect();
         self.with_variant(mutant, |variant, scratch| {
-            for number in 0..ROUNDS.len() {
-                if number == 3 {
-                    entries.extend(self.leaning_on(killers));
-                }
-                let share = STEPS_PER_ROUND / entries.len().max(1) as i64;
-                for &entry in &entries {
-                    let question = Question::Statement;
-                    let mut trial = Trial { explainer: self, entry, question, scratch };
-                    let corpus = &self.subject(entry).instances;
-                    let first = if killers.binary_search(&entry).is_err() && number == 3 {
-                        0
-                    } else {
-                        number
-                    };
-                    let mut left = share;
-                    for number in first..=number {
-                        let Some(round) = corpus.round(number, &mut trial) else { break };
-                        for case in round.reaching(mutant.site.id) {
-                            let steps = trial.steps_against(case);
-                            let mut player =
-                                trial.player(&case.input, (Some(variant), None), steps);
-                            if let Ok(Some(claim)) = player.falsify() {
-                                return Some(describe(player.builder.machine(), entry, claim));
-                            }
-                            left -= player.steps_taken();
-                            if left < 0 {
-                                break;
-                            }
-                        }
-                    }
-                }
+            let mut search =
+                Search { explainer: self, variant, site: mutant.site.id, scratch, describe };
+            if let Some(found) = search.rounds(&own, 0..2) {
+                return Some(found);
             }
-            None
+            let leaning = self.leaning_on(killers);
+            if let Some(found) = search.rounds(&leaning, 0..1) {
+                return Some(found);
+            }
+            if search.seems_the_same() {
+                return None;
+            }
+            search.rounds(&own, 2..ROUNDS.len()).or_else(|| search.rounds(&leaning, 1..3))
         })
     }
 
@@ -117,5 +103,61 @@ impl Explainer<'_> {
         }
         found.retain(|&id| program.item(id).mode == Mode::Evidence);
         found
+    }
+}
+
+struct Search<'t, 'a, F> {
+    explainer: &'t Explainer<'a>,
+    variant: &'t Variant<'t>,
+    site: NodeId,
+    scratch: &'t mut Arena,
+    describe: F,
+}
+
+impl<T, F: for<'s> Fn(&mut Machine<'s>, EntryId, Claim<'s>) -> T> Search<'_, '_, F> {
+    /// Tries each statement in one round before any in the next, so small instances come first.
+    fn rounds(&mut self, entries: &[EntryId], mut numbers: Range<usize>) -> Option<T> {
+        let share = STEPS_PER_ROUND / entries.len().max(1) as i64;
+        numbers
+            .find_map(|number| entries.iter().find_map(|&entry| self.round(entry, number, share)))
+    }
+
+    fn round(&mut self, entry: EntryId, number: usize, share: i64) -> Option<T> {
+        let mut trial = Trial::of_statement(self.explainer, entry, self.scratch);
+        let round = trial.round(number)?;
+        let mut left = share + 16 * trial.corpus().base_cost();
+        for case in round.reaching(self.site) {
+            let steps = trial.steps_against(case);
+            let mut player = trial.player(&case.input, (Some(self.variant), None), steps);
+            if let Ok(Some(claim)) = player.falsify() {
+                return Some((self.describe)(player.builder.machine(), entry, claim));
+            }
+            left -= player.steps_taken();
+            if left < 0 {
+                break;
+            }
+        }
+        None
+    }
+
+    /// Whether the mutant gives the same results as far as a short search can tell, as when the
+    /// operands of a sum are swapped. Such a mutant breaks many proofs and no statement.
+    fn seems_the_same(&mut self) -> bool {
+        let mut trial = Trial::of_calls(self.explainer, self.variant.definition, self.scratch);
+        let mut agreements = 0;
+        for number in 0..super::witness::ORDERED_ROUNDS {
+            for case in trial.round(number).into_iter().flat_map(|round| round.reaching(self.site))
+            {
+                match trial.result(case, self.variant).0 {
+                    Ok(outline) if case.outcome.as_ref() != Ok(&outline) => return false,
+                    Ok(outline) => agreements += usize::from(!outline.has_gaps),
+                    Err(_) => {}
+                }
+                if agreements == AGREEMENTS {
+                    return true;
+                }
+            }
+        }
+        false
     }
 }

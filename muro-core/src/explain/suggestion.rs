@@ -1,9 +1,5 @@
 //! Evidence that records what a call gives today, and so kills the mutants that give otherwise.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
-
 use super::compare::clash;
 use super::{Explainer, Witness};
 use crate::Arena;
@@ -86,17 +82,21 @@ impl Explainer<'_> {
     /// or are too many, a digest of the call tells them apart.
     fn name_for(&self, call: &str) -> String {
         let book = self.checked.book();
-        let spelled = call.replace("[]", "nil");
-        let is_noise =
-            |word: &&str| matches!(*word, "" | "::" | "toU8" | "toU32" | "toU64" | "toI64");
+        let spelled = call.replace("[]", "nil").replace("\"\"", "\"empty\"");
+        let is_noise = |word: &&str| {
+            matches!(*word, "" | "::" | "match" | "toU8" | "toU32" | "toU64" | "toI64")
+        };
         let mut words = spelled.split([' ', '(', ')', ',']).filter(|word| !is_noise(word));
         let mut name = words.next().unwrap_or("call").to_owned();
-        let (longest, mut exact) = (name.len() + LONGEST_NAME, true);
+        let longest = name.len() + LONGEST_NAME;
+        // Without `::`, a list that begins with an empty list reads like the end of one.
+        let mut exact = !call.contains("[] ::") && !call.contains("([],");
         for word in words {
+            let is_function = matches!(word, "λ" | "unfold" | "motive");
             exact &= word.bytes().all(|byte| byte.is_ascii_alphanumeric());
             let word = word.strip_prefix("b\"").unwrap_or(word);
             let word: String = word.chars().filter(char::is_ascii_alphanumeric).collect();
-            if name.len() + word.len() >= longest {
+            if is_function || name.len() + word.len() >= longest {
                 exact = false;
                 break;
             }
@@ -108,10 +108,7 @@ impl Explainer<'_> {
         if !call.contains(' ') {
             name.push_str("-value");
         }
-        let digested = (0u32..).map(|salt| {
-            let digest = FxBuildHasher.hash_one((call, salt)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            format!("{name}-{:05x}", digest >> 44)
-        });
+        let digested = (0..).map(|salt| format!("{name}-{:05x}", digest(call, salt) >> 44));
         let mut names = exact.then(|| name.clone()).into_iter().chain(digested);
         names.find(|name| book.global(name).is_none()).expect("a book has finitely many names")
     }
@@ -124,4 +121,10 @@ fn by_refl<'a>(machine: Machine<'a>, ty: &'a Term<'a>) -> Result<(), Fault> {
     let proved =
         checked.and_then(|()| typer.check_closed(Term::keyword(Prim::Refl), goal, Mode::Evidence));
     proved.map_err(|failure| failure.fault)
+}
+
+/// A hash that no platform or release changes, since it ends up in users' books.
+fn digest(text: &str, salt: u64) -> u64 {
+    let mix = |state: u64| (state ^ (state >> 29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    mix(text.bytes().fold(salt, |state, byte| mix(state ^ u64::from(byte))))
 }

@@ -5,9 +5,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::Explainer;
 use super::choices::Tape;
 use super::compare::Outline;
-use super::corpus::{Case, Input, Original, Start};
+use super::corpus::{Case, Corpus, Input, Original, Round, Start};
 use super::falsify::Claim;
-use super::inputs::{Builder, Built};
+use super::inputs::{Builder, Built, Stop};
 use super::observe::Observation;
 use crate::Arena;
 use crate::book::EntryId;
@@ -21,7 +21,7 @@ const STEPS: i64 = 20_000;
 
 /// What is asked of an entry.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Question {
+enum Question {
     /// What a call of it gives.
     Result,
     /// Whether an instance of its type is false.
@@ -85,12 +85,26 @@ impl Explainer<'_> {
 /// One entry, to be tried on inputs.
 pub(super) struct Trial<'t, 'a> {
     pub explainer: &'t Explainer<'a>,
-    pub entry: EntryId,
-    pub question: Question,
+    entry: EntryId,
+    question: Question,
     pub scratch: &'t mut Arena,
 }
 
-impl Trial<'_, '_> {
+impl<'t, 'a> Trial<'t, 'a> {
+    /// A trial of what calls of a definition give.
+    pub fn of_calls(explainer: &'t Explainer<'a>, entry: EntryId, scratch: &'t mut Arena) -> Self {
+        Self { explainer, entry, question: Question::Result, scratch }
+    }
+
+    /// A trial of whether the type of an entry is false.
+    pub fn of_statement(
+        explainer: &'t Explainer<'a>,
+        entry: EntryId,
+        scratch: &'t mut Arena,
+    ) -> Self {
+        Self { explainer, entry, question: Question::Statement, scratch }
+    }
+
     /// Sets an input up on a fresh machine that has so many steps.
     pub fn player<'s>(
         &'s mut self,
@@ -117,18 +131,39 @@ impl Trial<'_, '_> {
     }
 
     /// The steps for the original. An input that is not made up gets all that checking has.
-    pub fn steps_for(&self, input: &Input) -> i64 {
+    fn steps_for(&self, input: &Input) -> i64 {
         let all = self.explainer.checked.fuel().steps();
-        match (input.choices.is_empty(), input.start) {
-            (true, _) => all,
-            (false, Start::Call(_)) => all.min(8 * STEPS),
-            (false, _) => all.min(STEPS),
-        }
+        let own = match input.start {
+            _ if input.choices.is_empty() => all,
+            Start::Call(_) => 8 * STEPS,
+            _ => STEPS,
+        };
+        all.min(own + 4 * self.corpus().base_cost())
     }
 
     /// The steps for a mutant, which may be slower than the original but need not end.
     pub fn steps_against(&self, case: &Case) -> i64 {
         self.steps_for(&case.input).max(4 * case.steps)
+    }
+
+    pub fn corpus(&self) -> &'t Corpus {
+        let subject = self.explainer.subject(self.entry);
+        match self.question {
+            Question::Result => &subject.calls,
+            Question::Statement => &subject.instances,
+        }
+    }
+
+    /// A round of the entry's inputs. All earlier ones must have been asked for.
+    pub fn round(&mut self, number: usize) -> Option<&'t Round> {
+        self.corpus().round(number, self)
+    }
+
+    /// What a call gives under a mutant, and in how many steps.
+    pub fn result(&mut self, case: &Case, variant: &Variant) -> (Built<Outline>, i64) {
+        let steps = self.steps_against(case);
+        let mut player = self.player(&case.input, (Some(variant), None), steps);
+        (player.observe().map(|observation| observation.outline), player.steps_taken())
     }
 }
 
@@ -143,6 +178,18 @@ pub(super) struct Player<'s> {
 impl<'s> Player<'s> {
     pub fn steps_taken(&mut self) -> i64 {
         self.steps - self.builder.machine().steps_left()
+    }
+
+    /// Whether an instance is one to try on mutants. One that is false already, as an axiom can
+    /// make it, is not, nor is a made-up one that takes too long.
+    fn vet_instance(&mut self) -> Built<Outline> {
+        let claim = self.falsify();
+        let is_made_up = !self.builder.tape.made.is_empty();
+        match claim {
+            Ok(Some(_)) if !self.builder.unmet => Err(Stop::Impossible),
+            _ if is_made_up && self.builder.machine().steps_left() < 0 => Err(Stop::Unknown),
+            _ => Ok(Outline::default()),
+        }
     }
 
     pub fn observe(&mut self) -> Built<Observation<'s>> {
@@ -167,24 +214,12 @@ impl Original for Trial<'_, '_> {
             let mut player = self.player(input, (None, Some(&mut *trace)), steps);
             let outcome = match question {
                 Question::Result => player.observe().map(|observation| observation.outline),
-                Question::Statement => player.outline_of_instance(),
+                Question::Statement => player.vet_instance(),
             };
             let (steps, partial) = (player.steps_taken(), player.builder.partial);
             let input = Input { choices: std::mem::take(&mut player.builder.tape.made), ..*input };
             drop(player);
             Case { input, outcome, steps, reach: trace.take(), partial }
         })
-    }
-}
-
-impl Player<'_> {
-    /// Whether the instance is one to try on mutants. One that is false already, as an axiom can
-    /// make it, is not. One that is cut short may go on under a mutant.
-    fn outline_of_instance(&mut self) -> Built<Outline> {
-        match self.falsify() {
-            Ok(Some(_)) if !self.builder.unmet => Err(super::inputs::Stop::Impossible),
-            Err(stop) if self.builder.machine().traced() == 0 => Err(stop),
-            _ => Ok(Outline::default()),
-        }
     }
 }

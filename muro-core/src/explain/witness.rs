@@ -1,9 +1,9 @@
 //! The search for a call on which a mutant and the original differ.
 
-use super::choices::{Random, simpler};
+use super::choices::{Random, simpler, size};
 use super::compare::clash_between;
 use super::corpus::{Case, Input, Original, Plan, Source, Start};
-use super::trial::{Question, Trial};
+use super::trial::Trial;
 use super::{Explainer, shown};
 use crate::kernel::program::Variant;
 use crate::mutate::Mutant;
@@ -12,23 +12,24 @@ use crate::syntax::Mode;
 pub(super) const ROUNDS: &[Plan] = &[
     (Source::BySize, 8),
     (Source::BySize, 56),
-    (Source::BySize, 256),
+    (Source::BySize, 96),
+    (Source::BySize, 160),
     (Source::Calls, 256),
     (Source::BySize, 1024),
     (Source::Edits, 512),
     (Source::Edits, 1536),
 ];
 /// How many of the rounds count through the inputs from the smallest on, with none left out.
-const ORDERED_ROUNDS: usize = 3;
+pub(super) const ORDERED_ROUNDS: usize = 4;
 
 /// The steps that a mutant may take in one round.
-const STEPS_PER_ROUND: i64 = 500_000;
+const STEPS_PER_ROUND: i64 = 300_000;
 /// How many edits are made of the inputs that reach a mutant, once the shared ones are spent.
 const OWN_EDITS: usize = 512;
 /// How many simpler inputs are tried on the way to a small witness.
-const SHRINKS: usize = 400;
+const SHRINKS: usize = 1000;
 /// A call that takes no more steps than these is within the reference's depth of 2000.
-const SHALLOW_STEPS: i64 = 4000;
+pub(super) const SHALLOW_STEPS: i64 = 4000;
 /// How many poor witnesses are seen before the best of them is settled for.
 const PATIENCE: usize = 12;
 
@@ -85,13 +86,13 @@ impl Explainer<'_> {
     pub fn witness(&self, mutant: &Mutant) -> Search {
         let (entry, site) = (mutant.def, mutant.site.id);
         self.with_variant(mutant, |variant, scratch| {
-            let trial = Trial { explainer: self, entry, question: Question::Result, scratch };
+            let trial = Trial::of_calls(self, entry, scratch);
             let mut hunt =
                 Hunt { trial, variant, best: None, seen: 0, all_equal: true, steps_left: 0 };
             let (mut tried, mut number, mut near) = (0, 0, Vec::new());
-            while let Some(round) = self.subject(entry).calls.round(number, &mut hunt.trial) {
-                (tried, number, hunt.steps_left) =
-                    (tried + round.inputs, number + 1, STEPS_PER_ROUND);
+            while let Some(round) = hunt.trial.round(number) {
+                (tried, number) = (tried + round.inputs, number + 1);
+                hunt.refuel();
                 near.extend(round.reaching(site).map(|case| &case.input));
                 if round.reaching(site).any(|case| hunt.try_case(case)) && hunt.is_content() {
                     return hunt.finish(number > ORDERED_ROUNDS, tried);
@@ -101,7 +102,7 @@ impl Explainer<'_> {
                 }
             }
             let mut random = Random(0);
-            hunt.steps_left = STEPS_PER_ROUND;
+            hunt.refuel();
             for _ in 0..if near.is_empty() { 0 } else { OWN_EDITS } {
                 let case = hunt.trial.run(&near[random.below(near.len())].edited(&mut random));
                 hunt.steps_left -= case.steps;
@@ -116,6 +117,10 @@ impl Explainer<'_> {
 }
 
 impl Hunt<'_, '_> {
+    fn refuel(&mut self) {
+        self.steps_left = STEPS_PER_ROUND + 32 * self.trial.corpus().base_cost();
+    }
+
     fn is_content(&self) -> bool {
         self.seen >= PATIENCE || self.best.as_ref().is_some_and(|best| best.flaws == (false, 0))
     }
@@ -134,39 +139,14 @@ impl Hunt<'_, '_> {
 
     fn difference(&mut self, case: &Case) -> Option<Found> {
         let expected = case.outcome.as_ref().ok()?;
-        let steps = self.trial.steps_against(case);
-        let mut player = self.trial.player(&case.input, (Some(self.variant), None), steps);
-        let outline = player.observe().map(|observation| observation.outline);
-        self.steps_left -= player.steps_taken();
-        drop(player);
+        let (outline, steps) = self.trial.result(case, self.variant);
+        self.steps_left -= steps;
         self.all_equal &= outline.as_ref() == Ok(expected) && !expected.has_gaps;
-        if outline.ok()? == *expected { None } else { self.confirm(case, 2 * steps) }
-    }
-
-    /// Has the kernel type the call and find the clash.
-    fn confirm(&mut self, case: &Case, steps: i64) -> Option<Found> {
-        let (explainer, variant) = (self.trial.explainer, self.variant);
-        let witness = {
-            let mut player = self.trial.player(&case.input, (None, None), 2 * steps);
-            let observation = player.observe().ok()?;
-            let ty = player.builder.written(observation.ty).ok()?;
-            let original = &mut player.builder.typer;
-            let call = &*original.machine.arena.alloc(observation.call);
-            original.check_closed(call, observation.ty, Mode::Spec).ok()?;
-
-            // The mutant's values live in the same arena, but no thunk is seen by both machines.
-            let original = &mut original.machine;
-            let mutated = &mut explainer.machine(original.arena, Some(variant));
-            mutated.refuel(2 * steps);
-            let [before, after] = [(); 2].map(|()| original.delay(call, None));
-            clash_between((original, before), (mutated, after)).ok()?.then_some(())?;
-            let values =
-                [original.normal_form(before, 0).ok()?, mutated.normal_form(after, 0).ok()?];
-            let [call, ty, before, after] =
-                [call, &ty, &values[0], &values[1]].map(|it| shown(original, it));
-            Witness { call, original: before, mutant: after, ty }
-        };
-        let unwritable = !explainer.holds(&witness.statement(), self.trial.scratch);
+        if outline.ok()? == *expected {
+            return None;
+        }
+        let witness = self.trial.confirm(case, self.variant)?;
+        let unwritable = !self.trial.explainer.holds(&witness.statement(), self.trial.scratch);
         let flaws = (unwritable, (case.steps - SHALLOW_STEPS).max(0));
         Some(Found { witness, input: case.input.clone(), flaws })
     }
@@ -174,7 +154,7 @@ impl Hunt<'_, '_> {
     fn finish(mut self, shrink: bool, tried: usize) -> Search {
         let Some(mut best) = self.best.take() else { return Search::NotFound { tried } };
         let mut shrinks = if shrink { 0..SHRINKS } else { 0..0 };
-        self.steps_left = STEPS_PER_ROUND;
+        self.refuel();
         while let Some(smaller) = self.smaller(&best, &mut shrinks) {
             best = smaller;
         }
@@ -191,9 +171,8 @@ impl Hunt<'_, '_> {
                 plan[at].pick = 1;
                 plan
             });
-        let rank = |found: &Found| {
-            (found.flaws, found.witness.call.len(), super::choices::size(&found.input.choices))
-        };
+        let rank =
+            |found: &Found| (found.flaws, found.witness.call.len(), size(&found.input.choices));
         for (choices, _) in simpler(choices).chain(dropped).zip(shrinks) {
             let case = self.trial.run(&Input { start: *start, choices });
             self.steps_left -= case.steps;
@@ -205,6 +184,30 @@ impl Hunt<'_, '_> {
             }
         }
         None
+    }
+}
+
+impl Trial<'_, '_> {
+    /// The witness that a case is, if the kernel types its call and finds the clash.
+    pub(super) fn confirm(&mut self, case: &Case, variant: &Variant) -> Option<Witness> {
+        let (explainer, steps) = (self.explainer, 4 * self.steps_against(case));
+        let mut player = self.player(&case.input, (None, None), steps);
+        let observation = player.observe().ok()?;
+        let ty = player.builder.written(observation.ty).ok()?;
+        let typer = &mut player.builder.typer;
+        let call = &*typer.machine.arena.alloc(observation.call);
+        typer.check_closed(call, observation.ty, Mode::Spec).ok()?;
+
+        // The two machines share an arena, but never a thunk.
+        let original = &mut typer.machine;
+        let mutated = &mut explainer.machine(original.arena, Some(variant));
+        mutated.refuel(steps);
+        let [before, after] = [(); 2].map(|()| original.delay(call, None));
+        clash_between((original, before), (mutated, after)).ok()?.then_some(())?;
+        let values = [original.normal_form(before, 0).ok()?, mutated.normal_form(after, 0).ok()?];
+        let [call, ty, original, mutant] =
+            [call, &ty, &values[0], &values[1]].map(|term| shown(original, term));
+        Some(Witness { call, original, mutant, ty })
     }
 }
 

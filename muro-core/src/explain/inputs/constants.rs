@@ -12,9 +12,12 @@ use crate::kernel::machine::Machine;
 use crate::kernel::program::Program;
 use crate::kernel::term::{Form, Term};
 use crate::primitive::{Literal, Prim, Width};
+use crate::syntax::Mode;
 
 /// How many entries are read below an entry, and how many above it.
 const NEIGHBOURS: usize = 32;
+/// How many nodes of one type or body are read.
+const NODES: usize = 4096;
 /// How many things of one kind are kept.
 const KEPT: usize = 48;
 /// The longest text that is made up or edited.
@@ -46,7 +49,7 @@ impl<'a> Constants<'a> {
         for id in distinct(entries) {
             let Some(definition) = program.book.definition(id) else { continue };
             let body = &program.bodies[id.0 as usize];
-            if body.arity > 0 && id != entry && definition.mode != crate::syntax::Mode::Evidence {
+            if body.arity > 0 && id != entry && definition.mode != Mode::Evidence {
                 constants.functions.push(id);
             }
             if program.book.file_of(id).origin == Origin::Prelude {
@@ -86,7 +89,8 @@ impl<'a> Constants<'a> {
     fn read(&mut self, term: &'a Term<'a>, entry: EntryId) {
         // Each term comes with whether it lies inside a closed term that is already kept.
         let mut pending = vec![(term, false)];
-        while let Some((term, mut kept)) = pending.pop() {
+        for _ in 0..NODES {
+            let Some((term, mut kept)) = pending.pop() else { break };
             let (head, arguments) = term.spine();
             match (head.form, head.parts) {
                 (Form::Literal, _) => self.add(term.literal()),
@@ -107,7 +111,7 @@ impl<'a> Constants<'a> {
                 }
                 _ => {}
             }
-            pending.extend(term.parts.iter().rev().map(|part| (part, kept)));
+            pending.extend(term.parts.iter().take(NODES).rev().map(|part| (part, kept)));
         }
     }
 
@@ -168,6 +172,10 @@ impl<'a> Constants<'a> {
             pieces.extend(parts.take(KEPT).chain(["é".as_bytes()]).map(<[u8]>::to_vec));
             pieces
                 .extend(runs.map(|&length| (b'a'..=b'z').cycle().take(length as usize).collect()));
+            if octets.iter().any(u8::is_ascii_digit) {
+                let large = lengths.iter().filter(|&&number| number > 9).take(KEPT / 2);
+                pieces.extend(large.map(|number| number.to_string().into_bytes()));
+            }
             pieces.retain(|piece| !piece.is_empty());
             distinct(pieces)
         })
@@ -198,8 +206,10 @@ fn is_closed<'a>(term: &'a Term<'a>) -> bool {
 }
 
 fn with_neighbours(numbers: impl Iterator<Item = u64>) -> Vec<u64> {
-    let near = |number: u64| [number, number.saturating_sub(1), number.saturating_add(1)];
-    distinct(distinct(numbers).into_iter().take(KEPT).flat_map(near))
+    let near = |&number: &u64| [number.saturating_sub(1), number.saturating_add(1)];
+    let numbers = distinct(numbers);
+    let kept = numbers.iter().take(KEPT);
+    distinct(kept.clone().copied().chain(kept.flat_map(near)))
 }
 
 fn distinct<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {

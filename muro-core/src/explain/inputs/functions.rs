@@ -1,7 +1,7 @@
 //! Small functions and streams, whose bodies may use their variables.
 
 use super::{Builder, Built, Model, Stop};
-use crate::book::EntryId;
+use crate::book::{EntryId, Global, Origin};
 use crate::kernel::Quantity;
 use crate::kernel::machine::{Env, Thunk, Thunks, Value};
 use crate::kernel::term::{Form, Term};
@@ -122,22 +122,39 @@ impl<'a> Builder<'a> {
             {
                 direct.push(self.node(Form::Prim(width.from_nat()), &[variable]));
             }
-            others.push((variable, own));
+            // A function is better taken apart once it has all its arguments.
+            if !matches!(goal, Value::Closure(..)) {
+                others.push((variable, own));
+            }
         }
-        let computes = !direct.is_empty() && (goal.is(Prim::Nat) || width_of(goal).is_some());
-        let pick = self.tape.choose(direct.len() + 1 + usize::from(computes) + others.len());
+        let operations = if direct.is_empty() { Vec::new() } else { self.operations(goal) };
+        let pick = self.tape.choose(direct.len() + 1 + operations.len() + others.len());
         let Some(pick) = pick.checked_sub(direct.len()) else { return Ok(Some(direct[pick])) };
-        if pick == 0 {
-            Ok(None)
-        } else if pick > usize::from(computes) {
-            let (variable, own) = others[pick - 1 - usize::from(computes)];
-            self.elimination(variable, own, ty).map(Some)
-        } else if goal.is(Prim::Nat) {
-            self.term(ty, None).map(|less| Some(self.node(Form::Prim(Prim::Suc), &[less])))
-        } else {
-            let operands = [direct[0], self.term(ty, None)?];
-            Ok(Some(self.node(Form::Prim(Prim::Addi), &operands)))
+        let Some(pick) = pick.checked_sub(1) else { return Ok(None) };
+        let Some(&operation) = operations.get(pick) else {
+            let (variable, own) = others[pick - operations.len()];
+            return self.elimination(variable, own, ty).map(Some);
+        };
+        if operation == Form::Prim(Prim::Suc) {
+            return self.term(ty, None).map(|less| Some(self.node(operation, &[less])));
         }
+        let operands =
+            [direct[direct.len() - 1 - self.tape.choose(direct.len())], self.term(ty, None)?];
+        Ok(Some(match operation {
+            Form::Prim(_) => self.node(operation, &operands),
+            _ => self.applied(Term::leaf(operation), &operands),
+        }))
+    }
+
+    /// The ways to make a number of this type from others.
+    fn operations(&self, ty: Value) -> Vec<Form> {
+        let book = &self.typer.machine.program.book;
+        if !ty.is(Prim::Nat) {
+            return Vec::from_iter(width_of(ty).map(|_| Form::Prim(Prim::Addi)));
+        }
+        let plus = book.global("plus").map(Global::entry);
+        let plus = plus.filter(|&id| book.file_of(id).origin == Origin::Prelude);
+        plus.map(Form::Definition).into_iter().chain([Form::Prim(Prim::Suc)]).collect()
     }
 
     /// A term of the type `goal` that takes a variable apart.
