@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use muro_harness::error::Result;
+use muro_harness::error::{Error, Result};
 use muro_harness::pipeline::{Detail, Plan, Run};
 use muro_harness::results::Results;
 use muro_harness::text::counted;
@@ -17,6 +17,7 @@ const PATIENCE: Duration = Duration::from_millis(500);
 pub fn judge(mut run: Run) -> Result<Results> {
     let Plan { cases, mut books } = run.plan()?;
     run.note_stale_entries(&mut books);
+    run.note_failed_oracles(&mut books).iter().for_each(Error::eprint);
     let records = show(cases.len(), |tick| {
         run.progress = tick;
         run.judge(&cases, Detail::Full)

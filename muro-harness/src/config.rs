@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::message::{Excerpt, Message};
 use crate::results::refuse_newer;
 use crate::settings::Settings;
-use crate::{files, text};
+use crate::{files, oracle, text};
 
 /// The name of the file, in the project's folder.
 pub const CONFIG_FILE: &str = "muro.toml";
@@ -24,7 +24,7 @@ pub struct Config {
     pub mutate: MutateTable,
     /// The `[[oracle]]` tables.
     #[serde(default, rename = "oracle")]
-    pub oracles: Vec<toml::Table>,
+    pub oracles: Vec<oracle::Table>,
 }
 
 /// The `[mutate]` table. Its paths are relative to the project's folder.
@@ -51,6 +51,7 @@ pub struct MutateTable {
     ledger: Option<PathBuf>,
     strict: Option<bool>,
     require_counterexample: Option<bool>,
+    oracles_count: Option<bool>,
 }
 
 impl Config {
@@ -80,6 +81,7 @@ impl Config {
             strict: table.strict,
             require_counterexample: table.require_counterexample,
             lists: Vec::new(),
+            oracles_count: table.oracles_count,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What to tell the user of a mutant, from stored results alone.
 
 use crate::message::{Excerpt, Message};
-use crate::record::{Accepted, Discard, Record, Search, Status};
+use crate::record::{Accepted, Discard, OracleVerdict, Record, Search, Status};
 use crate::results::{Access, BookInfo};
 use crate::settings::Settings;
 use crate::text::{abbreviate, command, counted, listed};
@@ -15,6 +15,7 @@ pub fn fails(record: &Record, settings: &Settings) -> bool {
     record.is_finding()
         || (record.status.is_survivor()
             && record.accepted == Some(Accepted::Gap)
+            && !record.passes_by_oracle()
             && settings.is_strict())
         || (record.status == Status::KilledByError && settings.requires_counterexample())
 }
@@ -35,6 +36,11 @@ pub fn message_showing(account: Option<String>, record: &Record, book: &BookInfo
     }
     let notes = account.into_iter().chain(witness_note(record)).chain(notes(record));
     message = notes.fold(message, Message::note);
+    if let Some(evidence) = oracle_suggestion(record) {
+        message = message.help(format!(
+            "this evidence states the oracle's failing step, and kills the mutant:\n{evidence}"
+        ));
+    }
     if let Some(evidence) = &record.suggestion {
         let advice = "if your book's answer is right, add this evidence, which kills the mutant";
         message = message.help(format!("{advice}:\n{}", evidence.trim_end()));
@@ -46,6 +52,11 @@ pub fn message_showing(account: Option<String>, record: &Record, book: &BookInfo
     commands.fold(message, |message, (purpose, line)| message.help(format!("{purpose}: {line}")))
 }
 
+/// The evidence that an oracle's kill suggests.
+pub fn oracle_suggestion(record: &Record) -> Option<&str> {
+    record.oracles.values().find_map(|verdict| verdict.suggestion.as_deref())
+}
+
 /// The verdict, in one sentence.
 pub fn title(record: &Record) -> String {
     format!("mutant `{}` {}", record.id, verdict(record))
@@ -54,6 +65,7 @@ pub fn title(record: &Record) -> String {
 /// That sentence without its subject.
 pub fn verdict(record: &Record) -> &'static str {
     match (record.status, record.accepted) {
+        _ if record.passes_by_oracle() => "was killed by an oracle, though not by the evidence",
         (Status::Killed, _) => "was killed: a statement is false of it",
         (Status::KilledByError, _) => "only broke a proof: no statement was shown false of it",
         (Status::OutOfFuel, _) => "was not judged: checking it ran out of fuel",
@@ -105,7 +117,21 @@ pub fn notes(record: &Record) -> Vec<String> {
     let rechecked = (!record.rechecked.is_empty())
         .then(|| format!("re-checked: {}", listed(&record.rechecked)));
     let reason = record.accepted_reason.as_ref().map(|reason| format!("the ledger says: {reason}"));
-    [search, cause(record), counterexample, rechecked, reason].into_iter().flatten().collect()
+    let own = [search, cause(record), counterexample, rechecked, reason].into_iter().flatten();
+    own.chain(record.oracles.iter().map(|(name, verdict)| oracle_note(name, verdict))).collect()
+}
+
+fn oracle_note(name: &str, verdict: &OracleVerdict) -> String {
+    let what = match (&verdict.failure, verdict.place()) {
+        (Some(failure), Some(place)) => format!("kills it in {place}: {failure}"),
+        (Some(failure), None) => format!("kills it: {failure}"),
+        _ if verdict.undecided => {
+            "gave no verdict: a replay ran out of fuel or did not compute".into()
+        }
+        _ if verdict.reached => "reaches the change, and does not notice it".into(),
+        _ => "does not reach the change".into(),
+    };
+    format!("the oracle `{name}` {what}")
 }
 
 fn cause(record: &Record) -> Option<String> {
@@ -150,7 +176,7 @@ pub fn commands(record: &Record, book: &BookInfo) -> Vec<(&'static str, String)>
             Access::Default => command(["cargo", "muro", "accept", &record.id]),
             _ => command(["cargo", "muro", "accept", record.local_id(), "--book", &book.path]),
         };
-        if record.witness.is_none() {
+        if record.witness.is_none() && !record.oracles.values().any(|verdict| verdict.killed) {
             commands.push(("if it is the same function", format!("{accept} --same \"REASON\"")));
         }
         if !record.search.is_some_and(|search| search.exhaustive) {

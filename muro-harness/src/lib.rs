@@ -53,6 +53,8 @@ pub mod tally;
 #[doc(hidden)]
 pub mod text;
 
+pub mod oracle;
+
 mod book;
 mod discovery;
 mod macros;
@@ -62,4 +64,4 @@ mod runner;
 pub use book::Book;
 #[doc(hidden)]
 pub use muro_macros::embed_book;
-pub use runner::run;
+pub use runner::{run, run_with_oracles};

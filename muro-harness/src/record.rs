@@ -249,6 +249,7 @@ pub struct Elsewhere {
 
 /// What one oracle made of a mutant.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct OracleVerdict {
     /// Whether a replay reaches the changed node.
     pub reached: bool,
@@ -256,6 +257,28 @@ pub struct OracleVerdict {
     pub killed: bool,
     /// The shortest trace that fails.
     pub trace: Option<String>,
+    /// The step of that trace at which it fails; 0 is the initial state.
+    pub step: Option<usize>,
+    /// What goes wrong there.
+    pub failure: Option<String>,
+    /// The failing step as evidence, if no evidence kills the mutant yet.
+    pub suggestion: Option<String>,
+    /// Whether it is no kill, but a replay gave no answer, as when it runs out of fuel.
+    pub undecided: bool,
+    /// Whether it is a kill, and the settings let that pass the mutant's test.
+    pub counts: bool,
+    /// How many replays were not skipped.
+    pub replays: u32,
+    /// The kernel steps that those took.
+    pub cost: u64,
+}
+
+impl OracleVerdict {
+    /// The failing trace with its step, as far as they are known.
+    pub fn place(&self) -> Option<String> {
+        let step = self.step.map(|step| format!(", step {step}")).unwrap_or_default();
+        self.trace.as_ref().map(|trace| format!("{trace}{step}"))
+    }
 }
 
 impl Status {
@@ -278,7 +301,14 @@ impl Status {
 impl Record {
     /// Whether it is a survivor that the ledger does not accept, or was not judged.
     pub fn is_finding(&self) -> bool {
-        self.status == Status::OutOfFuel || (self.status.is_survivor() && self.accepted.is_none())
+        let is_open = self.status == Status::OutOfFuel
+            || (self.status.is_survivor() && self.accepted.is_none());
+        is_open && !self.passes_by_oracle()
+    }
+
+    /// Whether no evidence kills it, but an oracle does, and that counts.
+    pub fn passes_by_oracle(&self) -> bool {
+        !self.status.is_killed() && self.oracles.values().any(|verdict| verdict.counts)
     }
 
     /// The id within its book, such as `half#12`.

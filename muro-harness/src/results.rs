@@ -47,6 +47,9 @@ pub struct BookInfo {
     /// The stale entries of the ledger. The first book of a run has all of them.
     #[serde(default)]
     pub stale: Vec<Stale>,
+    /// The oracles that fail on it unchanged, and so gave no verdicts.
+    #[serde(default)]
+    pub failed_oracles: Vec<String>,
 }
 
 /// How a command that takes a mutant's id finds its book.

@@ -49,6 +49,12 @@ pub struct Settings {
         num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub require_counterexample: Option<bool>,
 
+    /// Pass a mutant that only an oracle kills
+    #[arg(long, env = "MURO_ORACLES_COUNT", value_name = "BOOL",
+        value_parser = BoolishValueParser::new(),
+        num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub oracles_count: Option<bool>,
+
     /// The lists that a macro option names, from the crate's folder.
     #[arg(skip)]
     pub lists: Vec<PathBuf>,
@@ -70,6 +76,7 @@ impl Settings {
             lists: [&self.lists[..], &lower.lists].concat(),
             strict: self.strict.or(lower.strict),
             require_counterexample: self.require_counterexample.or(lower.require_counterexample),
+            oracles_count: self.oracles_count.or(lower.oracles_count),
         }
     }
 
@@ -100,6 +107,11 @@ impl Settings {
     /// Whether known gaps fail.
     pub fn is_strict(&self) -> bool {
         self.strict == Some(true)
+    }
+
+    /// Whether an oracle's kill is as good as the evidence's.
+    pub fn lets_oracles_count(&self) -> bool {
+        self.oracles_count == Some(true)
     }
 
     /// Whether `KILLED_BY_ERROR` fails.

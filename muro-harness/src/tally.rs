@@ -15,6 +15,8 @@ pub struct Tally {
     pub killed: usize,
     /// Killed only by a proof or a type that broke.
     pub killed_by_error: usize,
+    /// Killed only by an oracle, where that counts.
+    pub killed_by_oracle: usize,
     /// Survivors that some evidence reaches.
     pub survived: usize,
     /// Survivors that no evidence reaches.
@@ -42,6 +44,7 @@ impl Tally {
     /// Counts one more.
     pub fn add(&mut self, record: &Record) {
         *match (record.status, record.accepted) {
+            _ if record.passes_by_oracle() => &mut self.killed_by_oracle,
             (Status::Killed, _) => &mut self.killed,
             (Status::KilledByError, _) => &mut self.killed_by_error,
             (Status::OutOfFuel, _) => &mut self.out_of_fuel,
@@ -54,9 +57,9 @@ impl Tally {
         } += 1;
     }
 
-    /// The kills of both kinds.
+    /// The kills of every kind.
     pub fn kills(&self) -> usize {
-        self.killed + self.killed_by_error
+        self.killed + self.killed_by_error + self.killed_by_oracle
     }
 
     /// The survivors that the ledger does not accept.
@@ -85,6 +88,7 @@ impl fmt::Display for Tally {
         write!(out, "{}: {} killed", counted(self.total(), "mutant"), self.killed)?;
         let others = [
             (self.killed_by_error, "killed by error"),
+            (self.killed_by_oracle, "killed by an oracle"),
             (self.survived, "survived"),
             (self.no_coverage, "survived with no coverage"),
             (self.out_of_fuel, "out of fuel"),

@@ -61,8 +61,8 @@ impl Args {
             let notices = changed_since(&results, &project.root);
             (results, notices)
         } else {
-            let results =
-                progress::judge(Run::open(project.clone(), &self.books, &self.settings)?)?;
+            let run = Run::open(project.clone(), &self.books, &self.settings)?;
+            let results = progress::judge(run.with_oracles(Vec::new())?)?;
             results.store(&out)?;
             written.push(shown(&out.join(RECORDS_FILE)));
             (results, Vec::new())

@@ -67,6 +67,10 @@ impl Gate {
             let entries = if stale == 1 { "entry" } else { "entries" };
             objections.push(format!("the ledger has {stale} stale {entries}"));
         }
+        for book in &report.results.books {
+            let failed = |name| format!("the oracle `{name}` fails on the unchanged {}", book.path);
+            objections.extend(book.failed_oracles.iter().map(failed));
+        }
         objections
     }
 }

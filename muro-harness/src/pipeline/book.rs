@@ -182,6 +182,7 @@ impl OpenBook {
             access: self.access,
             flags: self.flags.clone(),
             stale: Vec::new(),
+            failed_oracles: Vec::new(),
         }
     }
 }

@@ -64,6 +64,11 @@ impl Run {
     /// Explains the verdicts that [`Run::classify`] gave.
     pub fn records(&self, cases: &[Case], verdicts: &[Verdict], detail: Detail) -> Vec<Record> {
         let elsewhere = self.kills_elsewhere(cases, verdicts);
+        let asked = cases.iter().zip(verdicts).filter(|(_, verdict)| asks_oracles(verdict, detail));
+        let mut books: Vec<_> = asked.map(|(case, _)| case.book).collect();
+        books.dedup_by(|a, b| ptr::eq(*a, *b));
+        // An oracle that fails gives no verdicts, and is reported as a test of its own.
+        books.into_iter().for_each(|book| drop(self.baselines(book)));
         let record = |at: usize| {
             let record = self.record(&cases[at], &verdicts[at], elsewhere.get(&at), detail);
             self.progress.iter().for_each(|tick| tick());
@@ -98,6 +103,9 @@ impl Run {
             record.accepted_reason = Some(entry.reason.clone());
         }
         record.set_status(status);
+        if asks_oracles(verdict, detail) {
+            record.oracles = self.oracles.verdicts(case, status.is_killed());
+        }
 
         let claims_same = record.survival_reason == Some(SurvivalReason::AcceptedEquivalent);
         let is_shown = detail == Detail::Failures && finding::fails(&record, &case.book.settings);
@@ -118,6 +126,15 @@ impl Run {
             record.diff = describe::diff(&record, case, &self.project.root);
         }
         record
+    }
+}
+
+/// No oracle can change whether a killed mutant's test passes.
+fn asks_oracles(verdict: &Verdict, detail: Detail) -> bool {
+    match verdict {
+        Verdict::Surviving | Verdict::OutOfFuel(_) => true,
+        Verdict::Killed(_) => detail == Detail::Full,
+        Verdict::Equivalent | Verdict::Discarded(_) => false,
     }
 }
 

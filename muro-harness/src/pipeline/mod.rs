@@ -4,6 +4,7 @@
 //! them. The test runner and every command but `mutate` come this way.
 
 mod book;
+mod consult;
 mod describe;
 mod diff;
 mod elsewhere;
@@ -25,6 +26,7 @@ pub use self::plan::{Case, Plan};
 use crate::error::{Error, Result};
 use crate::ledger::Ledger;
 use crate::message::Message;
+use crate::oracle::Oracles;
 use crate::project::Project;
 use crate::results::{Access, Results};
 use crate::settings::Settings;
@@ -44,6 +46,7 @@ pub struct Run {
     pub(crate) listed: Vec<Listed>,
     /// Whether it also judges hand-picked lists, so that it may do without mutants of its own.
     pub(crate) has_lists: bool,
+    pub(crate) oracles: Oracles,
 }
 
 impl Run {
@@ -77,7 +80,15 @@ impl Run {
         let named = stems::stems(&files).into_iter().zip(books);
         let listed = named.map(|(stem, book)| Listed::new(book, stem, given, &project)).collect();
         let (settings, ledger) = (project.settings(given), Ledger::read(&project, given)?);
-        Ok(Self { project, settings, progress: None, ledger, listed, has_lists: false })
+        Ok(Self {
+            project,
+            settings,
+            progress: None,
+            ledger,
+            listed,
+            has_lists: false,
+            oracles: Oracles::default(),
+        })
     }
 
     /// The books that check, which after [`Run::open`] is all of them.

@@ -1,6 +1,7 @@
 //! The test runner.
 
 mod args;
+mod baselines;
 mod lists;
 mod outputs;
 mod rerun;
@@ -19,6 +20,7 @@ use self::suite::Suite;
 use crate::book::{Book, Embedding};
 use crate::error::{Error, Result};
 use crate::message::Message;
+use crate::oracle::Oracle;
 use crate::pipeline::{BookSource, Run};
 use crate::project::Project;
 use crate::results::Access;
@@ -33,18 +35,28 @@ const SETUP: &str = "setup";
 #[track_caller]
 #[must_use = "return it from `main`, or a surviving mutant will not fail the tests"]
 pub fn run(books: impl IntoIterator<Item = Book>) -> ExitCode {
-    run_from(books.into_iter().collect(), Location::caller().file())
+    run_with_oracles(books, [])
+}
+
+/// Like [`run`], with oracles that are written in Rust beside those of `muro.toml`.
+#[track_caller]
+#[must_use = "return it from `main`, or a surviving mutant will not fail the tests"]
+pub fn run_with_oracles(
+    books: impl IntoIterator<Item = Book>,
+    oracles: impl IntoIterator<Item = Oracle>,
+) -> ExitCode {
+    run_from(books.into_iter().collect(), oracles.into_iter().collect(), Location::caller().file())
 }
 
 /// Not generic, so that the user's crate has nothing of it to compile.
-fn run_from(books: Vec<Book>, test_file: &str) -> ExitCode {
+fn run_from(books: Vec<Book>, oracles: Vec<Oracle>, test_file: &str) -> ExitCode {
     let args = Args::read();
     if let Some(threads) = args.libtest.test_threads {
         // This fails only if the caller has started the pool, whose choice then stands.
         let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
     }
     let mut suite = Suite::new(&args);
-    let session = session(books, &args, test_file);
+    let session = session(books, oracles, &args, test_file);
     let closing =
         session.and_then(|session| session.add_tests(&mut suite)).unwrap_or_else(|error| {
             suite.force(SETUP, move || Err(error));
@@ -62,7 +74,12 @@ fn run_from(books: Vec<Book>, test_file: &str) -> ExitCode {
     conclusion.exit_code()
 }
 
-fn session<'a>(books: Vec<Book>, args: &'a Args, test_file: &'a str) -> Result<Session<'a>> {
+fn session<'a>(
+    books: Vec<Book>,
+    oracles: Vec<Oracle>,
+    args: &'a Args,
+    test_file: &'a str,
+) -> Result<Session<'a>> {
     let books: Vec<Embedding> = books.into_iter().map(|book| book.0).collect::<Result<_>>()?;
     let first =
         books.first().ok_or_else(|| Error::new("nothing to mutate: `run` was given no book"))?;
@@ -85,5 +102,5 @@ fn session<'a>(books: Vec<Book>, args: &'a Args, test_file: &'a str) -> Result<S
     };
     let mut run = Run::new(project, books.into_iter().map(source).collect(), &args.settings)?;
     run.has_lists = !lists::named_by(&run).is_empty();
-    Ok(Session { run, args, test_file, texts })
+    Ok(Session { run: run.with_oracles(oracles)?, args, test_file, texts })
 }

@@ -65,6 +65,7 @@ impl Session<'_> {
         Ok(parts::digest((
             env!("CARGO_PKG_VERSION"),
             &self.texts,
+            self.run.oracles.digest(project),
             inputs,
             diff,
             settings.collect::<Vec<_>>(),
@@ -74,6 +75,7 @@ impl Session<'_> {
     fn outline(&self) -> Result<Outline> {
         let Plan { cases, mut books } = self.run.plan()?;
         self.run.note_stale_entries(&mut books);
+        self.run.note_failed_oracles(&mut books);
         let ids = cases.iter().map(|case| case.name.clone()).collect();
         let ignored = self.run.ignored_among(&cases);
         Ok(Outline { schema: SCHEMA, books, ids, ignored: self.run.judge(&ignored, Detail::Full) })

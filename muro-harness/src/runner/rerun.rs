@@ -16,6 +16,7 @@ pub(super) fn command(test: &str, test_file: &str, given: &Settings) -> String {
     let switches = [
         ("--strict", given.is_strict()),
         ("--require-counterexample", given.requires_counterexample()),
+        ("--oracles-count", given.lets_oracles_count()),
     ];
     words.extend(switches.into_iter().filter(|(_, on)| *on).map(|(flag, _)| flag.into()));
     text::command(words.iter().map(String::as_str))

@@ -34,6 +34,7 @@ impl Session<'_> {
         let exact = self.args.exact_names().filter(|names| !names.iter().any(|name| name == SETUP));
         let mut notices: Vec<_> =
             self.run.listed.iter().filter_map(|book| self.add_check(suite, book, exact)).collect();
+        self.add_baselines(suite);
         let Plan { mut cases, mut books } = match exact {
             Some(names) => self.run.plan_around(names),
             None => self.run.plan()?,
@@ -54,6 +55,9 @@ impl Session<'_> {
             return Ok(Closing::default());
         }
 
+        if self.args.out.is_some() {
+            self.run.note_failed_oracles(&mut books);
+        }
         let verdicts = self.run.classify(&cases);
         let detail = if self.args.out.is_some() { Detail::Full } else { Detail::Failures };
         let results = Results { records: self.run.records(&cases, &verdicts, detail), books };

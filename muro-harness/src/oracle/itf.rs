@@ -1,0 +1,172 @@
+//! The Informal Trace Format, as Apalache's ADR-015 defines it.
+
+use std::fmt;
+
+use muro_core::call::Value;
+use muro_core::limits::NUMERAL_DIGITS;
+use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use crate::text::abbreviate;
+
+/// Names with their values, sorted by name.
+pub(super) type Fields = Vec<(String, Value)>;
+
+/// `params` are set in the first state like variables, and a `loop` is replayed once as it stands.
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `vars` and `states`")]
+pub(super) struct File {
+    pub vars: Vec<String>,
+    pub states: Vec<State>,
+}
+
+pub(super) struct State(pub Fields);
+
+struct Expression(Value);
+
+pub(super) fn field<'f>(fields: &'f [(String, Value)], name: &str) -> Option<&'f Value> {
+    fields.binary_search_by(|(known, _)| known.as_str().cmp(name)).ok().map(|at| &fields[at].1)
+}
+
+impl<'de> Deserialize<'de> for State {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_map(StateVisitor)
+    }
+}
+
+struct StateVisitor;
+
+impl<'de> Visitor<'de> for StateVisitor {
+    type Value = State;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a state, which is an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<State, A::Error> {
+        let first = map.next_key()?;
+        fields(first, map).map(State)
+    }
+}
+
+/// The rest of an object whose first key has been read.
+fn fields<'de, A: MapAccess<'de>>(mut key: Option<String>, mut map: A) -> Result<Fields, A::Error> {
+    let mut fields = Fields::new();
+    while let Some(name) = key {
+        if name == "#meta" {
+            map.next_value::<IgnoredAny>()?;
+        } else if name.starts_with('#') {
+            return Err(Error::custom(format!("unexpected key `{}`", abbreviate(&name, 40))));
+        } else {
+            fields.push((name, map.next_value::<Expression>()?.0));
+        }
+        key = map.next_key()?;
+    }
+    fields.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    fields.shrink_to_fit();
+    match fields.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        Some(twice) => Err(Error::custom(format!("`{}` is given twice", twice[0].0))),
+        None => Ok(fields),
+    }
+}
+
+impl<'de> Deserialize<'de> for Expression {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_any(ExpressionVisitor).map(Self)
+    }
+}
+
+struct ExpressionVisitor;
+
+impl<'de> Visitor<'de> for ExpressionVisitor {
+    type Value = Value;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("an ITF expression")
+    }
+
+    fn visit_bool<E>(self, holds: bool) -> Result<Value, E> {
+        Ok(holds.into())
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
+        Ok(number.into())
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<Value, E> {
+        Ok(number.into())
+    }
+
+    fn visit_f64<E: Error>(self, _: f64) -> Result<Value, E> {
+        Err(E::custom(r##"ITF has only integers, and a large one is written {"#bigint": "…"}"##))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(text.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
+        let mut elements = Vec::new();
+        while let Some(Expression(element)) = list.next_element()? {
+            elements.push(element);
+        }
+        Ok(Value::List(elements))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
+        let values =
+            |list: Vec<Expression>| list.into_iter().map(|each| each.0).collect::<Vec<_>>();
+        let key: Option<String> = map.next_key()?;
+        let value = match key.as_deref() {
+            Some("#bigint") => Value::decimal(&map.next_value::<String>()?).ok_or_else(|| {
+                Error::custom(format!("a `#bigint` is a sign and up to {NUMERAL_DIGITS} digits"))
+            })?,
+            Some("#tup") => Value::tuple(values(map.next_value()?)),
+            Some("#set") => Value::Set(sorted(values(map.next_value()?))),
+            Some("#map") => {
+                let entries: Vec<(Expression, Expression)> = map.next_value()?;
+                Value::Map(sorted(entries.into_iter().map(|(key, to)| (key.0, to.0)).collect()))
+            }
+            // It fits no type, so it is an error only where it is used.
+            Some(form @ "#unserializable") => {
+                Value::constructor(form, (map.next_value::<String>()?,))
+            }
+            _ => return fields(key, map).map(record_or_variant),
+        };
+        match map.next_key::<IgnoredAny>()? {
+            Some(_) => {
+                Err(Error::custom(format!("`{}` must be the only key", key.unwrap_or_default())))
+            }
+            None => Ok(value),
+        }
+    }
+}
+
+/// Tools write the elements of a set in any order.
+fn sorted<T: Ord>(mut elements: Vec<T>) -> Vec<T> {
+    elements.sort_unstable();
+    elements.dedup();
+    elements
+}
+
+/// A variant is written as a record of a `tag` and a `value`.
+fn record_or_variant(mut fields: Fields) -> Value {
+    let (tag, payload) = match &mut fields[..] {
+        [(key, Value::String(tag))] if key == "tag" => (std::mem::take(tag), None),
+        [(key, Value::String(tag)), (other, _)] if key == "tag" && other == "value" => {
+            (std::mem::take(tag), fields.pop().map(|(_, payload)| payload))
+        }
+        _ => return Value::Record(fields),
+    };
+    let is_unit = |payload: &Value| match payload {
+        Value::Tuple(parts) => parts.is_empty(),
+        Value::Record(fields) => fields.is_empty(),
+        _ => false,
+    };
+    match payload {
+        Some(_) if tag == "Some" => payload.into(),
+        Some(payload) if !is_unit(&payload) => Value::Constructor(tag, vec![payload]),
+        _ if tag == "None" => Value::Option(None),
+        _ => Value::Constructor(tag, Vec::new()),
+    }
+}

@@ -1,0 +1,36 @@
+//! Where the oracles come into a run.
+
+use super::{OpenBook, Run};
+use crate::error::{Error, Result};
+use crate::oracle::{Oracle, Oracles};
+use crate::results::BookInfo;
+
+impl Run {
+    /// Has the oracles of `muro.toml`, and these, give their verdicts too. Otherwise none does.
+    pub fn with_oracles(self, given: Vec<Oracle>) -> Result<Self> {
+        Ok(Self { oracles: Oracles::new(&self.project, given, &self.listed)?, ..self })
+    }
+
+    /// Runs each oracle on the unchanged book, and gives those that fail there, with the cause.
+    pub fn baselines(&self, book: &'static OpenBook) -> Vec<(&str, Error)> {
+        let failure = |name| Some((name, self.oracles.baseline(&self.project, name, book).err()?));
+        self.oracles.names().filter_map(failure).collect()
+    }
+
+    /// Notes in each book which oracles fail on it, and gives the causes.
+    pub fn note_failed_oracles(&self, books: &mut [BookInfo]) -> Vec<Error> {
+        let mut causes = Vec::new();
+        for info in books {
+            let listed = self.listed.iter().find(|book| book.stem == info.stem);
+            for (name, cause) in listed
+                .and_then(|book| book.opened())
+                .into_iter()
+                .flat_map(|book| self.baselines(book))
+            {
+                info.failed_oracles.push(name.to_owned());
+                causes.push(cause);
+            }
+        }
+        causes
+    }
+}

@@ -1,0 +1,29 @@
+//! The test of each oracle on the unchanged books.
+
+use super::session::Session;
+use super::suite::Suite;
+use crate::error::{Error, Result};
+
+impl Session<'_> {
+    /// Adds `NAME::baseline` for each oracle. One that is not to be run reads and starts nothing.
+    pub(super) fn add_baselines(&self, suite: &mut Suite) {
+        for oracle in self.run.oracles.names() {
+            let (name, flags) = (format!("{oracle}::baseline"), &self.args.libtest);
+            let runs = self.args.selects(&name) && !flags.list && !flags.ignored;
+            let outcome = if runs { self.baseline(oracle) } else { Ok(()) };
+            suite.add(&name, move || outcome);
+        }
+    }
+
+    fn baseline(&self, oracle: &str) -> Result<()> {
+        let run = &self.run;
+        run.listed.iter().filter(|book| run.oracles.covers(oracle, &book.stem)).try_for_each(
+            |book| {
+                let unchecked = |_| {
+                    Error::new(format!("{} does not check, so no oracle can call it", book.path()))
+                };
+                run.oracles.baseline(&run.project, oracle, book.open().map_err(unchecked)?)
+            },
+        )
+    }
+}
