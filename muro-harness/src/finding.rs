@@ -172,10 +172,14 @@ pub fn commands(record: &Record, book: &BookInfo) -> Vec<(&'static str, String)>
         commands.push(("to append it", command(words.into_iter().chain(flags).chain(["--write"]))));
     }
     if record.status.is_survivor() && record.accepted.is_none() {
-        let accept = match book.access {
-            Access::Default => command(["cargo", "muro", "accept", &record.id]),
-            _ => command(["cargo", "muro", "accept", record.local_id(), "--book", &book.path]),
+        let mut words = match book.access {
+            Access::Default => vec!["cargo", "muro", "accept", &record.id],
+            _ => vec!["cargo", "muro", "accept", record.local_id(), "--book", &book.path],
         };
+        // An id means the same under any operators and any cap.
+        let flags = book.flags.chunks(2).filter(|flag| ["--fuel", "--ledger"].contains(&&*flag[0]));
+        words.extend(flags.flatten().map(String::as_str));
+        let accept = command(words);
         if record.witness.is_none() && !record.oracles.values().any(|verdict| verdict.killed) {
             commands.push(("if it is the same function", format!("{accept} --same \"REASON\"")));
         }

@@ -42,7 +42,7 @@ pub struct BookInfo {
     pub evidence: Vec<EvidenceInfo>,
     /// How `cargo muro` finds the book again.
     pub access: Access,
-    /// The flags with which `cargo muro suggest` meets the same mutants again.
+    /// The flags with which a command meets the same mutants again, each before its value.
     pub flags: Vec<String>,
     /// The stale entries of the ledger. The first book of a run has all of them.
     #[serde(default)]

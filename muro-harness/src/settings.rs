@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use clap::builder::BoolishValueParser;
 use muro_core::mutate::{Operators, Selection};
 
+use crate::files;
+
 /// The settings that one source gives. What it leaves out, the next source decides.
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
@@ -90,12 +92,13 @@ impl Settings {
         }
     }
 
-    /// The flags that give another command the same mutants and verdicts.
+    /// The flags that give another command the same mutants and verdicts, each before its value.
     pub fn mutation_flags(&self) -> Vec<String> {
         let flags = [
             ("--operators", self.operators.map(|operators| operators.to_string())),
             ("--max-mutants-per-def", self.max_mutants_per_def.map(|cap| cap.to_string())),
             ("--fuel", self.fuel.map(|fuel| fuel.to_string())),
+            ("--ledger", self.ledger.as_deref().map(files::shown)),
         ];
         flags
             .into_iter()

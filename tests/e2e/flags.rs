@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Crate, SURVIVOR};
+use crate::support::{Crate, STACK, SURVIVOR};
 
 #[test]
 fn filters_select_tests() {
@@ -72,6 +72,16 @@ fn other_formats_hold_the_same_verdicts() {
     }
     assert!(!plain.stdout.contains('\x1b'));
     user.test(&["--color", "always"]).says("\x1b[");
+}
+
+#[test]
+fn a_filtered_run_stores_only_what_it_judged() {
+    let user = Crate::with_boxes("filtered-store");
+    user.write("specs/boxes.muro", STACK);
+    user.test(&["pop#", "--out", "out"]).passes();
+    assert!(user.json_lines("out/results.jsonl").iter().all(|record| record["def"] == "pop"));
+    let definitions = &user.json_lines("out/books.jsonl")[0]["definitions"];
+    assert_eq!(definitions.as_array().unwrap().len(), 1);
 }
 
 #[test]

@@ -32,6 +32,9 @@ fn macro_options_belong_to_their_book() {
     user.write("boxes.muro", BOXES);
     assert_eq!(user.test(&["stack::"]).passes().names(), ["stack::checks", "stack::top#1"]);
     assert!(user.test(&["--list"]).listed().iter().any(|name| name.starts_with("boxes::boxes#x")));
+    user.test(&["boxes::", "--fuel=3000", "--ledger", "our ledger.toml"])
+        .says("suggest boxes.muro --only boxes --operators all --fuel 3000 --ledger 'our ledger.toml'")
+        .says("--book boxes.muro --fuel 3000 --ledger 'our ledger.toml' --gap");
     // A name from a flag need only be in one of the books.
     let ran = user.test(&["--only", "depth", "#"]).passes();
     assert_eq!(ran.names(), ["stack::depth#1"]);

@@ -40,10 +40,14 @@ impl Session<'_> {
     }
 
     /// `--out DIR`
-    pub fn store(&self, results: &Results) -> Result<()> {
+    pub fn store(&self, results: &mut Results) -> Result<()> {
         match &self.args.out {
             None => Ok(()),
-            Some(folder) if self.args.nextest_case().is_none() => results.store(folder),
+            Some(folder) if self.args.nextest_case().is_none() => {
+                self.run.note_stale_entries(&mut results.books);
+                self.run.note_failed_oracles(&mut results.books);
+                results.store(folder)
+            }
             Some(folder) => {
                 parts::store(folder, &self.digest()?, &results.records, || self.outline())
             }

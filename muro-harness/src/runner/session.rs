@@ -1,5 +1,7 @@
 //! Turns a run's books and mutants into tests.
 
+use std::collections::HashSet;
+
 use super::args::Args;
 use super::suite::Suite;
 use super::{SETUP, rerun};
@@ -41,9 +43,6 @@ impl Session<'_> {
         };
         self.add_stale_entries(suite);
         self.add_lists(suite)?;
-        if self.args.out.is_some() && self.args.nextest_case().is_none() {
-            self.run.note_stale_entries(&mut books);
-        }
         let planned = cases.len();
         cases.retain(|case| self.args.selects(&case.name));
         if self.args.libtest.ignored {
@@ -55,17 +54,10 @@ impl Session<'_> {
             return Ok(Closing::default());
         }
 
-        if self.args.out.is_some() {
-            self.run.note_failed_oracles(&mut books);
+        if cases.len() < planned {
+            drop_unjudged_definitions(&mut books, &cases);
         }
-        let verdicts = self.run.classify(&cases);
-        let detail = if self.args.out.is_some() { Detail::Full } else { Detail::Failures };
-        let results = Results { records: self.run.records(&cases, &verdicts, detail), books };
-        for (case, record) in cases.iter().zip(&results.records) {
-            self.add_mutant(suite, case, record, &results.books);
-        }
-        self.write_json(&cases, &verdicts)?;
-        self.store(&results)?;
+        let results = self.add_mutants(suite, &cases, books)?;
 
         notices.extend(self.run.passed_over());
         if cases.len() == planned && exact.is_none() {
@@ -73,6 +65,24 @@ impl Session<'_> {
         }
         notices.extend(tally::kills_elsewhere(&results.records));
         Ok(Closing { notices, tally: (!cases.is_empty()).then(|| Tally::of(&results.records)) })
+    }
+
+    /// Judges the cases, adds them as tests, and writes the files that were asked for.
+    fn add_mutants(
+        &self,
+        suite: &mut Suite,
+        cases: &[Case],
+        books: Vec<BookInfo>,
+    ) -> Result<Results> {
+        let verdicts = self.run.classify(cases);
+        let detail = if self.args.out.is_some() { Detail::Full } else { Detail::Failures };
+        let mut results = Results { records: self.run.records(cases, &verdicts, detail), books };
+        for (case, record) in cases.iter().zip(&results.records) {
+            self.add_mutant(suite, case, record, &results.books);
+        }
+        self.write_json(cases, &verdicts)?;
+        self.store(&mut results)?;
+        Ok(results)
     }
 
     /// Adds `STEM::checks`. If it would fail but is filtered out, that is said in a notice.
@@ -131,6 +141,15 @@ impl Session<'_> {
             }
             _ => Ok(()),
         });
+    }
+}
+
+/// A report would take a definition whose mutants were all filtered out for one that has none.
+fn drop_unjudged_definitions(books: &mut [BookInfo], cases: &[Case]) {
+    let judged: HashSet<_> =
+        cases.iter().map(|case| (&*case.book.path, case.mutant.id.def)).collect();
+    for BookInfo { path, definitions, .. } in books {
+        definitions.retain(|def| judged.contains(&(&**path, &*def.name)));
     }
 }
 
