@@ -82,6 +82,7 @@ impl<'a> Machine<'a> {
             (term, env) = match term.form {
                 Form::Local(_) => return self.operand::<TRACED>(term, env),
                 Form::Definition(id) => return self.definition(id),
+                Form::Constructor(..) => return Ok(self.value(Value::Node(term.form, &[]))),
                 Form::Literal => {
                     self.steps -= 1;
                     return Ok(self.value(Value::Literal(term.literal())));
@@ -90,21 +91,22 @@ impl<'a> Machine<'a> {
                     let (head, arguments) = (&term.parts[0], &term.parts[1..]);
                     self.look_if::<TRACED>(head);
                     self.spend(term.parts.len())?;
-                    let arguments = self.delay_all_if::<TRACED>(arguments, env);
-                    match head.form {
+                    let next = match head.form {
                         Form::Definition(id) if self.body(id).arity as usize == arguments.len() => {
-                            (self.unfold::<TRACED>(id).inner, self.extend(None, arguments))
+                            self.call::<TRACED>(id, arguments, env)?
                         }
                         Form::Constructor(..) | Form::Data(_) | Form::Axiom(_) => {
-                            return Ok(self.value(Value::Node(head.form, arguments)));
+                            let operands = self.delay_all_if::<TRACED>(arguments, env);
+                            Next::Value(self.value(Value::Node(head.form, operands)))
                         }
                         _ => {
                             let function = self.operand::<TRACED>(head, env)?;
-                            match self.enter(function, arguments)? {
-                                Next::Value(value) => return Ok(value),
-                                Next::Term(term, env) => (term, env),
-                            }
+                            self.enter(function, self.delay_all(arguments, env))?
                         }
+                    };
+                    match next {
+                        Next::Value(value) => return Ok(value),
+                        Next::Term(term, env) => (term, env),
                     }
                 }
                 Form::Match(_) | Form::Let | Form::MatchEmpty => {
@@ -131,6 +133,53 @@ impl<'a> Machine<'a> {
                 }
             };
         }
+    }
+
+    /// Calls a definition with as many arguments as it has λs.
+    ///
+    /// Most functions match on an argument at once, and many an arm is just a constant or another
+    /// argument. Such a call needs no thunks and no frame.
+    #[inline(always)]
+    fn call<const TRACED: bool>(
+        &mut self,
+        id: EntryId,
+        arguments: &'a [Term<'a>],
+        env: Env<'a>,
+    ) -> Reduced<Next<'a>> {
+        let body = self.unfold::<TRACED>(id);
+        let Some(matched) = body.matched.filter(|_| !TRACED) else {
+            return Ok(Next::Term(
+                body.inner,
+                self.extend(None, self.delay_all_if::<TRACED>(arguments, env)),
+            ));
+        };
+        let scrutinee = self.operand::<TRACED>(&arguments[matched as usize], env)?;
+        let selected = self.select(body.inner, scrutinee);
+        if let Some((arm, fields)) = selected {
+            self.stuck.fired += 1;
+            match arm.form {
+                Form::Constructor(..) => {
+                    return Ok(Next::Value(self.value(Value::Node(arm.form, &[]))));
+                }
+                Form::Local(index) if index as usize >= fields.len() => {
+                    let position = arguments.len() + fields.len() - 1 - index as usize;
+                    let again = position == matched as usize;
+                    return Ok(if again {
+                        Next::Value(scrutinee)
+                    } else {
+                        Next::Term(&arguments[position], env)
+                    });
+                }
+                _ => {}
+            }
+        }
+        let arguments = self.delay_all_if::<TRACED>(arguments, env);
+        arguments[matched as usize].value.set(Some(scrutinee));
+        let frame = self.extend(None, arguments);
+        Ok(match selected {
+            Some((arm, fields)) => Next::Term(arm, self.extend(frame, fields)),
+            None => Next::Value(self.value(Value::Stuck(body.inner, frame, scrutinee))),
+        })
     }
 
     #[inline(always)]

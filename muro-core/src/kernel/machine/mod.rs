@@ -52,6 +52,7 @@ impl<'a> Machine<'a> {
             term: &COMPUTED,
             inner: &COMPUTED,
             arity: 0,
+            matched: None,
             recursive: false,
             grades: false,
             unfolds: false,

@@ -41,6 +41,8 @@ pub(crate) struct Body<'a> {
     /// What lies under the leading λs, and how many those are.
     pub inner: &'a Term<'a>,
     pub arity: u32,
+    /// The parameter on which it matches first, if that is how it begins.
+    pub matched: Option<u32>,
     /// Whether it may name a member of its own block.
     pub recursive: bool,
     /// Whether a grade pair may occur in it or in its type.
@@ -52,7 +54,13 @@ pub(crate) struct Body<'a> {
 impl<'a> Body<'a> {
     fn new(term: &'a Term<'a>, grades: bool, unfolds: bool) -> Self {
         let (inner, arity) = (term.inside(Form::Lambda), term.leading(Form::Lambda).count() as u32);
-        Self { term, inner, arity, recursive: false, grades, unfolds }
+        let matched = match (inner.form, inner.parts) {
+            (Form::Match(_), [Term { form: Form::Local(index), .. }, ..]) => {
+                arity.checked_sub(index + 1)
+            }
+            _ => None,
+        };
+        Self { term, inner, arity, matched, recursive: false, grades, unfolds }
     }
 }
 
