@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::book::{Book, FileId, Sources, load};
+use crate::book::{Book, EntryId, FileId, Sources, load};
 use crate::kernel::{self, Checked, Fuel, Refusal};
 use crate::{Arena, Diagnostic};
 
@@ -59,14 +59,21 @@ fn check_with_params<'a>(
     book: &Book<'a>,
     fuel: Fuel,
 ) -> Result<Checked<'a>, Refused> {
+    let outcome = check(arena, book, fuel, EntryId(0));
     if let Some(extended) = book.with_param_checks(arena) {
-        check(arena, &extended, fuel)?;
+        let checked_so_far = if outcome.is_ok() { book.ids().len() } else { 0 };
+        check(arena, &extended, fuel, EntryId(checked_so_far as u32))?;
     }
-    check(arena, book, fuel)
+    outcome
 }
 
-fn check<'a>(arena: &'a Arena, book: &Book<'a>, fuel: Fuel) -> Result<Checked<'a>, Refused> {
-    kernel::check(arena, book.clone(), fuel).map_err(|refusals| {
+fn check<'a>(
+    arena: &'a Arena,
+    book: &Book<'a>,
+    fuel: Fuel,
+    first: EntryId,
+) -> Result<Checked<'a>, Refused> {
+    kernel::check_from(arena, book.clone(), fuel, first).map_err(|refusals| {
         let mut files: Vec<_> =
             refusals.iter().map(|refusal| book.file_id(refusal.entry)).collect();
         files.sort_unstable();

@@ -25,14 +25,24 @@ pub struct Checked<'a> {
 /// Checks every entry of a book, and gives the first error of each that fails, in book order.
 pub fn check<'a>(
     arena: &'a Arena,
+    book: Book<'a>,
+    fuel: Fuel,
+) -> Result<Checked<'a>, Vec<Refusal>> {
+    check_from(arena, book, fuel, EntryId(0))
+}
+
+/// Checks the entries from `first` on, where the earlier ones are known to check.
+pub(crate) fn check_from<'a>(
+    arena: &'a Arena,
     mut book: Book<'a>,
     fuel: Fuel,
+    first: EntryId,
 ) -> Result<Checked<'a>, Vec<Refusal>> {
     let mut corrections = Corrections::new();
     let mut rounds = 1..MOST_CORRECTIONS;
     loop {
         let program = Program::new(arena, book, &corrections);
-        let mut outcomes = check_entries(&program, fuel);
+        let mut outcomes = check_entries(&program, fuel, first);
         let wrong: Vec<_> =
             outcomes.iter().flat_map(|outcome| &outcome.corrections).copied().collect();
         if !wrong.is_empty() && rounds.next().is_some() {

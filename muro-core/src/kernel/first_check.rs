@@ -25,9 +25,9 @@ pub(super) struct Outcome {
 }
 
 /// Fewer blocks than this are checked sooner than threads are woken.
-const PARALLEL_FROM: usize = 64;
+const PARALLEL_FROM: usize = 32;
 
-pub(super) fn check_entries(program: &Program, fuel: Fuel) -> Vec<Outcome> {
+pub(super) fn check_entries(program: &Program, fuel: Fuel, first: EntryId) -> Vec<Outcome> {
     let (book, graph) = (&program.book, &program.graph);
     // The bundled books check alone, so they matter only where they mention the user's entries.
     let bundled = |id| matches!(book.file_of(id).origin, Origin::Std | Origin::Prelude);
@@ -35,7 +35,13 @@ pub(super) fn check_entries(program: &Program, fuel: Fuel) -> Vec<Outcome> {
         .ids()
         .filter(|&id| bundled(id))
         .all(|id| graph.names(id).iter().all(|&named| bundled(named)));
-    let needed = book.ids().filter(|&id| !(intact && bundled(id)) && graph.block(id)[0] == id);
+    // Checking an unfold also settles how it reduces, which the later entries may rely on.
+    let wanted = |id: EntryId| id >= first || program.bodies[id.0 as usize].unfolds;
+    let needed = book.ids().filter(|&id| {
+        !(intact && bundled(id))
+            && graph.block(id)[0] == id
+            && graph.block(id).iter().copied().any(wanted)
+    });
     let blocks: Vec<_> = needed.map(|id| graph.block(id)).collect();
     let check_all = |blocks: &[&[EntryId]]| {
         let (mut arena, mut trace) = (Arena::new(), Trace::new(book.node_count()));

@@ -13,6 +13,7 @@ mod refusal;
 pub(crate) mod term;
 pub(crate) mod typing;
 
+pub(crate) use checked::check_from;
 pub use checked::{Checked, check};
 pub use fuel::Fuel;
 pub(crate) use fuel::{Exhausted, Reduced};

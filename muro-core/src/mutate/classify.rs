@@ -1,5 +1,7 @@
 //! Judging mutants.
 
+use std::sync::{Mutex, PoisonError};
+
 use rayon::prelude::*;
 
 use super::{Discard, Mutant, Verdict};
@@ -66,5 +68,23 @@ impl<'a> Judge<'a> {
 
 /// The verdict on each mutant, found in parallel on the current rayon pool.
 pub fn classify_all(checked: &Checked, mutants: &[Mutant]) -> Vec<Verdict> {
-    mutants.par_iter().map_init(|| Judge::new(checked), Judge::classify).collect()
+    // Neighbours differ in cost a thousandfold, so each thread takes the next few when it is free.
+    const BATCH: usize = 4;
+    let mut verdicts = vec![Verdict::Surviving; mutants.len()];
+    let batches = Mutex::new(mutants.chunks(BATCH).zip(verdicts.chunks_mut(BATCH)));
+    let next = || batches.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let work = || {
+        let mut judge = Judge::new(checked);
+        while let Some((mutants, verdicts)) = next() {
+            for (mutant, verdict) in mutants.iter().zip(verdicts) {
+                *verdict = judge.classify(mutant);
+            }
+        }
+    };
+    if mutants.len() <= BATCH {
+        work();
+    } else {
+        (0..rayon::current_num_threads()).into_par_iter().for_each(|_| work());
+    }
+    verdicts
 }

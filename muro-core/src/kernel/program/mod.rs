@@ -47,7 +47,7 @@ pub(crate) struct Body<'a> {
     pub recursive: bool,
     /// Whether a grade pair may occur in it or in its type.
     pub grades: bool,
-    /// Whether it may hold an unfold.
+    /// Whether an unfold may occur in it or in its type.
     pub unfolds: bool,
 }
 
@@ -74,7 +74,8 @@ impl<'a> Program<'a> {
         for id in book.ids() {
             let mut item = Item { mode: Mode::Spec, ty: Term::keyword(Prim::Type), data: None };
             let kind = book.entry(id).kind;
-            (resolver.traced, resolver.proving, resolver.found.grades) = (false, true, false);
+            (resolver.traced, resolver.proving) = (false, true);
+            (resolver.found.grades, resolver.found.unfolds) = (false, false);
             match kind {
                 EntryKind::Definition(definition) => {
                     (item.mode, item.ty) = (definition.mode, resolver.resolve(&definition.ty));
@@ -91,7 +92,6 @@ impl<'a> Program<'a> {
             let named_in_type = resolver.found.entries.len();
             resolver.proving = item.mode != Mode::Run;
             resolver.traced = item.mode == Mode::Run && book.file_of(id).origin == Origin::User;
-            resolver.found.unfolds = false;
             let body = book.definition(id).map_or(&NO_BODY, |def| resolver.resolve(&def.body));
             bodies.push(Body::new(body, resolver.found.grades, resolver.found.unfolds));
             items.push(item);

@@ -48,7 +48,7 @@ pub(crate) struct Resolver<'a, 'b> {
 
 impl<'a, 'b> Resolver<'a, 'b> {
     pub fn new(arena: &'a Arena, book: &'b Book<'a>, corrections: &'b [usize]) -> Self {
-        let (scope, found) = Default::default();
+        let (scope, found) = (Vec::with_capacity(16), Found::default());
         Self { arena, book, corrections, scope, traced: false, proving: false, found }
     }
 
