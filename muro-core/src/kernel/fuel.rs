@@ -18,7 +18,7 @@ impl Fuel {
 
     /// Levels of pending work, which live on the stack.
     pub(crate) fn depth(self) -> u32 {
-        self.0.saturating_mul(100)
+        self.0.saturating_mul(50)
     }
 
     /// Stuck matches that one comparison may be inside at once.

@@ -55,7 +55,7 @@ pub(crate) enum Form {
 
 impl Form {
     /// Whether a term with this head shows its form without any unfolding or matching.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_rigid(self) -> bool {
         match self {
             Self::Prim(prim) => !prim.reduces(),
@@ -80,7 +80,7 @@ pub enum Quantity {
 }
 
 impl Quantity {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn of(mark: Mark) -> Self {
         match mark {
             Mark::Affine => Self::Affine,
@@ -129,7 +129,7 @@ impl<'a> Term<'a> {
         Self { form, binds: 0, node: NodeId::BUILT, parts: &[], source: &NO_SOURCE }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn keyword(prim: Prim) -> &'a Self {
         &KEYWORDS[prim as usize]
     }
@@ -158,7 +158,7 @@ impl<'a> Term<'a> {
     }
 
     /// The binder of a Π or a λ.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn binder(&self) -> &'a Binder<'a> {
         match self.source.kind {
             Kind::Pi(binder) | Kind::Lambda(binder) => binder,
@@ -166,13 +166,13 @@ impl<'a> Term<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn quantity(&self) -> Quantity {
         Quantity::of(self.binder().mark)
     }
 
     /// The value of a [`Form::Literal`].
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn literal(&self) -> Literal<'a> {
         match self.source.kind {
             Kind::Literal(literal) => *literal,
@@ -188,7 +188,7 @@ impl<'a> Term<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn spine(&'a self) -> (&'a Self, &'a [Self]) {
         match (self.form, self.parts) {
             (Form::App, [head, arguments @ ..]) => (head, arguments),
@@ -210,7 +210,7 @@ impl<'a> Term<'a> {
     }
 
     /// Whether both are copies of one node, and so the same all the way down.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn shares(&self, other: &Self) -> bool {
         ptr::eq(self.parts, other.parts)
             && ptr::eq(self.source, other.source)
@@ -218,7 +218,7 @@ impl<'a> Term<'a> {
     }
 
     /// Whether the two nodes agree in all but their parts and the names of their binders.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn same_head(&self, other: &Self) -> bool {
         self.form == other.form
             && self.parts.len() == other.parts.len()
@@ -257,7 +257,7 @@ impl<'a> Term<'a> {
         self.any(&mut |term, _| term.is_member(block))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_member(&self, block: &[EntryId]) -> bool {
         matches!(self.form, Form::Definition(id) if block.binary_search(&id).is_ok())
     }

@@ -39,7 +39,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn operation<const N: usize>(
         &mut self,
         prim: Prim,
@@ -93,7 +93,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn answer(&mut self, answer: Answer<'a>) -> Option<&'a Value<'a>> {
         let constant = |prim| Value::Node(Form::Prim(prim), &[]);
         let value = match answer {

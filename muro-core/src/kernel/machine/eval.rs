@@ -18,7 +18,7 @@ enum Next<'a> {
 }
 
 impl<'a> Machine<'a> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn force(&mut self, thunk: &'a Thunk<'a>) -> Reduced<&'a Value<'a>> {
         if let Some(value) = thunk.value.get() {
             return Ok(value);
@@ -44,7 +44,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn descend<const TRACED: bool>(
         &mut self,
         term: &'a Term<'a>,
@@ -54,7 +54,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Evaluates a part that is needed at once. Most are variables that have their value already.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn operand<const TRACED: bool>(
         &mut self,
         term: &'a Term<'a>,
@@ -139,7 +139,7 @@ impl<'a> Machine<'a> {
     ///
     /// Most functions match on an argument at once, and many an arm is just a constant or another
     /// argument. Such a call needs no thunks and no frame.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn call<const TRACED: bool>(
         &mut self,
         id: EntryId,
@@ -182,7 +182,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn unfold<const TRACED: bool>(&mut self, id: EntryId) -> &'a Body<'a> {
         let body = self.body(id);
         self.stuck.recursions += u64::from(body.recursive);
@@ -239,7 +239,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The arm that fires on a scrutinee, with the values of its variables.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn select(&mut self, term: &'a Term<'a>, on: &Value<'a>) -> Option<(&'a Term<'a>, Thunks<'a>)> {
         use {MatchSort as Sort, Prim::*};
         let (position, fields): (usize, Thunks) = match (term.form, on) {

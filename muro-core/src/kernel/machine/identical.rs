@@ -8,13 +8,13 @@ use crate::kernel::term::{Form, Term};
 
 impl<'a> Thunk<'a> {
     /// The value that stands in the place of a term, if there never was a term.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn only_value(&self) -> Option<&'a Value<'a>> {
         if self.term.form == Form::Computed { self.value.get() } else { None }
     }
 
     /// A quick test that can only say yes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn shares(&self, other: &Self) -> bool {
         match self.term.form {
             Form::Computed => ptr::eq(self, other),
@@ -130,7 +130,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Two corresponding parts, under the same new variables.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn open_parts(
         &mut self,
         (left, left_env): (&'a Term<'a>, Env<'a>),

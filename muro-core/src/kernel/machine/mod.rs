@@ -25,7 +25,7 @@ use super::term::{COMPUTED, Form, Term};
 use crate::Arena;
 use crate::book::EntryId;
 use crate::primitive::{Literal, Prim};
-use crate::stack::deep;
+use crate::stack::{LEVELS_PER_GUARD, deep};
 
 /// The state of one check. Nothing is shared between two, so no check can sway another.
 pub(crate) struct Machine<'a> {
@@ -86,7 +86,7 @@ impl<'a> Machine<'a> {
         Self { deep_steps: self.deep_steps + more, ..self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn computations(&self) -> u64 {
         self.computations
     }
@@ -114,26 +114,26 @@ impl<'a> Machine<'a> {
         self.steps
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn body(&self, id: EntryId) -> &'a Body<'a> {
         if id == self.replaced.0 { self.replaced.1 } else { &self.program.bodies[id.0 as usize] }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn spend(&mut self, steps: usize) -> Reduced<()> {
         self.steps -= steps as i64;
         if self.steps < 0 { Err(Exhausted) } else { Ok(()) }
     }
 
     /// Notes that the check depends on this node. Whatever reads a node's form must call it.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn look(&mut self, term: &Term) {
         if let Some(trace) = &mut self.trace {
             trace.add(term.node);
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn look_if<const TRACED: bool>(&mut self, term: &Term) {
         if TRACED {
             self.look(term);
@@ -141,7 +141,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs one level of a recursion that is bounded by fuel.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn nested<S: AsMut<Self>, T, E: From<Exhausted>>(
         state: &mut S,
         level: impl FnOnce(&mut S) -> Result<T, E>,
@@ -162,24 +162,27 @@ impl<'a> Machine<'a> {
         }
         let machine = state.as_mut();
         machine.depth += 1;
-        let result =
-            if machine.depth.is_multiple_of(32) { guarded(state, level) } else { level(state) };
+        let result = if machine.depth.is_multiple_of(LEVELS_PER_GUARD) {
+            guarded(state, level)
+        } else {
+            level(state)
+        };
         state.as_mut().depth -= 1;
         result
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn value(&self, value: Value<'a>) -> &'a Value<'a> {
         self.arena.alloc(value)
     }
 
     /// A term, not yet evaluated.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn delay(&self, term: &'a Term<'a>, env: Env<'a>) -> &'a Thunk<'a> {
         self.delay_if::<true>(term, env)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn delay_if<const TRACED: bool>(&self, term: &'a Term<'a>, env: Env<'a>) -> &'a Thunk<'a> {
         // Until a traced variable has been used it keeps its node, so that its use is seen.
         let unseen = || self.trace.as_ref().is_some_and(|trace| !trace.has(term.node));
@@ -194,7 +197,7 @@ impl<'a> Machine<'a> {
         self.delay_all_if::<true>(terms, env)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn delay_all_if<const TRACED: bool>(&self, terms: &'a [Term<'a>], env: Env<'a>) -> Thunks<'a> {
         match terms {
             [] => &[],
@@ -215,7 +218,7 @@ impl<'a> Machine<'a> {
     }
 
     /// A value in the place of a term.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn computed(&self, value: &'a Value<'a>) -> &'a Thunk<'a> {
         self.arena.alloc(Thunk { term: &COMPUTED, env: None, value: Cell::new(Some(value)) })
     }
@@ -254,7 +257,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn extend(&self, parent: Env<'a>, slots: Thunks<'a>) -> Env<'a> {
         if slots.is_empty() {
             parent
@@ -263,7 +266,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn bind(&self, parent: Env<'a>, thunk: &'a Thunk<'a>) -> Env<'a> {
         self.extend(parent, slice::from_ref(self.arena.alloc(thunk)))
     }
@@ -291,7 +294,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The term that was passed for a variable, however many calls ago.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn peel(&mut self, mut thunk: &'a Thunk<'a>) -> &'a Thunk<'a> {
         loop {
             self.look(thunk.term);

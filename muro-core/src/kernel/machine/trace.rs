@@ -12,7 +12,7 @@ impl Trace {
         Self { seen: vec![false; node_count], nodes: Vec::new() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn has(&self, node: NodeId) -> bool {
         node == NodeId::BUILT || self.seen[node.0 as usize]
     }

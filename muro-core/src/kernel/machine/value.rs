@@ -44,7 +44,7 @@ pub(crate) struct Frame<'a> {
 
 pub(crate) type Env<'a> = Option<&'a Frame<'a>>;
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn lookup<'a>(mut env: Env<'a>, index: u32) -> &'a Thunk<'a> {
     let mut index = index as usize;
     loop {
@@ -57,7 +57,7 @@ pub(crate) fn lookup<'a>(mut env: Env<'a>, index: u32) -> &'a Thunk<'a> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn address(env: Env) -> usize {
     env.map_or(0, |frame| ptr::from_ref(frame).addr())
 }

@@ -18,7 +18,7 @@ pub(super) enum Class {
 
 impl<'a> Typer<'a> {
     /// May be a declared type, a domain or a motive.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn well_formed(&mut self, term: &'a Term<'a>) -> Checking<()> {
         if self.is_plainly_small(term) {
             return Ok(());
@@ -47,7 +47,7 @@ impl<'a> Typer<'a> {
     }
 
     /// The commonest types, which need no checking.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn is_plainly_small(&self, term: &Term) -> bool {
         match term.form {
             Form::Prim(prim) => matches!(prim.rule(), Rule::BaseType { .. }),

@@ -50,7 +50,7 @@ pub(crate) enum Shortcuts<'a> {
 
 impl<'a> Typer<'a> {
     /// Runs a rule on a term, unless it is known to pass. Uses are then not counted, nor tested.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn unless_inert(
         &mut self,
         term: &Term,
@@ -85,7 +85,7 @@ impl<'a> Typer<'a> {
     }
 
     /// Called before a rule reduces a type to see its shape.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn note_shape(&mut self, ty: Type<'a>) {
         if matches!(self.shortcuts, Shortcuts::Noting(_)) && !self.shows_its_shape(ty) {
             self.not_plain();
