@@ -100,7 +100,7 @@ pub(crate) fn load(folder: &Path) -> Result<Option<Results>> {
         }
     };
     let outline = run.join(OUTLINE);
-    let Outline { books, ids, ignored, .. } =
+    let Outline { mut books, ids, ignored, .. } =
         read_lines(&outline)?.pop().ok_or_else(|| Error::io("read", &outline, "it is empty"))?;
     let mut found: HashMap<_, _> =
         ignored.into_iter().map(|record| (record.id.clone(), record)).collect();
@@ -113,6 +113,7 @@ pub(crate) fn load(folder: &Path) -> Result<Option<Results>> {
     }
     let records: Vec<_> = ids.iter().filter_map(|id| found.remove(id)).collect();
     if records.len() < ids.len() {
+        books.iter_mut().for_each(|book| book.partial = true);
         let missing = ids.len() - records.len();
         let title = format!("{missing} of the run's {} mutants have no stored result", ids.len());
         Message::warning(title).help("run every partition, with `--no-fail-fast`").eprint();

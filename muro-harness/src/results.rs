@@ -40,6 +40,9 @@ pub struct BookInfo {
     pub definitions: Vec<DefinitionInfo>,
     /// The evidence in the user's files, in book order.
     pub evidence: Vec<EvidenceInfo>,
+    /// Whether some mutants of those definitions have no record, as after a test filter.
+    #[serde(default)]
+    pub partial: bool,
     /// How `cargo muro` finds the book again.
     pub access: Access,
     /// The flags with which a command meets the same mutants again, each before its value.

@@ -102,13 +102,16 @@ impl fmt::Display for Tally {
 }
 
 /// Notices of the definitions that were cut short by the cap, or have no viable mutant.
-///
-/// `records` must hold every mutant of the definitions that `books` list.
 pub fn blind_spots(books: &[BookInfo], records: &[Record]) -> Vec<Message> {
     let viable = records.iter().filter(|record| record.status.is_viable());
     let tested: HashSet<_> = viable.map(|record| (&record.book, &record.def)).collect();
     let mut notices = Vec::new();
     for book in books {
+        if book.partial {
+            let title = format!("{}: the run left some of its mutants out", book.path);
+            notices.push(Message::warning(title));
+            continue;
+        }
         let names = |wanted: &dyn Fn(&String, bool) -> bool| -> Vec<_> {
             let found = book.definitions.iter().filter(|def| wanted(&def.name, def.capped));
             found.map(|def| &def.name).collect()

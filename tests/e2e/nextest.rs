@@ -67,4 +67,5 @@ fn partitions_hold_every_mutant_once_and_their_results_join() {
     user.write("boxes.muro", format!("-- Edited.\n{BOXES}"));
     nextest(&user, &[("MURO_OUT", "hash")], &["stack::"]).passes();
     assert!(load("hash").records.iter().all(|record| record.local_id() != SURVIVOR));
+    assert!(load("hash").books.iter().all(|book| book.partial));
 }

@@ -58,7 +58,10 @@ impl Args {
         let mut written = Vec::new();
         let (results, notices) = if self.stored {
             let results = Results::load(&out)?;
-            let notices = changed_since(&results, &project.root);
+            let mut notices = changed_since(&results, &project.root);
+            notices.extend(
+                results.records.is_empty().then(|| Message::warning("no mutant is stored")),
+            );
             (results, notices)
         } else {
             let run = Run::open(project.clone(), &self.books, &self.settings)?;

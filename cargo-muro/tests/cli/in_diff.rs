@@ -147,6 +147,8 @@ fn line_ends_may_differ_between_the_diff_and_the_checkout() {
     repository.write("lib.muro", &edited);
     let diff = repository.git(&["diff"]);
     assert_eq!(repository.kept_by(&format!("\u{feff}{}", diff.replace('\n', "\r\n"))), ["zero"]);
+    assert_eq!(repository.kept_by(diff.trim_end()), ["zero"]);
+    repository.report(&diff.replace('\n', "\r")).exits(2);
     repository.write("lib.muro", &edited.replace('\n', "\r\n"));
     assert_eq!(repository.kept_by(&diff), ["zero"]);
 }

@@ -1,5 +1,6 @@
 //! Reads the output of `git diff` or `diff -u`.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -34,6 +35,10 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
         fs::File::open(path).and_then(|mut file| io::copy(&mut file, &mut bytes))
     };
     read.map_err(|cause| Error::io("read", path, cause))?;
+    // A shell's `$(…)` drops the last line end.
+    if !bytes.ends_with(b"\n") {
+        bytes.push(b'\n');
+    }
     Ok(with_line_feeds(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes)))
 }
 
@@ -52,13 +57,17 @@ pub fn parse<'a>(text: &'a [u8], name: &Path) -> Result<Vec<Change<'a>>> {
     if text.trim_ascii().is_empty() {
         return Ok(Vec::new());
     }
+    let refuse = |cause: &dyn Display| {
+        Error::io("read", name, format!("it is no unified diff: {cause}"))
+            .help("write it with `git diff --no-color --output=FILE`, which never gives UTF-16")
+    };
+    if !text.trim_ascii().contains(&b'\n') {
+        return Err(refuse(&"it has only one line"));
+    }
     let from_git = text.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"diff --git "));
     let options = if from_git { ParseOptions::gitdiff() } else { ParseOptions::unidiff() };
     let changes = PatchSet::parse_bytes(text, options).map(|patch| patch.map(Change::from));
-    changes.collect::<Result<_, _>>().map_err(|cause| {
-        Error::io("read", name, format!("it is no unified diff: {cause}"))
-            .help("write it with `git diff --no-color --output=FILE`, which never gives UTF-16")
-    })
+    changes.collect::<Result<_, _>>().map_err(|cause| refuse(&cause))
 }
 
 impl<'a> From<FilePatch<'a, [u8]>> for Change<'a> {

@@ -179,6 +179,7 @@ impl OpenBook {
             evidence: evidence
                 .map(|id| EvidenceInfo { name: self.name(id).into(), location: location(id) })
                 .collect(),
+            partial: false,
             access: self.access,
             flags: self.flags.clone(),
             stale: Vec::new(),

@@ -57,10 +57,12 @@ impl Session<'_> {
         if cases.len() < planned {
             drop_unjudged_definitions(&mut books, &cases);
         }
+        let partial = cases.len() < planned || exact.is_some();
+        books.iter_mut().for_each(|book| book.partial = partial);
         let results = self.add_mutants(suite, &cases, books)?;
 
         notices.extend(self.run.passed_over());
-        if cases.len() == planned && exact.is_none() {
+        if !partial {
             notices.extend(tally::blind_spots(&results.books, &results.records));
         }
         notices.extend(tally::kills_elsewhere(&results.records));

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use muro_harness::finding;
 use muro_harness::record::{Record, Witness};
 use muro_harness::tally;
-use muro_harness::text::{counted, printable};
+use muro_harness::text::printable;
 use serde::Serialize;
 
 use crate::report::change::Difference;
@@ -20,7 +20,6 @@ type Prose = Vec<String>;
 #[derive(Serialize)]
 pub struct Run<'a> {
     title: String,
-    headline: String,
     notices: Vec<Prose>,
     tally: Tally,
     kinds: [Kind; kind::Kind::ALL.len()],
@@ -111,10 +110,8 @@ impl<'a> Run<'a> {
         });
         let mutants = report.mutants.iter().zip(judges);
         let tally = Tally::of(report.results.records.iter());
-        let findings = counted(tally.findings, "finding");
         Self {
             title: printable(&report.title()).into_owned(),
-            headline: format!("{findings} among {}", counted(report.mutants.len(), "mutant")),
             notices: report.notices.iter().map(|notice| prose(&notice.sentence())).collect(),
             tally,
             kinds: kind::Kind::ALL.map(Kind::of),

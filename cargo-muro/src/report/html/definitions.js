@@ -5,7 +5,7 @@ function showDefinitions() {
   order.sort((a, b) => run.definitions[b].tally.findings - run.definitions[a].tally.findings);
   const heads = ["Definition", "Mutants", "Findings", "Score"].map((head) => make("span", {}, head));
   part("definitions").append(make("div", { class: "definition head" }, heads));
-  const rows = new Rows(part("definitions"), 34, 60, (row) => definitionRow(order[row]));
+  const rows = new Rows(part("definitions"), 34, (row) => definitionRow(order[row]), 400);
   rows.show(order.length);
 }
 

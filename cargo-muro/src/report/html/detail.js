@@ -92,11 +92,11 @@ function detailOf(mutant) {
     make("p", { class: "quiet" }, place, ` · ${mutant.operator}`),
     changeBlock(mutant),
     make("ul", { class: "notes" }, mutant.notes.map((note) => make("li", {}, sentence(note)))),
+    chipSection("Killed by", mutant.killers, entryChip),
     mutant.witness && witnessSection(mutant.witness),
     mutant.suggestion && suggestionSection(mutant.suggestion),
-    chipSection("Killed by", mutant.killers, entryChip),
-    chipSection("Reached, and not killed, by", mutant.reachers.filter((entry) => !killers.has(entry)), entryChip),
     ...mutant.commands.map(([purpose, command]) => section(purpose, copyable(command, command))),
+    chipSection("Reached, and not killed, by", mutant.reachers.filter((entry) => !killers.has(entry)), entryChip),
     chipSection("Also at this place", neighbours, mutantChip),
   ];
 }

@@ -77,3 +77,11 @@ function sentence([first, ...rest]) {
 function figure(count) {
   return count.toLocaleString("en");
 }
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+function counted(count, noun) {
+  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -10,7 +10,7 @@ const filters = {
 function showFilters() {
   const { counts, findings } = run.tally;
   filters.outcome.add(new Option(`Findings (${figure(findings)})`, "findings"));
-  filters.outcome.add(new Option(`All outcomes (${figure(run.mutants.length)})`, ""));
+  filters.outcome.add(new Option(`All (${figure(run.mutants.length)})`, ""));
   run.kinds.forEach(({ key, label }, at) => {
     if (counts[at]) filters.outcome.add(new Option(`${label} (${figure(counts[at])})`, key));
   });

@@ -38,7 +38,7 @@ function moveSelection(step) {
 }
 
 function showList() {
-  const rows = new Rows(part("list"), 54, 20, listRow);
+  const rows = new Rows(part("list"), 54, listRow);
   events.addEventListener("filter", () => {
     part("shown").textContent = `${figure(state.shown.length)} of ${figure(run.mutants.length)}`;
   });

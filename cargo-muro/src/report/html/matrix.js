@@ -18,7 +18,7 @@ class MatrixView {
     });
     this.evidence = all.filter(({ entry }) => entry.evidence);
     part("matrix").append(this.head());
-    new Rows(part("matrix"), 24, 40, (row) => this.row(row)).show(this.evidence.length);
+    new Rows(part("matrix"), 24, (row) => this.row(row)).show(this.evidence.length);
   }
 
   head() {
@@ -27,12 +27,12 @@ class MatrixView {
     );
     const unit = this.mutants.length > this.columns ? "a run of mutants" : "a mutant";
     const hint = make("li", {}, `Each column is ${unit}, in book order.`);
-    const outcomes = this.mutants.map((mutant, at) => ({ at, kind: mutant.kind }));
-    // The worst outcome is painted last, so that it wins a shared column.
-    const layers = run.kinds.map(({ key }, kind) => ({
-      key,
-      mutants: outcomes.filter((outcome) => outcome.kind === kind).map(({ at }) => at),
-    }));
+    // Each layer also holds the worse outcomes, which cover it, so a shared column is a stack.
+    const layers = run.kinds.flatMap(({ key, viable }, kind) => {
+      const mutants = [...this.mutants.keys()].filter((at) => this.mutants[at].kind <= kind);
+      mutants.sort((a, b) => this.mutants[a].kind - this.mutants[b].kind);
+      return viable && run.tally.counts[kind] ? [{ key, mutants }] : [];
+    });
     return make(
       "div",
       { class: "head" },
@@ -74,19 +74,18 @@ class MatrixView {
   }
 
   /**
-   * Later layers cover earlier ones. A click selects the mutant that the top one shows there.
+   * Later layers cover earlier ones. A cell is as high as its share of the column's mutants.
    * @param {{ key: string, mutants: number[] }[]} layers
    */
   strip(layers) {
-    /** @type {Map<number, { key: string, at: number }>} */
-    const cells = new Map();
-    for (const { key, mutants } of layers) {
-      for (const at of mutants) cells.set(Math.floor((at * this.columns) / this.mutants.length), { key, at });
-    }
     const strip = make("div", { class: "strip", style: `--columns: ${this.columns}` });
-    for (const [column, { key, at }] of cells) {
-      const mutant = this.mutants[at];
-      strip.append(make("a", { class: key, style: `--at: ${column}`, href: linkTo(mutant), title: mutant.id, tabindex: "-1" }));
+    const perColumn = this.mutants.length / this.columns;
+    for (const { key, mutants } of layers) {
+      for (const [column, held] of Map.groupBy(mutants, (at) => Math.floor(at / perColumn))) {
+        const mutant = this.mutants[held[held.length - 1]];
+        const style = `--at: ${column}; --share: ${held.length / Math.floor(perColumn)}`;
+        strip.append(make("a", { class: key, style, href: linkTo(mutant), title: mutant.id, tabindex: "-1" }));
+      }
     }
     return strip;
   }

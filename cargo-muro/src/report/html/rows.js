@@ -1,16 +1,19 @@
+/** How many rows are built on each side of the view. */
+const ROW_MARGIN = 20;
+
 /** A scrolling list of equally high rows, of which only those near the view exist. */
 class Rows {
   /**
    * @param {HTMLElement} view the scrolling element
    * @param {number} height of a row, in pixels
-   * @param {number} margin rows kept on each side of the view
    * @param {(index: number) => HTMLElement} build
+   * @param {number} few up to this many rows are all built, for the browser's own search
    */
-  constructor(view, height, margin, build) {
+  constructor(view, height, build, few = 0) {
     this.view = view;
     this.height = height;
-    this.margin = margin;
     this.build = build;
+    this.few = few;
     this.count = 0;
     /** The rows that exist: from `first` up to, but not including, `last`. */
     this.first = this.last = 0;
@@ -46,8 +49,9 @@ class Rows {
 
   draw() {
     const [top, bottom] = this.inView();
-    this.last = Math.min(this.count, bottom + this.margin);
-    this.first = Math.min(this.last, Math.max(0, top - this.margin));
+    const margin = this.count <= this.few ? this.few : ROW_MARGIN;
+    this.last = Math.min(this.count, bottom + margin);
+    this.first = Math.min(this.last, Math.max(0, top - margin));
     const rows = [];
     for (let index = this.first; index < this.last; index++) rows.push(this.build(index));
     this.body.style.paddingTop = `${this.first * this.height}px`;

@@ -7,8 +7,7 @@ class SourceView {
     this.visited = -1;
     /** @type {Set<Mutant>} */
     this.shown = new Set();
-    // The wide margin keeps a book of ordinary length whole, for the browser's own search.
-    this.rows = new Rows(part("source"), 22, 150, (line) => this.line(line));
+    this.rows = new Rows(part("source"), 22, (line) => this.line(line), 400);
     this.picker = query("#file", HTMLSelectElement);
     for (const { path } of run.files) this.picker.add(new Option(path));
     this.picker.addEventListener("input", () => this.visit(this.picker.selectedIndex, 0));
@@ -21,6 +20,10 @@ class SourceView {
     const mutant = state.selected;
     this.visited = -1;
     this.open(mutant ? fileOf(mutant) : this.file, mutant?.from[0] ?? -1);
+    const view = part("source");
+    view.scrollLeft = 0;
+    const left = (view.querySelector("mark")?.offsetLeft ?? 0) - view.offsetLeft;
+    if (left > view.clientWidth - 80) view.scrollLeft = left - view.clientWidth / 2;
   }
 
   /**

@@ -14,7 +14,8 @@ function shares({ counts }) {
 function showSummary() {
   document.title = `${run.title} · mutation report`;
   part("title").textContent = run.title;
-  part("headline").textContent = run.headline;
+  const { findings } = run.tally;
+  part("headline").textContent = `${counted(findings, "finding")} among ${counted(run.mutants.length, "mutant")}`;
   part("score").textContent = run.tally.score;
   part("shares").append(...shares(run.tally));
   run.kinds.forEach(({ key, label }, at) => {

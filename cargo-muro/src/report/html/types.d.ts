@@ -8,7 +8,6 @@ type Prose = string[];
 
 interface Run {
   title: string;
-  headline: string;
   notices: Prose[];
   tally: Tally;
   kinds: Kind[];
