@@ -4,8 +4,8 @@ use muro_harness::config::MutateTable;
 use muro_harness::record::Status;
 use muro_harness::text::counted;
 
-use super::Report;
 use super::scores::percent;
+use super::{Report, failed_oracles};
 
 /// The limits within which survivors are tolerated. Without one, none is.
 #[derive(Clone, Copy, clap::Args)]
@@ -67,10 +67,7 @@ impl Gate {
             let entries = if stale == 1 { "entry" } else { "entries" };
             objections.push(format!("the ledger has {stale} stale {entries}"));
         }
-        for book in &report.results.books {
-            let failed = |name| format!("the oracle `{name}` fails on the unchanged {}", book.path);
-            objections.extend(book.failed_oracles.iter().map(failed));
-        }
+        objections.extend(failed_oracles(report.results).map(|(_, fault)| fault.sentence()));
         objections
     }
 }

@@ -5,74 +5,107 @@ use std::io;
 use muro_harness::finding;
 use muro_harness::record::Status;
 use muro_harness::text::printable;
-use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
+use quick_xml::{ElementWriter, Writer};
 
 use super::{Located, Report};
 
 type Xml = Writer<Vec<u8>>;
 
+struct Case<'a> {
+    suite: &'a str,
+    name: &'a str,
+    place: Option<(&'a str, usize)>,
+    problem: Option<Problem>,
+}
+
+/// Why a case did not pass.
+struct Problem {
+    /// `failure`, `error` or `skipped`.
+    tag: &'static str,
+    message: String,
+    details: Option<String>,
+}
+
+impl<'a> Case<'a> {
+    fn of(mutant: &Located<'a>, report: &Report) -> Self {
+        let record = mutant.record;
+        let fails = finding::fails(record, report.settings);
+        let tag = match record.status {
+            Status::OutOfFuel if fails => Some("error"),
+            _ if fails => Some("failure"),
+            status => (!status.is_viable() || record.accepted.is_some()).then_some("skipped"),
+        };
+        let details =
+            || format!("{}\n{}\n\n{}", record.location, report.explanation(mutant), record.diff);
+        let problem = tag.map(|tag| Problem {
+            tag,
+            message: finding::title(record),
+            details: fails.then(details),
+        });
+        Self {
+            suite: &record.book,
+            name: &record.id,
+            place: Some((&record.file, mutant.start.line)),
+            problem,
+        }
+    }
+
+    fn write(&self, xml: &mut Xml) -> io::Result<()> {
+        let mut attributes =
+            vec![("name", self.name.to_owned()), ("classname", self.suite.to_owned())];
+        if let Some((file, line)) = self.place {
+            attributes.extend([("file", file.to_owned()), ("line", line.to_string())]);
+        }
+        let case = element(xml, "testcase", &attributes);
+        match &self.problem {
+            None => case.write_empty().map(drop),
+            Some(problem) => case.write_inner_content(|xml| problem.write(xml)).map(drop),
+        }
+    }
+}
+
+impl Problem {
+    fn write(&self, xml: &mut Xml) -> io::Result<()> {
+        let problem = element(xml, self.tag, &[("message", self.message.clone())]);
+        match &self.details {
+            None => problem.write_empty().map(drop),
+            Some(details) => {
+                problem.write_text_content(BytesText::new(&allowed(details))).map(drop)
+            }
+        }
+    }
+}
+
 pub fn xml(report: &Report) -> String {
+    let mut cases: Vec<_> = report.mutants.iter().map(|mutant| Case::of(mutant, report)).collect();
+    cases.extend(report.faults.iter().map(|(name, fault)| {
+        let problem = Problem { tag: "failure", message: fault.sentence(), details: None };
+        Case { suite: "muro", name, place: None, problem: Some(problem) }
+    }));
     let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
-    write_suites(&mut xml, report).expect("writing to memory succeeds");
+    write_suites(&mut xml, &cases).expect("writing to memory succeeds");
     String::from_utf8(xml.into_inner()).expect("only text was written") + "\n"
 }
 
-fn write_suites(xml: &mut Xml, report: &Report) -> io::Result<()> {
+fn write_suites(xml: &mut Xml, cases: &[Case]) -> io::Result<()> {
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    let all: Vec<_> = report.mutants.iter().collect();
-    element(xml, "testsuites", &totals("muro", &all, report)).write_inner_content(|xml| {
-        for book in all.chunk_by(|a, b| a.record.book == b.record.book) {
-            element(xml, "testsuite", &totals(&book[0].record.book, book, report))
-                .write_inner_content(|xml| {
-                    book.iter().try_for_each(|mutant| write_case(xml, mutant, report))
-                })?;
+    element(xml, "testsuites", &totals("muro", cases)).write_inner_content(|xml| {
+        for suite in cases.chunk_by(|a, b| a.suite == b.suite) {
+            element(xml, "testsuite", &totals(suite[0].suite, suite))
+                .write_inner_content(|xml| suite.iter().try_for_each(|case| case.write(xml)))?;
         }
         Ok(())
     })?;
     Ok(())
 }
 
-fn write_case(xml: &mut Xml, mutant: &Located, report: &Report) -> io::Result<()> {
-    let record = mutant.record;
-    let attributes = [
-        ("name", record.id.clone()),
-        ("classname", record.book.clone()),
-        ("file", record.file.clone()),
-        ("line", mutant.start.line.to_string()),
-    ];
-    let case = element(xml, "testcase", &attributes);
-    let Some(tag) = problem(mutant, report) else { return case.write_empty().map(drop) };
-    let message = ("message", finding::title(record));
-    case.write_inner_content(|xml| {
-        if tag == "skipped" {
-            return element(xml, tag, &[message]).write_empty().map(drop);
-        }
-        let body =
-            format!("{}\n{}\n\n{}", record.location, report.explanation(mutant), record.diff);
-        element(xml, tag, &[message, ("type", record.status.to_string())])
-            .write_text_content(BytesText::new(&allowed(&body)))
-            .map(drop)
-    })
-    .map(drop)
-}
-
-/// The element that says why a case did not pass.
-fn problem(Located { record, .. }: &Located, report: &Report) -> Option<&'static str> {
-    match record.status {
-        Status::OutOfFuel => Some("error"),
-        _ if finding::fails(record, report.settings) => Some("failure"),
-        status if !status.is_viable() || record.accepted.is_some() => Some("skipped"),
-        _ => None,
-    }
-}
-
-fn totals(name: &str, mutants: &[&Located], report: &Report) -> [(&'static str, String); 5] {
-    let count =
-        |tag| mutants.iter().filter(|it| problem(it, report) == Some(tag)).count().to_string();
+fn totals(name: &str, cases: &[Case]) -> [(&'static str, String); 5] {
+    let problems = cases.iter().flat_map(|case| &case.problem);
+    let count = |tag| problems.clone().filter(|problem| problem.tag == tag).count().to_string();
     [
         ("name", name.to_owned()),
-        ("tests", mutants.len().to_string()),
+        ("tests", cases.len().to_string()),
         ("failures", count("failure")),
         ("errors", count("error")),
         ("skipped", count("skipped")),
@@ -83,7 +116,7 @@ fn element<'x>(
     xml: &'x mut Xml,
     tag: &'static str,
     attributes: &[(&str, String)],
-) -> quick_xml::ElementWriter<'x, Vec<u8>> {
+) -> ElementWriter<'x, Vec<u8>> {
     attributes.iter().fold(xml.create_element(tag), |element, (name, value)| {
         element.with_attribute((*name, &*allowed(value)))
     })

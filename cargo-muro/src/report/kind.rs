@@ -9,6 +9,7 @@ pub enum Kind {
     NoCoverage,
     OutOfFuel,
     KnownGap,
+    KilledByOracle,
     KilledByError,
     Killed,
     Equivalent,
@@ -16,11 +17,12 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Survived,
         Self::NoCoverage,
         Self::OutOfFuel,
         Self::KnownGap,
+        Self::KilledByOracle,
         Self::KilledByError,
         Self::Killed,
         Self::Equivalent,
@@ -29,6 +31,7 @@ impl Kind {
 
     pub fn of(record: &Record) -> Self {
         match (record.status, record.accepted) {
+            _ if record.passes_by_oracle() => Self::KilledByOracle,
             (Status::Killed, _) => Self::Killed,
             (Status::KilledByError, _) => Self::KilledByError,
             (Status::OutOfFuel, _) => Self::OutOfFuel,
@@ -47,6 +50,7 @@ impl Kind {
             Self::OutOfFuel => "out of fuel",
             Self::KnownGap => "known gap",
             Self::KilledByError => "killed by error",
+            Self::KilledByOracle => "killed by an oracle",
             Self::Killed => "killed",
             Self::Equivalent => "equivalent",
             Self::Discarded => "discarded",

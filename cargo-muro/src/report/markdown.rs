@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 
 use muro_harness::finding;
+use muro_harness::oracle::Figures;
 use muro_harness::text::{abbreviate, counted, printable};
 
 use super::kind::Kind;
 use super::scores::{Score, percent};
-use super::{Located, Report, SUGGESTION_LEAD, change, prose};
+use super::{Located, Report, SUGGESTION_LEAD, change, prose, suggestion};
 
 const MOST_IN_FULL: usize = 20;
 const MOST_ROWS: usize = 200;
@@ -39,6 +40,7 @@ pub fn text(report: &Report) -> String {
     if !report.scores.is_empty() {
         blocks.extend(["### Definitions".to_owned(), score_table(&report.scores)]);
     }
+    blocks.extend(report.oracles.iter().flat_map(|oracle| oracle_section(oracle, report)));
     blocks.join("\n\n") + "\n"
 }
 
@@ -51,7 +53,7 @@ fn finding_in_full(Located { record, .. }: &Located) -> Vec<String> {
     let notes = finding::witness_note(record).into_iter().chain(finding::notes(record));
     let notes: Vec<_> = notes.map(|note| format!("- {}", sentence(&note))).collect();
     blocks.extend((!notes.is_empty()).then(|| notes.join("\n")));
-    if let Some(suggestion) = &record.suggestion {
+    if let Some(suggestion) = suggestion(record) {
         blocks.extend([SUGGESTION_LEAD.to_owned(), fenced("muro", suggestion.lines())]);
     }
     blocks
@@ -69,6 +71,17 @@ fn score_table(scores: &[Score]) -> String {
         Score::COLUMNS.join(" | "),
         first_rows(rows)
     )
+}
+
+fn oracle_section(Figures { name, figures, gaps }: &Figures, report: &Report) -> Vec<String> {
+    let figures = figures.iter().map(|(label, value)| format!("- {label}: {value}"));
+    let mut blocks = vec![format!("### Oracle {}", code(name)), first_rows(figures)];
+    if !gaps.is_empty() {
+        let id = |at: usize| code(&report.mutants[at].record.id);
+        let gaps = gaps.iter().map(|(at, place)| format!("- {}: {}", id(*at), code(place)));
+        blocks.extend(["It kills these, and the evidence does not:".to_owned(), first_rows(gaps)]);
+    }
+    blocks
 }
 
 fn first_rows(rows: impl ExactSizeIterator<Item = String>) -> String {

@@ -20,8 +20,8 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::Context;
 use muro_harness::finding;
-use muro_harness::ledger::Stale;
 use muro_harness::message::Message;
+use muro_harness::oracle::{self, Figures};
 use muro_harness::record::Record;
 use muro_harness::results::{BookInfo, Results};
 use muro_harness::settings::Settings;
@@ -71,6 +71,9 @@ pub struct Report<'a> {
     mutants: Vec<Located<'a>>,
     scores: Vec<Score<'a>>,
     tally: Tally,
+    oracles: Vec<Figures>,
+    /// The failing tests that are not mutants, each with its name.
+    faults: Vec<(String, Message)>,
     /// What limits the meaning of the score.
     notices: Vec<Message>,
 }
@@ -110,10 +113,24 @@ impl<'a> Report<'a> {
         let mutants = mutants.collect::<anyhow::Result<_>>()?;
         let scores = scores.finish();
         let tally = Tally::of(&results.records);
-        let mut notices: Vec<_> = results.stale().map(Stale::message).collect();
+        let stale = results.stale().map(|stale| (stale.test_name(), stale.message()));
+        let faults: Vec<_> = stale.chain(failed_oracles(results)).collect();
+        let mut notices: Vec<_> = faults.iter().map(|(_, message)| message.clone()).collect();
         notices.extend(tally::blind_spots(&results.books, &results.records));
         notices.extend(tally::kills_elsewhere(&results.records));
-        Ok(Self { results, settings, root, files, mutants, scores, tally, notices })
+        let oracles = oracle::figures(results);
+        Ok(Self {
+            results,
+            settings,
+            root,
+            files,
+            mutants,
+            scores,
+            tally,
+            oracles,
+            faults,
+            notices,
+        })
     }
 
     /// Adds something that the reader of any format should know first.
@@ -142,11 +159,26 @@ impl<'a> Report<'a> {
         let mut lines = vec![finding::title(record), change::sentence(record)];
         lines.extend(finding::witness_note(record));
         lines.extend(finding::notes(record));
-        lines.extend(record.suggestion.iter().map(|text| format!("{SUGGESTION_LEAD}\n{text}")));
+        lines.extend(suggestion(record).map(|text| format!("{SUGGESTION_LEAD}\n{text}")));
         let commands = finding::commands(record, self.book(mutant));
         lines.extend(commands.iter().map(|(purpose, command)| format!("{purpose}: {command}")));
         lines.join("\n")
     }
+}
+
+/// The test and the message of each oracle that could give no verdicts.
+fn failed_oracles(results: &Results) -> impl Iterator<Item = (String, Message)> {
+    results.books.iter().flat_map(|book| {
+        book.failed_oracles.iter().map(|name| {
+            let title = format!("the oracle `{name}` fails on the unchanged {}", book.path);
+            (format!("{name}::baseline"), Message::error(title))
+        })
+    })
+}
+
+/// The suggested evidence: the witness's, or else an oracle's.
+fn suggestion(record: &Record) -> Option<&str> {
+    record.suggestion.as_deref().or_else(|| finding::oracle_suggestion(record))
 }
 
 /// A record's file. The command shows it from the working directory, a test from the project's.

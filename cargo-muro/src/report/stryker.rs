@@ -93,7 +93,7 @@ fn mutant<'a>(
         replacement: &record.mutated,
         location: Location { start: at.start.into(), end: at.end.into() },
         status: match Kind::of(record) {
-            Kind::Killed | Kind::KilledByError => "Killed",
+            Kind::Killed | Kind::KilledByError | Kind::KilledByOracle => "Killed",
             Kind::Survived | Kind::KnownGap => "Survived",
             Kind::NoCoverage => "NoCoverage",
             // Stryker would count a `Timeout` as a kill.

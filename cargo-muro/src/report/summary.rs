@@ -5,6 +5,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use muro_harness::finding;
 use muro_harness::message::Message;
+use muro_harness::oracle::Figures;
 use muro_harness::text::{abbreviate, counted, printable};
 
 use super::kind::Kind;
@@ -25,6 +26,7 @@ pub fn summary(report: &Report, details: usize) -> String {
     if !report.scores.is_empty() {
         paragraphs.push(score_table(&report.scores));
     }
+    paragraphs.extend(report.oracles.iter().map(|oracle| oracle_figures(oracle, report)));
     let notices = report.notices.iter().map(Message::styled);
     let score = percent(report.tally.score());
     let closing = notices.chain([format!("{BOLD}{}; score {score}{BOLD:#}", report.tally)]);
@@ -47,6 +49,16 @@ fn brief_findings(findings: &[&Located], follows_others: bool) -> String {
             write!(text, "\n  {location}: {id} {RED}{label}{RED:#}: {}", change::sentence(record));
     }
     text
+}
+
+fn oracle_figures(Figures { name, figures, gaps }: &Figures, report: &Report) -> String {
+    let mut lines = vec![format!("{BOLD}Oracle `{}`{BOLD:#}", abbreviate(name, 200))];
+    lines.extend(figures.iter().map(|(label, value)| format!("  {label:18}{value}")));
+    lines.extend((!gaps.is_empty()).then(|| "  It kills these, and the evidence does not:".into()));
+    lines.extend(gaps.iter().map(|(at, place)| {
+        format!("    {}", abbreviate(&format!("{}: {place}", report.mutants[*at].record.id), 400))
+    }));
+    lines.join("\n")
 }
 
 fn score_table(scores: &[Score]) -> String {

@@ -87,6 +87,18 @@ fn no_limit_tolerates_a_mutant_that_was_not_judged() {
 }
 
 #[test]
+fn a_stale_ledger_entry_shows_in_the_files_too() {
+    let sandbox = clock();
+    sandbox.run(&["accept", "tick#10", "--gap", "later"]).exits(0);
+    sandbox.run(&["suggest", "clock.muro", "--write"]);
+    report(&sandbox, &["--only=tick", "--format=html,junit,markdown"]).exits(1);
+    assert!(sandbox.read("out/junit.xml").contains(r#"name="muro" tests="1" failures="1""#));
+    for name in ["out/junit.xml", "out/report.html", "out/report.md"] {
+        assert!(sandbox.read(name).contains("is now killed"), "{name}");
+    }
+}
+
+#[test]
 fn stored_results_give_the_same_reports_and_notice_an_edit() {
     let sandbox = clock();
     let formats = "--format=html,stryker,junit,markdown";

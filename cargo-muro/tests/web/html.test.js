@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
 
-import { HOSTILE_NAME, book, open, report } from "./support.js";
+import { HOSTILE_NAME, book, here, open, report, reportIn } from "./support.js";
 
 const clock = report({ "clock.muro": book("clock.muro") });
 const findings = clock.records.filter(({ status }) => ["SURVIVED", "NO_COVERAGE"].includes(status));
@@ -29,14 +30,21 @@ test("each mutant has a link, which shows its change in place", async (t) => {
     const marked = await page.locator("#source mark").allTextContents();
     assert.equal(squeezed(marked.join("")), squeezed(record.original));
     assert.ok(squeezed(record.mutated).includes(squeezed(await page.textContent("#detail ins"))));
-    assert.ok(squeezed(record.diff.replace(/^\+/gm, "")).includes(squeezed(await page.textContent("#detail .ins"))));
+    assert.ok(
+      squeezed(record.diff.replace(/^\+/gm, "")).includes(
+        squeezed(await page.textContent("#detail .ins")),
+      ),
+    );
   }
 });
 
 test("a survivor shows its witness, and its suggestion is copied", async (t) => {
   const record = findings.find(({ suggestion }) => suggestion);
   const page = await open(t, linkTo(clock, record));
-  assert.deepEqual(await page.locator(".witness dd").allTextContents(), Object.values(record.witness));
+  assert.deepEqual(
+    await page.locator(".witness dd").allTextContents(),
+    Object.values(record.witness),
+  );
   await page.keyboard.press("c");
   await page.getByText("Copied").waitFor();
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), record.suggestion);
@@ -47,7 +55,10 @@ test("a killer leads to its line", async (t) => {
   const page = await open(t, linkTo(clock, record));
   const { name } = record.killed_by[0];
   await page.locator("#detail").getByRole("button", { name, exact: true }).click();
-  assert.match(await page.locator(".line.current").last().textContent(), new RegExp(`^def ${name} `));
+  assert.match(
+    await page.locator(".line.current").last().textContent(),
+    new RegExp(`^def ${name} `),
+  );
 });
 
 test("filters narrow the list together", async (t) => {
@@ -56,7 +67,9 @@ test("filters narrow the list together", async (t) => {
   await page.selectOption("[name=outcome]", "killed");
   await page.selectOption("[name=operator]", operator);
   await page.selectOption("[name=definition]", { label: def });
-  const passing = clock.records.filter((it) => it.status === "KILLED" && it.def === def && it.operator === operator);
+  const passing = clock.records.filter(
+    (it) => it.status === "KILLED" && it.def === def && it.operator === operator,
+  );
   assert.deepEqual(await listed(page), ids(passing));
   await page.fill("[name=text]", "no such text");
   assert.deepEqual(await listed(page), []);
@@ -64,7 +77,11 @@ test("filters narrow the list together", async (t) => {
 
 test("the keyboard moves the selection and the address", async (t) => {
   const page = await open(t, clock.address);
-  for (const [key, record] of [["j", findings[1]], ["ArrowUp", findings[0]], ["End", findings.at(-1)]]) {
+  for (const [key, record] of [
+    ["j", findings[1]],
+    ["ArrowUp", findings[0]],
+    ["End", findings.at(-1)],
+  ]) {
     await page.keyboard.press(key);
     assert.equal(await selected(page), record.id);
     assert.equal(page.url(), linkTo(clock, record));
@@ -86,7 +103,9 @@ test("the matrix draws what each piece of evidence kills", async (t) => {
   const page = await open(t, clock.address);
   await page.getByRole("tab", { name: "Reach and kills" }).click();
   const { name } = clock.records.find(({ status }) => status === "KILLED").killed_by[0];
-  const row = page.locator("#matrix .evidence", { has: page.getByRole("button", { name, exact: true }) });
+  const row = page.locator("#matrix .evidence", {
+    has: page.getByRole("button", { name, exact: true }),
+  });
   const kills = clock.records.filter(({ killed_by }) => killed_by.some((by) => by.name === name));
   const drawn = await row.locator(".kill").evaluateAll((cells) => cells.map((cell) => cell.title));
   assert.deepEqual(drawn.sort(), ids(kills).sort());
@@ -95,14 +114,36 @@ test("the matrix draws what each piece of evidence kills", async (t) => {
 test("a definition leads to its mutants", async (t) => {
   const page = await open(t, clock.address);
   await page.keyboard.press("2");
-  await page.locator("#definitions").getByRole("button", { name: findings[0].def, exact: true }).click();
+  await page
+    .locator("#definitions")
+    .getByRole("button", { name: findings[0].def, exact: true })
+    .click();
   const own = clock.records.filter(({ def }) => def === findings[0].def);
   assert.deepEqual((await listed(page)).sort(), ids(own).sort());
 });
 
+test("an oracle's figures are shown, with the mutants that only it kills", async (t) => {
+  const folder = join(here, "../../../examples/bank");
+  const bank = reportIn(folder, "--operators=classic");
+  const caught = bank.records.filter(
+    ({ outcome, oracles }) => outcome === "surviving" && oracles.bank.killed,
+  );
+  const page = await open(t, bank.address);
+  await page.getByRole("tab", { name: "Oracles" }).click();
+  assert.deepEqual(await page.locator("#oracles .chip").allTextContents(), ids(caught));
+  assert.match(
+    await page.locator(".cards div", { hasText: "gap" }).textContent(),
+    new RegExp(`^${caught.length} of`),
+  );
+  await page.locator("#oracles .chip").last().click();
+  await page.locator("#detail").getByText(caught.at(-1).oracles.bank.trace).waitFor();
+  assert.ok(bank.read("report.md").includes(`test-spec gap: ${caught.length} of`));
+});
+
 test("follows the system's theme until it is switched", async (t) => {
   const page = await open(t, clock.address, { colorScheme: "dark" });
-  const brightness = () => page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)));
+  const brightness = () =>
+    page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)));
   assert.ok((await brightness()) < 64);
   await page.click("#theme");
   assert.ok((await brightness()) > 192);
@@ -113,8 +154,12 @@ test("markup in a book and in its name stays text", async (t) => {
   const page = await open(t, hostile.address);
   assert.equal(await page.textContent("h1"), HOSTILE_NAME);
   const lines = await page.locator("#source .line").allTextContents();
-  const visible = (text) => text.replace(/[\0-\x08\x0b-\x1f]/g, (c) => String.fromCharCode(0x2400 + c.charCodeAt(0)));
-  assert.deepEqual(lines, book("hostile.muro").toString().replace("\ufeff", "").trimEnd().split("\r\n").map(visible));
+  const visible = (text) =>
+    text.replace(/[\0-\x08\x0b-\x1f]/g, (c) => String.fromCharCode(0x2400 + c.charCodeAt(0)));
+  assert.deepEqual(
+    lines,
+    book("hostile.muro").toString().replace("\ufeff", "").trimEnd().split("\r\n").map(visible),
+  );
   assert.equal(await page.textContent("#source mark"), hostile.records[0].original);
   assert.equal(await page.locator("script").count(), 2);
 });
@@ -129,8 +174,15 @@ test("20,000 mutants make no more of a page than a screen needs", async (t) => {
   const page = await open(t, large.address);
   await page.selectOption("[name=outcome]", "killed");
   await page.keyboard.press("End");
-  assert.equal(await selected(page), large.records.findLast(({ status }) => status === "KILLED").id);
-  assert.ok(await page.locator("#source mark").evaluate((mark) => mark.getBoundingClientRect().bottom < innerHeight));
+  assert.equal(
+    await selected(page),
+    large.records.findLast(({ status }) => status === "KILLED").id,
+  );
+  assert.ok(
+    await page
+      .locator("#source mark")
+      .evaluate((mark) => mark.getBoundingClientRect().bottom < innerHeight),
+  );
   for (const tab of "23") await page.keyboard.press(tab);
   assert.ok((await page.locator("*").count()) < 20_000);
 });

@@ -18,17 +18,31 @@ export const book = (name) => readFileSync(join(here, "../books", name));
 /** A file name that means something in every format. */
 export const HOSTILE_NAME = "<b>`a`|%0A, é]]>.muro";
 
-/** Judges the files in a new folder, and gives readers of what `report` wrote. */
-export function report(files, ...flags) {
+function scratch() {
   const folder = mkdtempSync(join(tmpdir(), "muro-web-"));
   process.on("exit", () => rmSync(folder, { recursive: true }));
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-  const words = ["report", "--out=out", "--format=html,stryker,junit,markdown", ...flags];
-  const done = spawnSync(binary, words, { cwd: folder, stdio: ["ignore", "ignore", "pipe"] });
+  return folder;
+}
+
+/** Judges a project, and gives readers of what `report` wrote. */
+export function reportIn(project, ...flags) {
+  const out = scratch();
+  const words = ["report", "--out", out, "--format=html,stryker,junit,markdown", ...flags];
+  const done = spawnSync(binary, words, { cwd: project, stdio: ["ignore", "ignore", "pipe"] });
   assert.ok([0, 1].includes(done.status), `${done.error ?? done.stderr}`);
-  const read = (name) => readFileSync(join(folder, "out", name), "utf8");
-  const records = read("results.jsonl").split("\n").filter(Boolean).map((line) => JSON.parse(line));
-  return { read, records, address: pathToFileURL(join(folder, "out/report.html")).href };
+  const read = (name) => readFileSync(join(out, name), "utf8");
+  const records = read("results.jsonl")
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+  return { read, records, address: pathToFileURL(join(out, "report.html")).href };
+}
+
+/** The same, for a new project with these files. */
+export function report(files, ...flags) {
+  const project = scratch();
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(project, name), text);
+  return reportIn(project, ...flags);
 }
 
 const folders = process.env.PATH.split(delimiter);

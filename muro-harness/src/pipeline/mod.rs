@@ -28,7 +28,7 @@ use crate::ledger::Ledger;
 use crate::message::Message;
 use crate::oracle::Oracles;
 use crate::project::Project;
-use crate::results::{Access, Results};
+use crate::results::Access;
 use crate::settings::Settings;
 
 /// Some books of a project, with their settings.
@@ -94,13 +94,6 @@ impl Run {
     /// The books that check, which after [`Run::open`] is all of them.
     pub fn books(&self) -> impl Iterator<Item = &'static OpenBook> {
         self.listed.iter().filter_map(|book| book.open().ok())
-    }
-
-    /// Judges and explains every selected mutant.
-    pub fn results(&self) -> Result<Results> {
-        let Plan { cases, mut books } = self.plan()?;
-        self.note_stale_entries(&mut books);
-        Ok(Results { books, records: self.judge(&cases, Detail::Full) })
     }
 
     /// The notice of what was not checked in the books that are open.

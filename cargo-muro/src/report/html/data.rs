@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use muro_harness::finding;
+use muro_harness::oracle::Figures;
 use muro_harness::record::{Record, Witness};
 use muro_harness::tally;
 use muro_harness::text::printable;
@@ -13,7 +14,7 @@ use crate::report::change::Difference;
 use crate::report::entries::{self, Judges};
 use crate::report::lines::{Place, file_and_line};
 use crate::report::scores::percent;
-use crate::report::{Located, Report, kind, prose};
+use crate::report::{Located, Report, kind, prose, suggestion};
 
 type Prose = Vec<String>;
 
@@ -27,7 +28,7 @@ pub struct Run<'a> {
     definitions: Vec<Definition<'a>>,
     entries: Vec<Entry>,
     mutants: Vec<Mutant<'a>>,
-    oracles: Vec<()>,
+    oracles: Vec<Oracle<'a>>,
 }
 
 #[derive(Serialize)]
@@ -82,8 +83,15 @@ struct Mutant<'a> {
     reachers: Vec<usize>,
     notes: Vec<Prose>,
     witness: &'a Option<Witness>,
-    suggestion: &'a Option<String>,
+    suggestion: Option<&'a str>,
     commands: Vec<(&'static str, String)>,
+}
+
+#[derive(Serialize)]
+struct Oracle<'a> {
+    name: Cow<'a, str>,
+    figures: &'a [(&'static str, String)],
+    gaps: Vec<(usize, Cow<'a, str>)>,
 }
 
 impl<'a> Run<'a> {
@@ -119,7 +127,7 @@ impl<'a> Run<'a> {
             definitions: definitions.collect(),
             entries: entries.collect(),
             mutants: mutants.map(|(mutant, judges)| Mutant::of(mutant, judges, report)).collect(),
-            oracles: Vec::new(),
+            oracles: report.oracles.iter().map(Oracle::of).collect(),
         }
     }
 }
@@ -160,9 +168,16 @@ impl<'a> Mutant<'a> {
             reachers,
             notes: notes.map(|note| prose(&note)).collect(),
             witness: &record.witness,
-            suggestion: &record.suggestion,
+            suggestion: suggestion(record),
             commands: finding::commands(record, report.book(located)),
         }
+    }
+}
+
+impl<'a> Oracle<'a> {
+    fn of(Figures { name, figures, gaps }: &'a Figures) -> Self {
+        let gaps = gaps.iter().map(|(mutant, place)| (*mutant, printable(place))).collect();
+        Self { name: printable(name), figures, gaps }
     }
 }
 

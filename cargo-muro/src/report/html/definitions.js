@@ -3,7 +3,9 @@
 function showDefinitions() {
   const order = [...run.definitions.keys()];
   order.sort((a, b) => run.definitions[b].tally.findings - run.definitions[a].tally.findings);
-  const heads = ["Definition", "Mutants", "Findings", "Score"].map((head) => make("span", {}, head));
+  const heads = ["Definition", "Mutants", "Findings", "Score"].map((head) =>
+    make("span", {}, head),
+  );
   part("definitions").append(make("div", { class: "definition head" }, heads));
   const rows = new Rows(part("definitions"), 34, (row) => definitionRow(order[row]), 400);
   rows.show(order.length);
@@ -22,7 +24,9 @@ function definitionRow(index) {
     "div",
     { class: "definition" },
     make("span", {}, button(name, open), cap),
-    segments.length ? make("div", { class: "bar" }, segments) : make("small", {}, "no viable mutant"),
+    segments.length
+      ? make("div", { class: "bar" }, segments)
+      : make("small", {}, "no viable mutant"),
     make("span", { class: tally.findings ? "alert" : "quiet" }, figure(tally.findings)),
     make("span", {}, tally.score),
   );

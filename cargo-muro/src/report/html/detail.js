@@ -35,7 +35,13 @@ function changeBlock(mutant) {
    * @param {string} text
    */
   const side = (tag, text) =>
-    make("pre", { class: tag }, code(lead.trimStart().slice(-MOST_CONTEXT)), make(tag, {}, code(text)), code(trail.slice(0, MOST_CONTEXT)));
+    make(
+      "pre",
+      { class: tag },
+      code(lead.trimStart().slice(-MOST_CONTEXT)),
+      make(tag, {}, code(text)),
+      code(trail.slice(0, MOST_CONTEXT)),
+    );
   return make("div", { class: "diff" }, side("del", goes), side("ins", comes));
 }
 
@@ -61,19 +67,28 @@ function entryChip(index) {
 /** @param {Mutant} mutant */
 function mutantChip(mutant) {
   const dot = make("i", { class: `dot ${kindOf(mutant).key}` });
-  return make("a", { class: "chip", href: linkTo(mutant), title: kindOf(mutant).label }, dot, mutant.id);
+  return make(
+    "a",
+    { class: "chip", href: linkTo(mutant), title: kindOf(mutant).label },
+    dot,
+    mutant.id,
+  );
 }
 
 /** @param {NonNullable<Mutant["witness"]>} witness */
 function witnessSection({ call, original, mutant }) {
   const rows = Object.entries({ Call: call, "Your book": original, "The mutant": mutant });
-  const cells = rows.flatMap(([label, term]) => [make("dt", {}, label), make("dd", {}, highlighted(term))]);
+  const cells = rows.flatMap(([label, term]) => [
+    make("dt", {}, label),
+    make("dd", {}, highlighted(term)),
+  ]);
   return section("Witness", make("dl", { class: "witness" }, cells));
 }
 
 /** @param {string} suggestion */
 function suggestionSection(suggestion) {
-  const caution = "It records what the book does today. If that is right, add it: it kills this mutant.";
+  const caution =
+    "It records what the book does today. If that is right, add it: it kills this mutant.";
   const block = copyable(suggestion, highlighted(suggestion));
   block.id = "suggestion";
   return section("Suggested evidence", block, make("p", { class: "quiet" }, caution));
@@ -84,19 +99,31 @@ function detailOf(mutant) {
   const { key, label } = kindOf(mutant);
   const [file, [line, column]] = [fileOf(mutant), mutant.from];
   const killers = new Set(mutant.killers);
-  const neighbours = sites[file].get(line)?.get(column)?.filter((other) => other !== mutant) ?? [];
+  const neighbours =
+    sites[file]
+      .get(line)
+      ?.get(column)
+      ?.filter((other) => other !== mutant) ?? [];
   const place = button(`${run.files[file].path}:${line + 1}`, () => sourceView.visit(file, line));
   const link = make("a", { href: linkTo(mutant), title: "Link to this mutant" }, mutant.id);
   return [
     make("h2", {}, link, make("span", { class: `badge ${key}` }, label)),
     make("p", { class: "quiet" }, place, ` · ${mutant.operator}`),
     changeBlock(mutant),
-    make("ul", { class: "notes" }, mutant.notes.map((note) => make("li", {}, sentence(note)))),
+    make(
+      "ul",
+      { class: "notes" },
+      mutant.notes.map((note) => make("li", {}, sentence(note))),
+    ),
     chipSection("Killed by", mutant.killers, entryChip),
     mutant.witness && witnessSection(mutant.witness),
     mutant.suggestion && suggestionSection(mutant.suggestion),
     ...mutant.commands.map(([purpose, command]) => section(purpose, copyable(command, command))),
-    chipSection("Reached, and not killed, by", mutant.reachers.filter((entry) => !killers.has(entry)), entryChip),
+    chipSection(
+      "Reached, and not killed, by",
+      mutant.reachers.filter((entry) => !killers.has(entry)),
+      entryChip,
+    ),
     chipSection("Also at this place", neighbours, mutantChip),
   ];
 }
@@ -104,6 +131,8 @@ function detailOf(mutant) {
 function showDetail() {
   events.addEventListener("select", () => {
     const nothing = make("p", { class: "quiet" }, "No mutant passes the filters.");
-    part("detail").replaceChildren(make("div", {}, state.selected ? detailOf(state.selected) : nothing));
+    part("detail").replaceChildren(
+      make("div", {}, state.selected ? detailOf(state.selected) : nothing),
+    );
   });
 }

@@ -38,10 +38,13 @@ function applyFilters() {
   const sought = text.trim().toLowerCase();
   /** @param {Mutant} mutant */
   const passes = (mutant) =>
-    (!outcome || outcome === kindOf(mutant).key || (outcome === "findings" && kindOf(mutant).finding)) &&
+    (!outcome ||
+      outcome === kindOf(mutant).key ||
+      (outcome === "findings" && kindOf(mutant).finding)) &&
     (!operator || operator === mutant.operator) &&
     (!definition || Number(definition) === mutant.definition) &&
-    (!sought || `${mutant.id} ${changeOf(mutant).goes} ${mutant.mutated}`.toLowerCase().includes(sought));
+    (!sought ||
+      `${mutant.id} ${changeOf(mutant).goes} ${mutant.mutated}`.toLowerCase().includes(sought));
   /** @param {Mutant} mutant */
   const rank = (mutant) => (kindOf(mutant).finding ? 0 : 1);
   state.shown = run.mutants.filter(passes).sort((a, b) => rank(a) - rank(b));

@@ -3,7 +3,11 @@
 /** @param {Mutant} mutant */
 function briefChange(mutant) {
   const { goes, comes } = changeOf(mutant);
-  return [make("del", {}, goes.slice(0, 100)), make("span", {}, "→"), make("ins", {}, comes.slice(0, 100))];
+  return [
+    make("del", {}, goes.slice(0, 100)),
+    make("span", {}, "→"),
+    make("ins", {}, comes.slice(0, 100)),
+  ];
 }
 
 /** @param {number} index */
@@ -19,7 +23,13 @@ function listRow(index) {
       "aria-posinset": `${index + 1}`,
       "aria-setsize": `${state.shown.length}`,
     },
-    make("div", { class: key }, make("i", { class: "dot" }), make("b", {}, mutant.id), make("small", {}, label)),
+    make(
+      "div",
+      { class: key },
+      make("i", { class: "dot" }),
+      make("b", {}, mutant.id),
+      make("small", {}, label),
+    ),
     make("div", { class: "change" }, briefChange(mutant)),
   );
   row.addEventListener("click", () => select(mutant));

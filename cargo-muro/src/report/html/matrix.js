@@ -22,9 +22,10 @@ class MatrixView {
   }
 
   head() {
-    const keys = [["reach", "reaches"], ["kill", "kills"]].map(([key, label]) =>
-      make("li", {}, make("i", { class: `dot ${key}` }), label),
-    );
+    const keys = [
+      ["reach", "reaches"],
+      ["kill", "kills"],
+    ].map(([key, label]) => make("li", {}, make("i", { class: `dot ${key}` }), label));
     const unit = this.mutants.length > this.columns ? "a run of mutants" : "a mutant";
     const hint = make("li", {}, `Each column is ${unit}, in book order.`);
     // Each layer also holds the worse outcomes, which cover it, so a shared column is a stack.
@@ -38,7 +39,13 @@ class MatrixView {
       { class: "head" },
       make("ul", { class: "legend" }, keys, hint),
       make("div", { class: "evidence" }, make("span", {}), this.bands(), make("span", {})),
-      make("div", { class: "evidence" }, make("span", {}, "Outcome"), this.strip(layers.reverse()), make("span", {}, "Kills / reach")),
+      make(
+        "div",
+        { class: "evidence" },
+        make("span", {}, "Outcome"),
+        this.strip(layers.reverse()),
+        make("span", {}, "Kills / reach"),
+      ),
     );
   }
 
@@ -63,12 +70,22 @@ class MatrixView {
     const { entry, reaches, kills } = this.evidence[row];
     const { name, file, line } = entry;
     const idle = reaches.length > 0 && kills.length === 0;
-    const count = { class: idle ? "alert" : "", title: idle ? "It reaches mutants and kills none" : "" };
+    const count = {
+      class: idle ? "alert" : "",
+      title: idle ? "It reaches mutants and kills none" : "",
+    };
     return make(
       "div",
       { class: "evidence" },
-      make("span", { title: name }, file === null ? name : button(name, () => sourceView.visit(file, line))),
-      this.strip([{ key: "reach", mutants: reaches }, { key: "kill", mutants: kills }]),
+      make(
+        "span",
+        { title: name },
+        file === null ? name : button(name, () => sourceView.visit(file, line)),
+      ),
+      this.strip([
+        { key: "reach", mutants: reaches },
+        { key: "kill", mutants: kills },
+      ]),
       make("span", count, `${figure(kills.length)} / ${figure(reaches.length)}`),
     );
   }
@@ -84,7 +101,9 @@ class MatrixView {
       for (const [column, held] of Map.groupBy(mutants, (at) => Math.floor(at / perColumn))) {
         const mutant = this.mutants[held[held.length - 1]];
         const style = `--at: ${column}; --share: ${held.length / Math.floor(perColumn)}`;
-        strip.append(make("a", { class: key, style, href: linkTo(mutant), title: mutant.id, tabindex: "-1" }));
+        strip.append(
+          make("a", { class: key, style, href: linkTo(mutant), title: mutant.id, tabindex: "-1" }),
+        );
       }
     }
     return strip;

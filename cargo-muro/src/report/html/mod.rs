@@ -14,8 +14,14 @@ const HEAD: &str = r#"<!doctype html>
   content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <title>Mutation report</title>"#;
 
-const STYLES: &str =
-    concat!(include_str!("theme.css"), include_str!("layout.css"), include_str!("views.css"));
+const STYLES: &str = concat!(
+    include_str!("theme.css"),
+    include_str!("layout.css"),
+    include_str!("list.css"),
+    include_str!("source.css"),
+    include_str!("detail.css"),
+    include_str!("tables.css")
+);
 
 const BODY: &str = include_str!("page.html");
 

@@ -60,7 +60,11 @@ class SourceView {
       (inside ? selection : code).append(mutants ? this.mark(token, mutants) : painted(token));
     }
     const current = line === this.visited || start < end;
-    return make("div", { class: current ? "line current" : "line", "data-line": `${line + 1}` }, code);
+    return make(
+      "div",
+      { class: current ? "line current" : "line", "data-line": `${line + 1}` },
+      code,
+    );
   }
 
   /**
@@ -84,10 +88,14 @@ class SourceView {
   mark(token, mutants) {
     const passing = mutants.filter((mutant) => this.shown.has(mutant));
     const offered = passing.length ? passing : mutants;
-    const next = offered[(offered.findIndex((mutant) => mutant === state.selected) + 1) % offered.length];
+    const next =
+      offered[(offered.findIndex((mutant) => mutant === state.selected) + 1) % offered.length];
     const attributes = {
       class: `site ${kindOf(offered[0]).key}${passing.length ? " passing" : ""}`,
-      title: offered.slice(0, 10).map((mutant) => `${mutant.id}: ${kindOf(mutant).label}`).join("\n"),
+      title: offered
+        .slice(0, 10)
+        .map((mutant) => `${mutant.id}: ${kindOf(mutant).label}`)
+        .join("\n"),
       "data-count": passing.length > 1 ? `${passing.length}` : "",
     };
     const mark = make("span", attributes, painted(token));

@@ -44,7 +44,12 @@ function changeOf(mutant) {
   const start = from[1] + shared[0];
   const end = text.length - lines[lines.length - 1].length + to[1] - shared[1];
   const comes = mutated.slice(shared[0], mutated.length - shared[1]);
-  return { before: text.slice(0, start), goes: text.slice(start, end), comes, after: text.slice(end) };
+  return {
+    before: text.slice(0, start),
+    goes: text.slice(start, end),
+    comes,
+    after: text.slice(end),
+  };
 }
 
 /** Mutants by file, then line, then column; at each place the worst comes first. */

@@ -15,7 +15,8 @@ function showSummary() {
   document.title = `${run.title} · mutation report`;
   part("title").textContent = run.title;
   const { findings } = run.tally;
-  part("headline").textContent = `${counted(findings, "finding")} among ${counted(run.mutants.length, "mutant")}`;
+  part("headline").textContent =
+    `${counted(findings, "finding")} among ${counted(run.mutants.length, "mutant")}`;
   part("score").textContent = run.tally.score;
   part("shares").append(...shares(run.tally));
   run.kinds.forEach(({ key, label }, at) => {

@@ -70,5 +70,5 @@ interface Oracle {
   name: string;
   figures: [label: string, value: string][];
   /** The mutants that only the oracle kills, each with its failing trace. */
-  gaps: [mutant: number, trace: Prose][];
+  gaps: [mutant: number, trace: string][];
 }
