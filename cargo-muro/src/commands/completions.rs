@@ -21,6 +21,9 @@ impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "cargo-muro", &mut script);
+        // For bash, clap_complete spells the hyphen of the name in two ways, and so never finds
+        // a subcommand's flags.
+        let script = String::from_utf8(script)?.replace("cargo__subcmd__muro", "cargo__muro");
         output::print(script).map(|()| Exit::Fine)
     }
 }

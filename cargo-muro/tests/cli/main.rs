@@ -7,3 +7,4 @@ mod init;
 mod mutate;
 mod report;
 mod support;
+mod terminal;

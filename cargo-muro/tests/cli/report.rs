@@ -1,7 +1,5 @@
 //! `cargo muro report` and `matrix`. `tests/web` opens the formats in the programs they are for.
 
-use std::process::Stdio;
-
 use serde_json::Value;
 
 use crate::support::{Ran, Sandbox};
@@ -148,29 +146,6 @@ fn an_annotation_counts_characters_from_the_repository_and_escapes_the_book() {
 }
 
 #[test]
-fn colours_a_pipe_only_when_told_to() {
-    let sandbox = clock();
-    let coloured = |settings: &[(&str, &str)]| {
-        Ran::of(sandbox.command(&REPORT).envs(settings.iter().copied())).stdout.contains('\x1b')
-    };
-    assert!(!coloured(&[]));
-    assert!(coloured(&[("CARGO_TERM_COLOR", "always")]));
-    assert!(!coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
-    assert!(!coloured(&[("CLICOLOR_FORCE", "1"), ("CARGO_TERM_COLOR", "never")]));
-}
-
-#[test]
-fn a_closed_pipe_loses_neither_the_files_nor_the_exit_code() {
-    let sandbox = clock();
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let mut command = sandbox.command(&["report", "--out=out", "--format=markdown"]);
-    let ran = Ran::of(command.stdout(Stdio::from(writer))).exits(1);
-    assert!(!ran.stderr.contains("pipe"), "{}", ran.stderr);
-    assert!(sandbox.read("out/report.md").contains(&survivors(&sandbox)[0]));
-}
-
-#[test]
 fn the_matrix_shows_evidence_that_reaches_and_kills_nothing() {
     let sandbox = Sandbox::with(&[("clock.muro", CLOCK)]);
     report(&sandbox, &[]).exits(1);
@@ -185,20 +160,4 @@ fn the_matrix_shows_evidence_that_reaches_and_kills_nothing() {
         assert_eq!(row["kills"], Value::from(kills));
     }
     assert!(sandbox.run(&["matrix"]).exits(0).stdout.contains("kills none: `smoke`"));
-}
-
-#[test]
-fn every_subcommand_has_examples_and_is_completed() {
-    let sandbox = Sandbox::with(&[]);
-    let help = sandbox.run(&["--help"]).exits(0).stdout;
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let names: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
-    assert!(names.contains(&"report"));
-    let script = sandbox.run(&["completions", "bash"]).exits(0).stdout;
-    assert!(script.contains("--in-diff"));
-    for name in names.into_iter().filter(|&name| name != "help") {
-        let help = sandbox.run(&[name, "--help"]).exits(0).stdout;
-        assert!(help.contains(&format!("  cargo muro {name}")), "no example in:\n{help}");
-        assert!(script.contains(&format!(",{name})")), "{name}");
-    }
 }
