@@ -37,7 +37,7 @@ pub struct Local<'a> {
 }
 
 /// A type that takes more steps than this to write out is given as a hole.
-const STEPS_PER_TYPE: i64 = 5000;
+const STEPS_PER_TYPE: i64 = 1000;
 
 #[derive(Default)]
 pub(super) struct Observer<'a> {
