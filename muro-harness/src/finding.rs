@@ -15,7 +15,6 @@ pub fn fails(record: &Record, settings: &Settings) -> bool {
     record.is_finding()
         || (record.status.is_survivor()
             && record.accepted == Some(Accepted::Gap)
-            && !record.passes_by_oracle()
             && settings.is_strict())
         || (record.status == Status::KilledByError && settings.requires_counterexample())
 }
@@ -118,7 +117,12 @@ pub fn notes(record: &Record) -> Vec<String> {
         .then(|| format!("re-checked: {}", listed(&record.rechecked)));
     let reason = record.accepted_reason.as_ref().map(|reason| format!("the ledger says: {reason}"));
     let own = [search, cause(record), counterexample, rechecked, reason].into_iter().flatten();
-    own.chain(record.oracles.iter().map(|(name, verdict)| oracle_note(name, verdict))).collect()
+    own.chain(oracle_notes(record)).collect()
+}
+
+/// What each oracle made of the mutant, a sentence each.
+pub fn oracle_notes(record: &Record) -> impl Iterator<Item = String> {
+    record.oracles.iter().map(|(name, verdict)| oracle_note(name, verdict))
 }
 
 fn oracle_note(name: &str, verdict: &OracleVerdict) -> String {
@@ -180,7 +184,7 @@ pub fn commands(record: &Record, book: &BookInfo) -> Vec<(&'static str, String)>
         let flags = book.flags.chunks(2).filter(|flag| ["--fuel", "--ledger"].contains(&&*flag[0]));
         words.extend(flags.flatten().map(String::as_str));
         let accept = command(words);
-        if record.witness.is_none() && !record.oracles.values().any(|verdict| verdict.killed) {
+        if !record.is_shown_to_differ() {
             commands.push(("if it is the same function", format!("{accept} --same \"REASON\"")));
         }
         if !record.search.is_some_and(|search| search.exhaustive) {

@@ -306,9 +306,15 @@ impl Record {
         is_open && !self.passes_by_oracle()
     }
 
-    /// Whether no evidence kills it, but an oracle does, and that counts.
+    /// Whether an oracle's kill counts, where neither the evidence nor the ledger decides.
     pub fn passes_by_oracle(&self) -> bool {
-        !self.status.is_killed() && self.oracles.values().any(|verdict| verdict.counts)
+        let is_open = !self.status.is_killed() && self.accepted.is_none();
+        is_open && self.oracles.values().any(|verdict| verdict.counts)
+    }
+
+    /// Whether a witness or an oracle shows that it is not the same function.
+    pub fn is_shown_to_differ(&self) -> bool {
+        self.witness.is_some() || self.oracles.values().any(|verdict| verdict.killed)
     }
 
     /// The id within its book, such as `half#12`.

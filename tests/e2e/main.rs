@@ -7,6 +7,7 @@ mod flags;
 mod in_diff;
 mod messages;
 mod nextest;
+mod oracles;
 mod readme;
 mod settings;
 mod stored;

@@ -68,7 +68,7 @@ impl Args {
             .into_iter()
             .find_map(|(decision, reason)| Some((decision, reason.as_ref()?)));
         let done = if let Some((decision, reason)) = decision {
-            let run = open()?;
+            let run = open()?.with_oracles(Vec::new())?;
             let cases = self.ids.iter().map(|id| run.find(id)).collect::<Result<Vec<_>, _>>()?;
             let records = run.judge(&cases, Detail::Full);
             let refusals: Vec<_> = records.iter().filter_map(|it| refusal(it, decision)).collect();
@@ -125,10 +125,13 @@ fn refusal(record: &Record, decision: Accepted) -> Option<Message> {
             Message::error(finding::title(record)).help("only a survivor can be accepted"),
         );
     }
-    let difference = finding::witness_note(record).filter(|_| decision == Accepted::Same)?;
+    if decision != Accepted::Same || !record.is_shown_to_differ() {
+        return None;
+    }
+    let notes = finding::witness_note(record).into_iter().chain(finding::oracle_notes(record));
     let title = format!("mutant `{}` is not the same function", record.id);
     let help = "kill it with `cargo muro suggest`, or accept it with `--gap`";
-    Some(Message::error(title).note(difference).help(help))
+    Some(notes.fold(Message::error(title), Message::note).help(help))
 }
 
 fn accept(

@@ -24,7 +24,7 @@ pub enum Value {
     Bytes(Vec<u8>),
     /// An `Opt`, or a value of a data type of `nothing` and `just`, or of `none` and `some`.
     Option(Option<Box<Value>>),
-    /// `tt` if it is empty, else pairs that nest to the right. See [`Value::tuple`].
+    /// `tt` if it is empty, else pairs that nest to the left. See [`Value::tuple`].
     Tuple(Vec<Value>),
     /// A value of a data type that is built like `List`.
     List(Vec<Value>),
@@ -39,12 +39,15 @@ pub enum Value {
 }
 
 impl Value {
-    /// A tuple. As in Muro, `(a, (b, c))` is `(a, b, c)`, and `(a)` is `a`.
+    /// A tuple. `(a)` is `a`, and `((a, b), c)` is `(a, b, c)`, since `×` groups to the left.
     pub fn tuple(mut parts: Vec<Self>) -> Self {
-        match parts.pop() {
-            Some(only) if parts.is_empty() => return only,
-            Some(Self::Tuple(rest)) if rest.len() > 1 => parts.extend(rest),
-            last => parts.extend(last),
+        match &mut parts[..] {
+            [_] => return parts.remove(0),
+            [Self::Tuple(front), ..] if front.len() > 1 => {
+                let front = std::mem::take(front);
+                parts.splice(..1, front);
+            }
+            _ => {}
         }
         Self::Tuple(parts)
     }
@@ -92,13 +95,14 @@ impl Value {
     }
 }
 
-/// The parts of a tuple as just `count` of them: the last takes in those that are over.
+/// The parts of a tuple as just `count` of them: the first takes in those that are over.
 pub(super) fn spread(parts: &[Value], count: usize) -> Option<Cow<'_, [Value]>> {
     if parts.len() == count {
         return Some(parts.into());
     }
-    let (front, rest) = parts.split_at_checked(count.checked_sub(1)?)?;
-    (!rest.is_empty()).then(|| front.iter().cloned().chain([Value::Tuple(rest.to_vec())]).collect())
+    let over = parts.len().checked_sub(count).filter(|_| count > 0)?;
+    let (front, rest) = parts.split_at(over + 1);
+    Some([Value::Tuple(front.to_vec())].into_iter().chain(rest.iter().cloned()).collect())
 }
 
 impl fmt::Display for Value {

@@ -1,5 +1,6 @@
 //! The language and its mutants, tested in process through the crate's public interface.
 
+mod calls;
 mod evaluate;
 mod generate;
 mod imports_alone;

@@ -170,3 +170,70 @@ fn record_or_variant(mut fields: Fields) -> Value {
         _ => Value::Constructor(tag, Vec::new()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::oracle::{Trace, Value};
+
+    fn decoded(expression: &str) -> String {
+        let text = format!(r#"{{"vars": ["x"], "states": [{{"x": {expression}}}]}}"#);
+        let trace = Trace::parse("t", &text).map_err(|error| error.to_string());
+        trace.map_or_else(
+            |error| error,
+            |trace| trace.steps[0].get::<Value>("x").unwrap().to_string(),
+        )
+    }
+
+    #[test]
+    fn every_form_of_expression_is_read() {
+        for (expression, value) in [
+            (r#"[true, "é", -7]"#, r#"[true, "é", -7]"#),
+            (r##"{"#bigint": "-1000000000000000000000000"}"##, "-1000000000000000000000000"),
+            (r##"{"#tup": [1, {"#tup": [2, 3]}]}"##, "(1, (2, 3))"),
+            (r##"{"#set": [10, {"#bigint": "9"}]}"##, "Set(9, 10)"),
+            (r##"{"#map": [["b", 1], ["a", 2]]}"##, r#"Map("a" -> 2, "b" -> 1)"#),
+            (r#"{"b": 1, "a": {}}"#, "{a: {}, b: 1}"),
+            (r#"{"value": 4, "tag": "Busy"}"#, "Busy 4"),
+            (r##"[{"tag": "Idle", "value": {"#tup": []}}, {"tag": "Idle"}]"##, "[Idle, Idle]"),
+            (r#"[{"tag": "Some", "value": 4}, {"tag": "None", "value": {}}]"#, "[Some(4), None]"),
+            (r#"{"tag": 1, "value": 4}"#, "{tag: 1, value: 4}"),
+            (r##"{"#unserializable": "Int"}"##, r#"#unserializable "Int""#),
+        ] {
+            assert_eq!(decoded(expression), value);
+        }
+    }
+
+    #[test]
+    fn what_is_not_an_expression_is_refused_with_its_place() {
+        let (deep, long) =
+            ("[".repeat(100_000), format!(r##"{{"#bigint": "{}"}}"##, "9".repeat(5001)));
+        for (expression, cause) in [
+            ("1.5", "only integers"),
+            ("100000000000000000000", "#bigint"),
+            ("null", "expected an ITF expression"),
+            (r##"{"#bigint": "1_0"}"##, "digits"),
+            (r##"{"#bigint": ""}"##, "digits"),
+            (&long, "5000 digits"),
+            (r##"{"#set": [], "a": 1}"##, "`#set` must be the only key"),
+            (r##"{"#bag": []}"##, "unexpected key `#bag`"),
+            (r##"{"#map": [[1]]}"##, "length 1"),
+            (r#"{"a": 1, "a": 2}"#, "`a` is given twice"),
+            (&deep, "recursion limit"),
+        ] {
+            let error = decoded(expression);
+            assert!(error.starts_with("error: t:1:") && error.contains(cause), "{error}");
+        }
+    }
+
+    #[test]
+    fn picks_are_unwrapped_and_metadata_is_passed_over() {
+        let text = r##"{"#meta": {"x": null}, "params": ["N"], "vars": ["m::v"], "loop": 0, "states": [
+            {"#meta": {"at": 0.5}, "N": 2, "m::v": 1, "mbt::actionTaken": "go", "mbt::nondetPicks": {
+                "made": {"tag": "Some", "value": {"tag": "None", "value": {"#tup": []}}},
+                "unmade": {"tag": "None", "value": {"#tup": []}}}}]}"##;
+        let step = &Trace::parse("t", text).unwrap().steps[0];
+        assert_eq!((step.action(), step.get("v"), step.get("N")), (Some("go"), Ok(1), Ok(2)));
+        assert_eq!(step.pick("made"), Ok(None::<u8>));
+        assert!(step.pick::<Value>("unmade").is_err());
+    }
+}

@@ -123,7 +123,7 @@ impl Oracles {
         };
         slot.get_or_init(|| member.prepare(project, book)).as_ref().map(drop).map_err(|cause| {
             let title = format!(
-                "the oracle `{name}` fails on the unchanged {}, so it kills nothing",
+                "the oracle `{name}` kills nothing: it fails on the unchanged {}",
                 book.path
             );
             Error([Message::error(title)].into_iter().chain(cause.0.iter().cloned()).collect())

@@ -176,6 +176,11 @@ impl Step {
         self.variable(name)?.to().map_err(|fault| fault.within(format_args!("`{name}`")))
     }
 
+    /// Every variable of the model with its value, by name.
+    pub fn variables(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.variables.iter().map(|(name, value)| (&**name, value))
+    }
+
     pub(super) fn has_pick(&self, name: &str) -> bool {
         itf::field(&self.picks, name).is_some()
     }

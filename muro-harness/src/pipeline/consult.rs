@@ -1,6 +1,6 @@
 //! Where the oracles come into a run.
 
-use super::{OpenBook, Run};
+use super::{Case, OpenBook, Run};
 use crate::error::{Error, Result};
 use crate::oracle::{Oracle, Oracles};
 use crate::results::BookInfo;
@@ -11,8 +11,19 @@ impl Run {
         Ok(Self { oracles: Oracles::new(&self.project, given, &self.listed)?, ..self })
     }
 
+    /// Runs the baselines that verdicts on these cases need, before the thread pool is entered.
+    pub(super) fn ready_oracles<'c>(&self, cases: impl Iterator<Item = &'c Case>) {
+        if self.oracles.names().next().is_none() {
+            return;
+        }
+        let mut books: Vec<_> = cases.map(|case| case.book).collect();
+        books.dedup_by_key(|book| &book.stem);
+        // An oracle that fails gives no verdicts, and is reported as a test of its own.
+        books.into_iter().for_each(|book| drop(self.baselines(book)));
+    }
+
     /// Runs each oracle on the unchanged book, and gives those that fail there, with the cause.
-    pub fn baselines(&self, book: &'static OpenBook) -> Vec<(&str, Error)> {
+    fn baselines(&self, book: &'static OpenBook) -> Vec<(&str, Error)> {
         let failure = |name| Some((name, self.oracles.baseline(&self.project, name, book).err()?));
         self.oracles.names().filter_map(failure).collect()
     }

@@ -42,6 +42,7 @@ impl Run {
 
     /// The cases that are ignored tests. Evidence is checked only for those in the ledger.
     pub(crate) fn ignored_among(&self, cases: &[Case]) -> Vec<Case> {
+        self.ready_oracles(cases.iter().filter(|case| self.ledger.decision(case).is_some()));
         let ignored = |cases: &[Case]| -> Vec<bool> {
             let judge = || Judge::new(cases[0].book.checked());
             let is_ignored = |judge: &mut Judge<'static>, case: &Case| {
@@ -65,10 +66,7 @@ impl Run {
     pub fn records(&self, cases: &[Case], verdicts: &[Verdict], detail: Detail) -> Vec<Record> {
         let elsewhere = self.kills_elsewhere(cases, verdicts);
         let asked = cases.iter().zip(verdicts).filter(|(_, verdict)| asks_oracles(verdict, detail));
-        let mut books: Vec<_> = asked.map(|(case, _)| case.book).collect();
-        books.dedup_by(|a, b| ptr::eq(*a, *b));
-        // An oracle that fails gives no verdicts, and is reported as a test of its own.
-        books.into_iter().for_each(|book| drop(self.baselines(book)));
+        self.ready_oracles(asked.map(|(case, _)| case));
         let record = |at: usize| {
             let record = self.record(&cases[at], &verdicts[at], elsewhere.get(&at), detail);
             self.progress.iter().for_each(|tick| tick());
@@ -115,8 +113,8 @@ impl Run {
             explain::reach(&mut record, case);
             explain::difference(&mut record, case);
         }
-        if claims_same && record.witness.is_some() {
-            // A claim that a witness refutes excuses nothing.
+        if claims_same && record.is_shown_to_differ() {
+            // A claim that is refuted excuses nothing.
             (record.accepted, record.accepted_reason) = (None, None);
             record.set_status(status);
         }

@@ -56,7 +56,7 @@ impl Args {
         let ids = self.ids(earlier.as_ref())?;
         let project = Project::find()?;
         let books = self.books(&project, &ids, earlier.as_ref());
-        let run = Run::open(project, &books, &self.scope.settings())?;
+        let run = Run::open(project, &books, &self.scope.settings())?.with_oracles(Vec::new())?;
 
         let (mut cases, mut before, mut moved) = (Vec::new(), Vec::new(), 0);
         for id in &ids {
