@@ -7,6 +7,8 @@ use crate::Arena;
 
 /// A numeral, word, string, run of bytes or atom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+// A whole word for the tag lets the evaluator copy a literal as three words.
+#[repr(u64)]
 pub enum Literal<'a> {
     /// A numeral below 2^64.
     Nat(u64),

@@ -50,7 +50,12 @@ impl<'a> Machine<'a> {
         term: &'a Term<'a>,
         env: Env<'a>,
     ) -> Reduced<&'a Value<'a>> {
-        Self::nested(self, move |machine| machine.run::<TRACED>(term, env))
+        Self::nested(self, move |machine| match term.form {
+            Form::Prim(prim) if !TRACED && prim.reduces() => {
+                machine.builtin::<TRACED>(prim, term.parts, env)
+            }
+            _ => machine.run::<TRACED>(term, env),
+        })
     }
 
     /// Evaluates a part that is needed at once. Most are variables that have their value already.

@@ -169,9 +169,13 @@ fn is_guarded<'a>(term: &'a Term<'a>, block: &[EntryId]) -> bool {
     let free = |term: &'a Term<'a>| !term.mentions(block);
     match (term.form, term.parts) {
         (Form::Pair, parts) => deep(|| parts.iter().all(|part| is_guarded(part, block))),
-        (Form::Unfold { .. }, [seed, step]) if let Some((now, later)) = layer_of(step) => {
-            [seed, &step.parts[0], now].into_iter().all(free) && deep(|| is_guarded(later, block))
-        }
+        (Form::Unfold { .. }, [seed, step]) => layer_of(step).map_or_else(
+            || free(term),
+            |(now, later)| {
+                [seed, &step.parts[0], now].into_iter().all(free)
+                    && deep(|| is_guarded(later, block))
+            },
+        ),
         _ if head.is_member(block) => arguments.iter().all(free),
         _ => free(term),
     }
