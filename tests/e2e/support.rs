@@ -95,6 +95,17 @@ impl Crate {
         cargo_in(&self.root)
     }
 
+    /// A command as it would be pasted. `cargo muro` is the repository's, not an installed one.
+    pub fn shell(&self, line: &str) -> Ran {
+        let (words, mut cargo) = (shlex::split(line).unwrap(), self.cargo());
+        assert_eq!(words[0], "cargo");
+        if words[1] == "muro" {
+            cargo.args(["run", "--quiet", "--package=cargo-muro", "--manifest-path"]);
+            cargo.arg(repository().join("Cargo.toml")).arg("--");
+        }
+        Ran::of(cargo.args(&words[1..]))
+    }
+
     /// `cargo test -- FLAGS`
     pub fn test(&self, flags: &[&str]) -> Ran {
         self.test_with(&[], flags)
@@ -139,6 +150,12 @@ impl Ran {
     pub fn says(self, text: &str) -> Self {
         assert!(self.stdout.contains(text) || self.stderr.contains(text), "nothing says {text:?}");
         self
+    }
+
+    /// The rest of the first line of standard output that has these words.
+    #[track_caller]
+    pub fn after(&self, words: &str) -> &str {
+        self.stdout.lines().find_map(|line| line.split_once(words)).unwrap().1
     }
 
     /// Each test's name, with `ok`, `FAILED` or `ignored`.

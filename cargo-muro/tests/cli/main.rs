@@ -1,13 +1,19 @@
 //! End-to-end tests of the binary.
 
+mod accept;
+mod audit;
 mod check;
 mod command_line;
 mod in_diff;
 mod init;
+mod ledger;
 mod mutate;
 mod oracle;
 mod oracle_faults;
 mod oracle_quint;
 mod report;
+mod rerun;
+mod stored_formats;
+mod suggest;
 mod support;
 mod terminal;

@@ -1,0 +1,89 @@
+//! `suggest`
+
+use std::process::Stdio;
+
+use crate::ledger::survivors;
+use crate::support::Sandbox;
+
+/// Every mutant of it has a witness.
+const BOOK: &str = "def two : run Π (+n : Nat) → Nat := λ (+n : Nat) → plus n n
+def low : run Π (n : Nat) → Nat := λ (n : Nat) → pred n";
+
+#[test]
+fn what_is_printed_can_be_appended_and_kills_the_mutants_that_it_names() {
+    let project = Sandbox::with(&[("book.muro", BOOK)]);
+    let before = survivors(&project, &[]);
+    let ran = project.run(&["suggest", "book.muro"]).exits(0);
+    assert!(ran.stderr.contains("what the code does today"));
+    assert_eq!(project.read("book.muro"), BOOK);
+    assert!(before.iter().all(|id| ran.stdout.split_whitespace().any(|word| word == id)));
+    assert!(ran.stdout.matches("\ndef ").count() < before.len());
+
+    project.write("book.muro", format!("{BOOK}{}", ran.stdout));
+    project.run(&["report", "--require-counterexample"]).exits(0);
+}
+
+#[test]
+fn write_keeps_the_text_and_its_line_ends_and_has_nothing_to_add_twice() {
+    let book = format!("\u{feff}{} -- no line end", BOOK.replace('\n', "\r\n"));
+    let project = Sandbox::with(&[("book.muro", &book)]);
+    assert_eq!(project.run(&["suggest", "book.muro", "--write"]).exits(0).stdout, "");
+    let written = project.read("book.muro");
+    assert!(written.starts_with(&book));
+    assert_eq!(written.matches('\n').count(), written.matches("\r\n").count());
+    project.run(&["report"]).exits(0);
+    project.run(&["suggest", "book.muro", "--write"]).exits(0);
+    assert_eq!(project.read("book.muro"), written);
+}
+
+#[test]
+fn only_the_selected_definition_gets_evidence_and_only_in_the_book_named() {
+    let project = Sandbox::with(&[("lib.muro", BOOK), ("laws.muro", "import \"lib.muro\"\n")]);
+    project.run(&["suggest", "laws.muro", "--only", "low", "--write"]).exits(0);
+    assert_eq!(project.read("lib.muro"), BOOK);
+    let left = survivors(&project, &[]);
+    assert!(!left.is_empty() && left.iter().all(|id| id.starts_with("two#")));
+}
+
+#[test]
+fn a_survivor_without_a_witness_is_still_a_finding() {
+    let project = Sandbox::with(&[("book.muro", &BOOK.replace("plus n n", "plus n 1"))]);
+    let ran = project.run(&["suggest", "book.muro"]).exits(1);
+    assert!(ran.stderr.contains("no evidence was found for 1 finding: `two#1`"), "{}", ran.stderr);
+    project.run(&["accept", "two#1", "--same", "it commutes"]).exits(0);
+    project.run(&["suggest", "book.muro"]).exits(0);
+}
+
+#[test]
+fn runs_at_once_append_the_evidence_once() {
+    let project = Sandbox::with(&[("book.muro", BOOK)]);
+    let once = project.run(&["suggest", "book.muro"]).stdout;
+    let start =
+        |_| project.command(&["suggest", "book.muro", "--write"]).stderr(Stdio::null()).spawn();
+    for child in (0..4).map(start).collect::<Vec<_>>() {
+        assert!(child.unwrap().wait().unwrap().success());
+    }
+    assert_eq!(project.read("book.muro"), format!("{BOOK}{once}"));
+}
+
+#[cfg(unix)]
+#[test]
+fn write_goes_through_a_link_keeps_permissions_and_respects_read_only() {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let project = Sandbox::with(&[("real/book.muro", BOOK)]);
+    let [real, link] = ["real/book.muro", "link.muro"].map(|name| project.path().join(name));
+    symlink(&real, &link).unwrap();
+    fs::set_permissions(&real, Permissions::from_mode(0o444)).unwrap();
+    assert!(
+        project.run(&["suggest", "link.muro", "--write"]).exits(2).stderr.contains("read-only")
+    );
+    assert_eq!(project.read("link.muro"), BOOK);
+
+    fs::set_permissions(&real, Permissions::from_mode(0o640)).unwrap();
+    project.run(&["suggest", "link.muro", "--write"]).exits(0);
+    assert!(link.is_symlink() && project.read("real/book.muro").contains("evidence"));
+    assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(fs::read_dir(real.parent().unwrap()).unwrap().count(), 1);
+}
