@@ -6,7 +6,7 @@ use anyhow::Context;
 use muro_harness::files;
 use muro_harness::ledger::{self, Entry, TABLE};
 use muro_harness::record::{Accepted, SCHEMA};
-use toml_edit::{ArrayOfTables, DocumentMut, Item, RawString, Table, value};
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Key, RawString, Table, Value, value};
 
 const PREAMBLE: &str = "\
 # Surviving mutants that were reviewed and may stay. `cargo muro accept` edits this file.
@@ -17,9 +17,16 @@ const PREAMBLE: &str = "\
 pub struct LedgerText {
     path: PathBuf,
     document: DocumentMut,
-    /// Each entry with its table, in the order of the file.
-    rows: Vec<(Entry, Table)>,
+    /// In the order of the file. The document is without them.
+    rows: Vec<Row>,
     has_crlf: bool,
+}
+
+/// An entry, and how it is written.
+struct Row {
+    key: String,
+    entry: Entry,
+    table: Table,
 }
 
 impl LedgerText {
@@ -37,43 +44,38 @@ impl LedgerText {
             None => ArrayOfTables::new(),
         };
         if !document.contains_key("schema") {
-            document["schema"] = value(i64::from(SCHEMA));
+            let mut key = Key::new("schema");
             // In a file that holds nothing else, the comments are its heading.
             if tables.is_empty() {
-                let heading = as_str(Some(document.trailing())).trim_end().to_owned() + "\n";
-                document
-                    .key_mut("schema")
-                    .context("the key was just added")?
-                    .leaf_decor_mut()
-                    .set_prefix(heading);
+                let heading = as_str(Some(document.trailing())).trim_end();
+                key.leaf_decor_mut().set_prefix(format!("{heading}\n"));
                 document.set_trailing("");
             }
+            document.insert_formatted(&key, value(i64::from(SCHEMA)));
         }
-        let rows = entries.into_iter().zip(tables).collect();
+        let row = |(entry, table): (Entry, _)| Row { key: entry.key(), entry, table };
+        let rows = entries.into_iter().zip(tables).map(row).collect();
         Ok(Self { path: path.to_owned(), document, rows, has_crlf: text.contains("\r\n") })
     }
 
     /// Adds an entry beside those of its definition, so that branches seldom add at one place.
     pub fn add(&mut self, entry: Entry) {
-        let is_earlier = |(row, _): &(Entry, _)| (&row.file, &row.def) <= (&entry.file, &entry.def);
+        let is_earlier = |row: &Row| (&row.entry.file, &row.entry.def) <= (&entry.file, &entry.def);
         let position = self.rows.iter().rposition(is_earlier).map_or(0, |last| last + 1);
-        let table = table(&entry);
-        self.rows.insert(position, (entry, table));
+        self.rows.insert(position, Row { key: entry.key(), table: table(&entry), entry });
     }
 
     /// Gives the entries with this key another decision, and tells whether there are any.
     pub fn revise(&mut self, key: &str, decision: Accepted, reason: &str) -> bool {
         let mut found = false;
-        for (entry, table) in self.rows.iter_mut().filter(|(entry, _)| entry.key() == key) {
-            let Some((old_key, old_reason)) = table.remove_entry(entry.decision.as_str()) else {
-                continue;
-            };
-            let key = toml_edit::Key::new(decision.as_str())
-                .with_leaf_decor(old_key.leaf_decor().clone());
-            let mut reason = toml_edit::Value::from(reason);
-            *reason.decor_mut() =
-                old_reason.as_value().map(|old| old.decor().clone()).unwrap_or_default();
-            table.insert_formatted(&key, reason.into());
+        for Row { entry, table, .. } in self.rows.iter_mut().filter(|row| row.key == key) {
+            let (mut word, mut reason) = (Key::new(decision.as_str()), Value::from(reason));
+            if let Some((old_word, Item::Value(old))) = table.remove_entry(entry.decision.as_str())
+            {
+                *word.leaf_decor_mut() = old_word.leaf_decor().clone();
+                *reason.decor_mut() = old.decor().clone();
+            }
+            table.insert_formatted(&word, reason.into());
             (entry.decision, found) = (decision, true);
         }
         found
@@ -83,14 +85,14 @@ impl LedgerText {
     /// stay, since they may be about those that follow.
     pub fn remove(&mut self, key: &str) -> Option<Entry> {
         let mut removed = None;
-        while let Some(position) = self.rows.iter().position(|(entry, _)| entry.key() == key) {
-            let (entry, table) = self.rows.remove(position);
+        while let Some(position) = self.rows.iter().position(|row| row.key == key) {
+            let Row { entry, table, .. } = self.rows.remove(position);
             removed = Some(entry);
             let above = as_str(table.decor().prefix()).trim_end();
             if above.is_empty() {
                 continue;
             }
-            if let Some((_, next)) = self.rows.get_mut(position) {
+            if let Some(Row { table: next, .. }) = self.rows.get_mut(position) {
                 let joined = format!("{above}\n{}", as_str(next.decor().prefix()));
                 next.decor_mut().set_prefix(joined);
             } else {
@@ -103,7 +105,7 @@ impl LedgerText {
 
     /// Replaces the file, whole or not at all.
     pub fn write(mut self) -> anyhow::Result<()> {
-        let placed = |((_, mut table), position): ((Entry, Table), isize)| {
+        let placed = |(Row { mut table, .. }, position)| {
             table.set_position(Some(position));
             table
         };

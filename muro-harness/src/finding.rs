@@ -101,6 +101,12 @@ pub fn witness_note(record: &Record) -> Option<String> {
     Some(format!("`{call}` is `{original}` in your book, but `{mutant}` in the mutant"))
 }
 
+/// What shows that the mutant is another function: a witness, or else an oracle's kill.
+pub fn difference(record: &Record) -> Option<String> {
+    let kill = record.oracles.iter().find(|(_, verdict)| verdict.killed);
+    witness_note(record).or_else(|| kill.map(|(name, verdict)| oracle_note(name, verdict)))
+}
+
 /// The other facts, a sentence each.
 pub fn notes(record: &Record) -> Vec<String> {
     let search = record.search.map(|Search { inputs, exhaustive }| match (inputs, exhaustive) {
@@ -184,7 +190,7 @@ pub fn commands(record: &Record, book: &BookInfo) -> Vec<(&'static str, String)>
         let flags = book.flags.chunks(2).filter(|flag| ["--fuel", "--ledger"].contains(&&*flag[0]));
         words.extend(flags.flatten().map(String::as_str));
         let accept = command(words);
-        if !record.is_shown_to_differ() {
+        if difference(record).is_none() {
             commands.push(("if it is the same function", format!("{accept} --same \"REASON\"")));
         }
         if !record.search.is_some_and(|search| search.exhaustive) {

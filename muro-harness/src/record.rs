@@ -312,11 +312,6 @@ impl Record {
         is_open && self.oracles.values().any(|verdict| verdict.counts)
     }
 
-    /// Whether a witness or an oracle shows that it is not the same function.
-    pub fn is_shown_to_differ(&self) -> bool {
-        self.witness.is_some() || self.oracles.values().any(|verdict| verdict.killed)
-    }
-
     /// The id within its book, such as `half#12`.
     pub fn local_id(&self) -> &str {
         self.id.rsplit_once("::").map_or(&self.id, |(_, id)| id)

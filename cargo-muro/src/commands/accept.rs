@@ -125,13 +125,10 @@ fn refusal(record: &Record, decision: Accepted) -> Option<Message> {
             Message::error(finding::title(record)).help("only a survivor can be accepted"),
         );
     }
-    if decision != Accepted::Same || !record.is_shown_to_differ() {
-        return None;
-    }
-    let notes = finding::witness_note(record).into_iter().chain(finding::oracle_notes(record));
+    let difference = finding::difference(record).filter(|_| decision == Accepted::Same)?;
     let title = format!("mutant `{}` is not the same function", record.id);
     let help = "kill it with `cargo muro suggest`, or accept it with `--gap`";
-    Some(notes.fold(Message::error(title), Message::note).help(help))
+    Some(Message::error(title).note(difference).help(help))
 }
 
 fn accept(

@@ -32,6 +32,7 @@ fn each_row_gets_the_first_verdict_that_applies_however_the_files_were_saved() {
     let quoted = LIST.replace("one-octet,three-octets", "\"one-octet, three-octets\"");
     for (book, list) in [
         (CHECKSUM.to_owned(), LIST.to_owned()),
+        (CHECKSUM.to_owned(), LIST.replace('\n', "\r")),
         (CHECKSUM.replace('\n', "\r\n"), LIST.to_owned()),
         (format!("\u{feff}{CHECKSUM}"), format!("\u{feff}{}", LIST.replace('\n', "\r\n"))),
         (CHECKSUM.to_owned(), format!("\t\t\n{}", quoted.lines().map(padded).collect::<String>())),
@@ -130,7 +131,6 @@ fn a_malformed_list_names_the_line_and_the_cause() {
             "list.tsv:2: line 1 already has the name `a`",
         ),
         ("a⇥c.muro⇥n 7⇥n 6⇥up-1", "list.tsv:1: c.muro does not exist"),
-        ("# old Mac\ra⇥b.muro⇥n 7⇥n 6⇥up-1\r", "carriage return"),
     ] {
         let told = audit(list, &[]).exits(2).stderr;
         assert!(told.contains(cause), "{told}");

@@ -62,7 +62,7 @@ impl Identity {
 
     /// Whether the mutant makes this very change, in a body that may have been edited since.
     pub fn names(&self, mutant: &Mutant, body: &Outline) -> bool {
-        if !self.resembles(mutant) {
+        if !Self::resembling(mutant)(self) {
             return false;
         }
         let node = body.node(Change::of(mutant).old);
@@ -79,10 +79,10 @@ impl Identity {
             && surroundings(body, node, levels) == self.within
     }
 
-    /// Whether the mutant makes the same replacement, wherever in the body.
-    pub fn resembles(&self, mutant: &Mutant) -> bool {
-        mutant.operator.name() == self.operator
-            && Change::of(mutant).texts() == [&*self.original, &*self.mutated]
+    /// A test of whether a change is the mutant's replacement, wherever in the body.
+    pub(super) fn resembling(mutant: &Mutant) -> impl Fn(&Self) -> bool + use<> {
+        let (operator, texts) = (mutant.operator.name(), Change::of(mutant).texts());
+        move |other| operator == other.operator && texts == [&*other.original, &*other.mutated]
     }
 }
 

@@ -64,9 +64,10 @@ impl Ledger {
     /// The entries that name a mutant.
     pub fn entries_of(&self, case: &Case) -> Vec<&Entry> {
         let Case { book, mutant, .. } = case;
-        let positions = self.by_definition.get(mutant.id.def).into_iter().flatten();
-        let mut entries: Vec<_> = positions.map(|&at| &self.entries[at]).collect();
-        entries.retain(|entry| entry.change.resembles(mutant));
+        let Some(positions) = self.by_definition.get(mutant.id.def) else { return Vec::new() };
+        let resembles = Identity::resembling(mutant);
+        let entries = positions.iter().map(|&at| &self.entries[at]);
+        let mut entries: Vec<_> = entries.filter(|entry| resembles(&entry.change)).collect();
         if !entries.is_empty() {
             let body = Outline::of(book.flat(), mutant.def);
             let file = self.path_of(book.flat().file_of(mutant.def));

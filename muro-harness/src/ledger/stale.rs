@@ -89,9 +89,9 @@ fn objection(entry: &Entry, record: &Record) -> Option<(String, Option<String>)>
         Status::Discarded => format!("`{id}` is now discarded"),
         Status::OutOfFuel => return None,
         Status::Survived | Status::NoCoverage => {
-            let is_refuted = entry.decision == Accepted::Same && record.witness.is_some();
-            let cause = format!("`{id}` is not the same function");
-            return is_refuted.then(|| (cause, finding::witness_note(record)));
+            let difference =
+                finding::difference(record).filter(|_| entry.decision == Accepted::Same)?;
+            return Some((format!("`{id}` is not the same function"), Some(difference)));
         }
     };
     Some((cause, None))
@@ -109,8 +109,11 @@ enum Trace {
 struct Search<'r> {
     run: &'r Run,
     ledger: &'r Ledger,
-    mutants: HashMap<(*const OpenBook, EntryId, Operator), Vec<Case>>,
+    mutants: HashMap<(*const OpenBook, EntryId, Operator), Vec<Named<'r>>>,
 }
+
+/// A mutant, after the entries that name it.
+type Named<'r> = (Vec<&'r Entry>, Case);
 
 impl Search<'_> {
     fn trace(&mut self, entry: &Entry) -> Trace {
@@ -151,18 +154,19 @@ impl Search<'_> {
             Ok(operator) => operator,
             Err(unknown) => return Trace::Gone(unknown.to_string(), None),
         };
-        let cases = self.mutants.entry((ptr::from_ref(book), target, operator));
-        let cases = cases.or_insert_with(|| run.every_case(book, target, operator));
-        let mut alike = cases.iter().filter(|case| entry.change.resembles(&case.mutant));
-        let is_named = |case: &&Case| ledger.entries_of(case).iter().any(|it| ptr::eq(*it, entry));
-        if let Some(case) = alike.clone().find(is_named) {
+        let with_entries = |case: Case| (ledger.entries_of(&case), case);
+        let cases =
+            self.mutants.entry((ptr::from_ref(book), target, operator)).or_insert_with(|| {
+                run.every_case(book, target, operator).into_iter().map(with_entries).collect()
+            });
+        let named = cases.iter().find(|(entries, _)| entries.iter().any(|it| ptr::eq(*it, entry)));
+        if let Some((_, case)) = named {
             return Trace::Found(case.clone());
         }
-        let hint = alike.find(|case| ledger.decision(case).is_none()).map(|case| {
-            format!(
-                "`{}` is a like change in other surroundings, and needs its own review",
-                case.name
-            )
+        let is_alike = |case: &Case| Identity::resembling(&case.mutant)(&entry.change);
+        let alike = cases.iter().find(|(entries, case)| entries.is_empty() && is_alike(case));
+        let hint = alike.map(|(_, Case { name, .. })| {
+            format!("`{name}` is a like change in other surroundings, and needs its own review")
         });
         Trace::Gone(format!("`{def}` no longer has this mutant"), hint)
     }

@@ -43,14 +43,11 @@ pub fn read(path: &Path) -> Result<Vec<Row>> {
 pub fn parse(text: &str, path: &Path) -> Result<Vec<Row>> {
     let (list, folder) = (files::shown(path), Disk::new(path.parent().unwrap_or(path)));
     let (mut rows, mut lines_by_name) = (Vec::new(), HashMap::new());
-    for (line, number) in text.lines().zip(1..) {
+    // A spreadsheet on a Mac may end its lines in a carriage return alone.
+    let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
+    for (line, number) in lines.zip(1..) {
         let location = format!("{list}:{number}");
         let refuse = |cause: String| Error::new(format!("{location}: {cause}"));
-        let line = line.trim_end_matches('\r');
-        if line.contains('\r') {
-            let cause = "a line ends in a carriage return alone".to_owned();
-            return Err(refuse(cause).help("save the list with LF or CRLF line ends"));
-        }
         let cells: Vec<_> = line.split('\t').collect();
         if is_passed_over(&cells) {
             continue;

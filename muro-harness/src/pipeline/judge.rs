@@ -113,7 +113,7 @@ impl Run {
             explain::reach(&mut record, case);
             explain::difference(&mut record, case);
         }
-        if claims_same && record.is_shown_to_differ() {
+        if claims_same && finding::difference(&record).is_some() {
             // A claim that is refuted excuses nothing.
             (record.accepted, record.accepted_reason) = (None, None);
             record.set_status(status);
