@@ -69,3 +69,23 @@ fn partitions_hold_every_mutant_once_and_their_results_join() {
     assert!(load("hash").records.iter().all(|record| record.local_id() != SURVIVOR));
     assert!(load("hash").books.iter().all(|book| book.partial));
 }
+
+#[test]
+#[ignore = "needs cargo-nextest"]
+fn the_ledger_and_lists_give_the_verdicts_of_cargo_test() {
+    let user = two_books("nextest-ledger");
+    user.shell("cargo muro accept 'boxes#10' --gap later").passes();
+    let ledger = std::fs::read_to_string(user.root.join("muro-accepted.toml")).unwrap();
+    let stale = ledger[ledger.find("[[").unwrap()..].replace("\"boxes\"", "\"gone\"");
+    user.write("muro-accepted.toml", ledger + &stale);
+    user.write("muro.toml", "[mutate]\nlists = [\"l.tsv\"]\n");
+    user.write("l.tsv", "lost\tboxes.muro\tsuc(boxes rest)\tboxes rest\tfull-boxes\n");
+
+    let (plain, ran) =
+        (user.test(&[]), nextest(&user, &[], &[]).fails().says("stale ledger entry"));
+    assert!(plain.with("ok").contains(&"l.tsv::lost"));
+    assert!(plain.with("ignored").contains(&"boxes::boxes#10"));
+    for (status, verdict) in [("PASS", "ok"), ("FAIL", "FAILED"), ("SKIP", "ignored")] {
+        assert_eq!(with(&ran, status), plain.with(verdict));
+    }
+}

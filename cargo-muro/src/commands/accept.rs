@@ -70,7 +70,9 @@ impl Args {
         let done = if let Some((decision, reason)) = decision {
             let run = open()?.with_oracles(Vec::new())?;
             let cases = self.ids.iter().map(|id| run.find(id)).collect::<Result<Vec<_>, _>>()?;
-            let records = run.judge(&cases, Detail::Full);
+            // Only a claim of sameness calls for the search for a witness.
+            let detail = if decision == Accepted::Same { Detail::Full } else { Detail::Verdicts };
+            let records = run.judge(&cases, detail);
             let refusals: Vec<_> = records.iter().filter_map(|it| refusal(it, decision)).collect();
             if !refusals.is_empty() {
                 Error(refusals).eprint();

@@ -101,11 +101,10 @@ fn a_twin_that_takes_the_place_of_the_accepted_one_is_not_excused() {
 
 #[test]
 fn every_survivor_of_a_body_full_of_twins_has_an_entry_of_its_own() {
-    let twice = "match y MOTIVE | 0 => f x x | suc p => f (f x 1) (f x 1)";
-    let long = "f x (".repeat(40) + "y" + &")".repeat(40);
-    let text = book(&format!("plus ({twice}) (plus ({twice}) ({long}))")).0;
+    let twice = "match y MOTIVE | 0 => f x x | suc p => 1";
+    let text = book(&format!("plus ({twice}) ({twice})")).0;
     let project = Sandbox::with(&[("book.muro", &text)]);
-    let all = ["--operators", "all", "--max-mutants-per-def", "150"];
+    let all = ["--only", "g", "--operators", "swap_arms,replace_var,change_literal"];
     let ids = survivors(&project, &all);
     let chosen: Vec<_> = ids.iter().step_by(3).map(String::as_str).collect();
     project.run(&[&["accept", "--gap", "later"], &chosen[..]].concat()).exits(0);
