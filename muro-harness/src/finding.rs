@@ -127,7 +127,7 @@ pub fn notes(record: &Record) -> Vec<String> {
 }
 
 /// What each oracle made of the mutant, a sentence each.
-pub fn oracle_notes(record: &Record) -> impl Iterator<Item = String> {
+fn oracle_notes(record: &Record) -> impl Iterator<Item = String> {
     record.oracles.iter().map(|(name, verdict)| oracle_note(name, verdict))
 }
 
