@@ -68,3 +68,42 @@ fn real_quint_runs_again_only_when_the_model_or_an_import_changes() {
     edit(&sandbox, "lib/start.qnt", "OPENING", "CLOSING");
     says(&failure(&sandbox), "OPENING");
 }
+
+#[test]
+#[ignore = "needs Quint"]
+fn real_quint_writes_each_kind_of_value_as_it_is_read() {
+    let model = r#"module kinds {
+        type Option[a] = Some(a) | None
+        type Job = Idle | InProgress({ id: int, urgent: bool }) | Done((int, str))
+        var jobs: List[Job]
+        var rest: (Set[int], str -> Option[int], int, { name: str })
+        action init = all {
+            jobs' = [Idle, InProgress({ id: 10^30, urgent: true }), Done((1, "é"))],
+            rest' = (Set(10, 9), Map("b" -> None, "a" -> Some(2)), -1, { name: "n" }),
+        }
+        action pop = all { jobs' = if (jobs == []) [] else jobs.tail(), rest' = rest }
+        action step = any { pop }
+    }"#;
+    let book = r#"import "std:list.muro"
+data Job : Type where
+  idle : Job
+  in-progress : Π (urgent : Bool) → Π (id : Nat) → Job
+  done : U8 → String → Job
+data Owner : Type where
+  owner : Π (name : String) → Owner
+def Rest : spec Type := List Nat × List (String × Maybe Nat) × I64 × Owner
+def start : run List Job × Rest :=
+  (idle :: in-progress true 1000000000000000000000000000000 :: done (toU8 1) "é" :: [],
+   (((9 :: 10 :: [], ("a", just 2) :: ("b", nothing) :: []), toI64 18446744073709551615), owner "n"))
+def pop : run List Job → List Job := λ (jobs : List Job) →
+  match jobs motive (λ _ → List Job) | nil => [] | cons job later => later
+"#;
+    let config = "[[oracle]]\nname = 'kinds'\nbackend = 'quint'\nmodel = 'my kinds.qnt'\ntraces = 2\n\
+        args = ['--main', 'kinds']\nbooks = ['kinds']\ninit = 'start'\nstate = '(jobs, rest)'\n\
+        actions.pop = '(pop (fst state), snd state)'";
+    let sandbox =
+        Sandbox::with(&[("my kinds.qnt", model), ("kinds.muro", book), ("muro.toml", config)]);
+    let ran =
+        sandbox.run(&["report", "--oracles-count", "--operators=all", "--min-score=0"]).exits(0);
+    says(&ran.stdout, "killed by an oracle");
+}
