@@ -57,6 +57,11 @@ impl Args {
         let out = self.out.clone().unwrap_or_else(|| project.default_out());
         let mut written = Vec::new();
         let (results, notices) = if self.stored {
+            let Settings { only, skip_def, in_diff, .. } = &self.settings;
+            let selects = !only.is_empty() || !skip_def.is_empty() || in_diff.is_some();
+            if selects || !self.settings.mutation_flags().is_empty() {
+                Message::warning("the settings for judging do not change stored results").eprint();
+            }
             let results = Results::load(&out)?;
             let mut notices = changed_since(&results, &project.root);
             notices.extend(

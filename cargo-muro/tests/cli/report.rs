@@ -108,6 +108,8 @@ fn stored_results_give_the_same_reports_and_notice_an_edit() {
     assert_eq!(report(&sandbox, &["--stored", formats]).exits(1).stdout, judged.stdout);
     assert_eq!(names.each_ref().map(|name| sandbox.read(name)), files);
 
+    assert!(report(&sandbox, &["--stored", "--only=tick"]).stderr.contains("do not change stored"));
+
     sandbox.write("clock.muro", "no longer a book");
     let later = report(&sandbox, &["--stored", formats]).exits(1);
     for text in [later.stdout, sandbox.read("out/report.html"), sandbox.read("out/report.md")] {
