@@ -137,7 +137,7 @@ fn any_clash<'a>(
 }
 
 /// The constructors and literals of a value, written out so that they outlive its machine.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Outline {
     bytes: Vec<u8>,
     /// Whether it also holds a function, a stream or a stuck term.

@@ -10,12 +10,14 @@ use super::choices::size;
 use super::compare::Outline;
 use super::corpus::Case;
 use super::trial::Trial;
-use super::witness::{ORDERED_ROUNDS, SHALLOW_STEPS};
+use super::witness::SHALLOW_STEPS;
 use super::{Explainer, Search, Suggestion, Witness};
 use crate::Arena;
 use crate::mutate::Mutant;
 use crate::syntax::NodeId;
 
+/// How many rounds of inputs are searched for calls that kill many mutants at once.
+const BROAD_ROUNDS: usize = 3;
 /// How many mutants one suggestion is tried on, those of its own definition first.
 const RIVALS: usize = 512;
 
@@ -76,7 +78,7 @@ impl Explainer<'_> {
         let mut places = FxHashMap::default();
         let scratch = &mut Arena::new();
         let mut trial = Trial::of_calls(self, mutants[group[0]].def, scratch);
-        let rounds: Vec<_> = (0..ORDERED_ROUNDS).map_while(|number| trial.round(number)).collect();
+        let rounds: Vec<_> = (0..BROAD_ROUNDS).map_while(|number| trial.round(number)).collect();
         for (member, mutant) in group.iter().map(|&at| &mutants[at]).enumerate() {
             let cases = rounds.iter().flat_map(|round| round.reaching(mutant.site.id));
             self.with_variant(mutant, |variant, _| {

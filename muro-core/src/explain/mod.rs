@@ -9,6 +9,7 @@ mod compare;
 mod corpus;
 mod cover;
 mod coverage;
+mod doubt;
 mod falsify;
 mod inputs;
 mod observe;

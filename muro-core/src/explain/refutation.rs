@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::corpus::{Plan, Source};
 use super::falsify::Claim;
 use super::trial::Trial;
+use super::witness::VARIED_ROUNDS;
 use super::{Explainer, shown};
 use crate::Arena;
 use crate::book::EntryId;
@@ -19,6 +20,7 @@ pub(super) const ROUNDS: &[Plan] = &[
     (Source::BySize, 6),
     (Source::BySize, 24),
     (Source::BySize, 96),
+    (Source::Sweeps, 96),
     (Source::BySize, 128),
     (Source::Edits, 64),
 ];
@@ -27,8 +29,8 @@ pub(super) const ROUNDS: &[Plan] = &[
 const STEPS_PER_ROUND: i64 = 200_000;
 /// How many statements that lean on a killer are tried.
 const LEANING: usize = 64;
-/// A mutant that agrees with the original on so many calls is tried on small instances only.
-const AGREEMENTS: usize = 96;
+/// How many statements are tried on small instances before the mutant is compared with the original.
+const FIRST: usize = 3;
 
 /// An instance of a statement that holds in the book and is false of a mutant.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,7 +75,8 @@ impl Explainer<'_> {
         self.with_variant(mutant, |variant, scratch| {
             let mut search =
                 Search { explainer: self, variant, site: mutant.site.id, scratch, describe };
-            if let Some(found) = search.rounds(&own, 0..2) {
+            let (first, _) = own.split_at(own.len().min(FIRST));
+            if let Some(found) = search.rounds(&own, 0..1).or_else(|| search.rounds(first, 1..2)) {
                 return Some(found);
             }
             let leaning = self.leaning_on(killers);
@@ -83,7 +86,10 @@ impl Explainer<'_> {
             if search.seems_the_same() {
                 return None;
             }
-            search.rounds(&own, 2..ROUNDS.len()).or_else(|| search.rounds(&leaning, 1..3))
+            search
+                .rounds(&own[first.len()..], 1..2)
+                .or_else(|| search.rounds(&own, 2..ROUNDS.len()))
+                .or_else(|| search.rounds(&leaning, 1..3))
         })
     }
 
@@ -144,18 +150,18 @@ impl<T, F: for<'s> Fn(&mut Machine<'s>, EntryId, Claim<'s>) -> T> Search<'_, '_,
     /// operands of a sum are swapped. Such a mutant breaks many proofs and no statement.
     fn seems_the_same(&mut self) -> bool {
         let mut trial = Trial::of_calls(self.explainer, self.variant.definition, self.scratch);
-        let mut agreements = 0;
-        for number in 0..super::witness::ORDERED_ROUNDS {
+        let mut doubt = trial.doubt();
+        for number in 0..=VARIED_ROUNDS + 1 {
             for case in trial.round(number).into_iter().flat_map(|round| round.reaching(self.site))
             {
-                match trial.result(case, self.variant).0 {
-                    Ok(outline) if case.outcome.as_ref() != Ok(&outline) => return false,
-                    Ok(outline) => agreements += usize::from(!outline.has_gaps),
-                    Err(_) => {}
+                let (outline, steps) = trial.result(case, self.variant);
+                if outline.is_ok() && outline != case.outcome {
+                    return false;
                 }
-                if agreements == AGREEMENTS {
-                    return true;
-                }
+                doubt.lessen(case, steps);
+            }
+            if number + 1 >= VARIED_ROUNDS && doubt.is_gone() {
+                return true;
             }
         }
         false

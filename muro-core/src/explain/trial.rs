@@ -6,8 +6,9 @@ use super::Explainer;
 use super::choices::Tape;
 use super::compare::Outline;
 use super::corpus::{Case, Corpus, Input, Original, Round, Start};
+use super::doubt::Doubt;
 use super::falsify::Claim;
-use super::inputs::{Builder, Built, Stop};
+use super::inputs::{Builder, Built, Constants, Stop};
 use super::observe::Observation;
 use crate::Arena;
 use crate::book::EntryId;
@@ -17,7 +18,11 @@ use crate::kernel::term::{Form, Term};
 use crate::mutate::Mutant;
 
 /// The steps that the original may take on one made-up input.
-const STEPS: i64 = 20_000;
+const STEPS: i64 = 4000;
+/// The further steps for each unit of the largest numeral, which unary code has to count through.
+const STEPS_PER_UNIT: i64 = 16;
+/// The steps for a variation of a call in the book.
+const STEPS_NEAR_A_CALL: i64 = 160_000;
 
 /// What is asked of an entry.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -135,8 +140,8 @@ impl<'t, 'a> Trial<'t, 'a> {
         let all = self.explainer.checked.fuel().steps();
         let own = match input.start {
             _ if input.choices.is_empty() => all,
-            Start::Call(_) => 8 * STEPS,
-            _ => STEPS,
+            Start::Call(_) => STEPS_NEAR_A_CALL,
+            _ => STEPS + STEPS_PER_UNIT * self.constants().largest_numeral(),
         };
         all.min(own + 4 * self.corpus().base_cost())
     }
@@ -144,6 +149,14 @@ impl<'t, 'a> Trial<'t, 'a> {
     /// The steps for a mutant, which may be slower than the original but need not end.
     pub fn steps_against(&self, case: &Case) -> i64 {
         self.steps_for(&case.input).max(4 * case.steps)
+    }
+
+    fn constants(&self) -> &'t Constants<'t> {
+        self.explainer.study(self.entry).constants()
+    }
+
+    pub fn doubt(&self) -> Doubt {
+        Doubt::new(self.constants().is_sharp)
     }
 
     pub fn corpus(&self) -> &'t Corpus {
@@ -205,7 +218,7 @@ impl<'s> Player<'s> {
 
 impl Original for Trial<'_, '_> {
     fn calls(&self) -> usize {
-        self.explainer.study(self.entry).constants().calls.len()
+        self.constants().calls.len()
     }
 
     fn run(&mut self, input: &Input) -> Case {
@@ -219,7 +232,7 @@ impl Original for Trial<'_, '_> {
             let (steps, partial) = (player.steps_taken(), player.builder.partial);
             let input = Input { choices: std::mem::take(&mut player.builder.tape.made), ..*input };
             drop(player);
-            Case { input, outcome, steps, reach: trace.take(), partial }
+            Case { input, outcome, steps, reach: trace.take(), partial, is_telling: false }
         })
     }
 }

@@ -3,24 +3,33 @@
 use super::choices::{Random, simpler, size};
 use super::compare::clash_between;
 use super::corpus::{Case, Input, Original, Plan, Source, Start};
+use super::doubt::Doubt;
 use super::trial::Trial;
 use super::{Explainer, shown};
 use crate::kernel::program::Variant;
 use crate::mutate::Mutant;
-use crate::syntax::Mode;
+use crate::syntax::{Mode, NodeId};
 
 pub(super) const ROUNDS: &[Plan] = &[
     (Source::BySize, 8),
-    (Source::BySize, 56),
+    (Source::BySize, 24),
+    (Source::BySize, 48),
+    (Source::Edits, 48),
+    (Source::Calls, 64),
     (Source::BySize, 96),
-    (Source::BySize, 160),
+    (Source::Sweeps, 256),
+    (Source::Edits, 128),
+    (Source::BySize, 256),
     (Source::Calls, 256),
-    (Source::BySize, 1024),
     (Source::Edits, 512),
-    (Source::Edits, 1536),
+    (Source::Sweeps, 1024),
+    (Source::BySize, 768),
+    (Source::Edits, 1024),
 ];
 /// How many of the rounds count through the inputs from the smallest on, with none left out.
-pub(super) const ORDERED_ROUNDS: usize = 4;
+const ORDERED_ROUNDS: usize = 3;
+/// How many rounds it takes to have tried both small inputs and larger ones.
+pub(super) const VARIED_ROUNDS: usize = 4;
 
 /// The steps that a mutant may take in one round.
 const STEPS_PER_ROUND: i64 = 300_000;
@@ -78,45 +87,62 @@ struct Hunt<'t, 'a> {
     seen: usize,
     /// Whether each comparison so far showed two whole values to be equal.
     all_equal: bool,
+    doubt: Doubt,
     steps_left: i64,
 }
 
 impl Explainer<'_> {
     /// Looks for a small call on which a mutant that checks differs from the original.
     pub fn witness(&self, mutant: &Mutant) -> Search {
-        let (entry, site) = (mutant.def, mutant.site.id);
         self.with_variant(mutant, |variant, scratch| {
-            let trial = Trial::of_calls(self, entry, scratch);
-            let mut hunt =
-                Hunt { trial, variant, best: None, seen: 0, all_equal: true, steps_left: 0 };
-            let (mut tried, mut number, mut near) = (0, 0, Vec::new());
-            while let Some(round) = hunt.trial.round(number) {
-                (tried, number) = (tried + round.inputs, number + 1);
-                hunt.refuel();
-                near.extend(round.reaching(site).map(|case| &case.input));
-                if round.reaching(site).any(|case| hunt.try_case(case)) && hunt.is_content() {
-                    return hunt.finish(number > ORDERED_ROUNDS, tried);
-                }
-                if round.is_complete && hunt.all_equal {
-                    return Search::Same { inputs: tried };
-                }
-            }
-            let mut random = Random(0);
-            hunt.refuel();
-            for _ in 0..if near.is_empty() { 0 } else { OWN_EDITS } {
-                let case = hunt.trial.run(&near[random.below(near.len())].edited(&mut random));
-                hunt.steps_left -= case.steps;
-                tried += usize::from(case.outcome.is_ok());
-                if case.reach.contains(&site) && hunt.try_case(&case) || hunt.steps_left < 0 {
-                    break;
-                }
-            }
-            hunt.finish(true, tried)
+            let trial = Trial::of_calls(self, mutant.def, scratch);
+            let (doubt, best) = (trial.doubt(), None);
+            Hunt { trial, variant, best, seen: 0, all_equal: true, doubt, steps_left: 0 }
+                .search(mutant.site.id)
         })
     }
 }
 
 impl Hunt<'_, '_> {
+    fn search(mut self, site: NodeId) -> Search {
+        let (mut tried, mut number, mut near) = (0, 0, Vec::new());
+        while let Some(round) = self.trial.round(number) {
+            (tried, number) = (tried + round.inputs, number + 1);
+            self.refuel();
+            self.doubt.lessen_for(round);
+            near.extend(round.reaching(site).map(|case| &case.input));
+            if round.reaching(site).any(|case| self.try_case(case)) && self.is_content() {
+                return self.finish(number > ORDERED_ROUNDS, tried);
+            }
+            if round.is_complete && self.all_equal {
+                return Search::Same { inputs: tried };
+            }
+            // The book's own calls are always tried, and finite inputs are seen to their end.
+            if number > VARIED_ROUNDS && self.doubt.is_gone() && !round.may_complete {
+                return self.finish(true, tried);
+            }
+        }
+        if !near.is_empty() {
+            tried += self.try_edits(&near, site);
+        }
+        self.finish(true, tried)
+    }
+
+    /// Tries edits of the inputs that reach this very mutant, and says how many.
+    fn try_edits(&mut self, near: &[&Input], site: NodeId) -> usize {
+        let (mut random, mut tried) = (Random(0), 0);
+        self.refuel();
+        for _ in 0..OWN_EDITS {
+            let case = self.trial.run(&near[random.below(near.len())].edited(&mut random));
+            self.steps_left -= case.steps;
+            tried += usize::from(case.outcome.is_ok());
+            if case.reach.contains(&site) && self.try_case(&case) || self.steps_left < 0 {
+                break;
+            }
+        }
+        tried
+    }
+
     fn refuel(&mut self) {
         self.steps_left = STEPS_PER_ROUND + 32 * self.trial.corpus().base_cost();
     }
@@ -141,6 +167,7 @@ impl Hunt<'_, '_> {
         let expected = case.outcome.as_ref().ok()?;
         let (outline, steps) = self.trial.result(case, self.variant);
         self.steps_left -= steps;
+        self.doubt.lessen(case, steps);
         self.all_equal &= outline.as_ref() == Ok(expected) && !expected.has_gaps;
         if outline.ok()? == *expected {
             return None;

@@ -2,6 +2,7 @@
 
 mod calls;
 mod evaluate;
+mod explain;
 mod generate;
 mod imports_alone;
 mod library;

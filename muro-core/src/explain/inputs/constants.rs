@@ -11,7 +11,7 @@ use crate::kernel::Fuel;
 use crate::kernel::machine::Machine;
 use crate::kernel::program::Program;
 use crate::kernel::term::{Form, Term};
-use crate::primitive::{Literal, Prim, Width};
+use crate::primitive::{Literal, Prim, Rule, Width};
 use crate::syntax::Mode;
 
 /// How many entries are read below an entry, and how many above it.
@@ -20,6 +20,8 @@ const NEIGHBOURS: usize = 32;
 const NODES: usize = 4096;
 /// How many things of one kind are kept.
 const KEPT: usize = 48;
+/// The largest numeral that unary code is given the steps for.
+const COUNTABLE: u64 = 4096;
 /// The longest text that is made up or edited.
 const LONGEST: usize = 300;
 
@@ -35,6 +37,10 @@ pub(crate) struct Constants<'a> {
     pub functions: Vec<EntryId>,
     /// The closed arguments to which the entry is applied.
     pub calls: Vec<&'a [Term<'a>]>,
+    /// Whether the entry's own code, or what it uses, has an operation on words or texts, a large
+    /// numeral, or a function or stream as an argument.
+    pub is_sharp: bool,
+    largest_numeral: u64,
     /// For `Nat`, and then for each width.
     numbers: [OnceLock<Vec<u64>>; 5],
     pieces: OnceLock<Vec<Vec<u8>>>,
@@ -44,9 +50,10 @@ impl<'a> Constants<'a> {
     pub fn around(program: &'a Program<'a>, entry: EntryId) -> Self {
         let graph = &program.graph;
         let mut entries = nearest(entry, |id| graph.names(id));
+        let below = entries.len();
         entries.extend(nearest(entry, |id| graph.users(id)).into_iter().skip(1));
         let (mut constants, arena) = (Self::default(), Arena::new());
-        for id in distinct(entries) {
+        for (at, id) in distinct(entries).into_iter().enumerate() {
             let Some(definition) = program.book.definition(id) else { continue };
             let body = &program.bodies[id.0 as usize];
             if body.arity > 0 && id != entry && definition.mode != Mode::Evidence {
@@ -55,18 +62,27 @@ impl<'a> Constants<'a> {
             if program.book.file_of(id).origin == Origin::Prelude {
                 continue;
             }
-            if body.arity == 0 && body.term.form != Form::Prim(Prim::Refl) {
+            // What a proof says is in its type.
+            let is_proof = definition.mode == Mode::Evidence;
+            if body.arity == 0 && !is_proof {
                 constants.compute(&mut Machine::new(&arena, program, Fuel(2)), id);
             }
-            constants.read(body.term, entry);
-            constants.read(program.item(id).ty, entry);
+            let is_sharp = constants.read(program.item(id).ty, entry)
+                | (!is_proof && constants.read(body.term, entry));
+            constants.is_sharp |= is_sharp && at < below;
         }
         constants.naturals = distinct(constants.naturals);
+        let countable = constants.naturals.iter().copied().filter(|&number| number <= COUNTABLE);
+        constants.largest_numeral = countable.max().unwrap_or(0);
         constants.words = distinct(constants.words);
         constants.texts = distinct(constants.texts);
         constants.calls.truncate(KEPT);
         constants.data.truncate(4 * KEPT);
         constants
+    }
+
+    pub fn largest_numeral(&self) -> i64 {
+        self.largest_numeral as i64
     }
 
     /// Adds the value of a closed definition, such as a bound that is worked out.
@@ -86,12 +102,15 @@ impl<'a> Constants<'a> {
         }
     }
 
-    fn read(&mut self, term: &'a Term<'a>, entry: EntryId) {
+    /// Keeps what a term offers, and says whether it is sharp.
+    fn read(&mut self, term: &'a Term<'a>, entry: EntryId) -> bool {
+        let mut any_sharp = false;
         // Each term comes with whether it lies inside a closed term that is already kept.
         let mut pending = vec![(term, false)];
         for _ in 0..NODES {
             let Some((term, mut kept)) = pending.pop() else { break };
             let (head, arguments) = term.spine();
+            any_sharp |= is_sharp(term);
             match (head.form, head.parts) {
                 (Form::Literal, _) => self.add(term.literal()),
                 (Form::Prim(Prim::ToU8 | Prim::ToU32 | Prim::ToU64 | Prim::ToI64), [number])
@@ -113,6 +132,7 @@ impl<'a> Constants<'a> {
             }
             pending.extend(term.parts.iter().take(NODES).rev().map(|part| (part, kept)));
         }
+        any_sharp
     }
 
     /// The numerals to try, or the bits of the words, the likeliest first.
@@ -130,7 +150,8 @@ impl<'a> Constants<'a> {
     fn numerals(&self) -> Vec<u64> {
         let others = self.words.iter().copied().chain(self.lengths()).filter(|&n| n <= 1 << 16);
         let known = with_neighbours(self.naturals.iter().copied().chain(others));
-        distinct((0..4).chain(known).chain(4..=12).chain([16, 33, 65, 257]))
+        let beyond_widths = [16, 33, 65, 257].into_iter().filter(|_| self.is_sharp);
+        distinct((0..4).chain(known).chain(4..=9).chain(beyond_widths))
     }
 
     fn bit_patterns(&self, width: Width) -> Vec<u64> {
@@ -194,6 +215,15 @@ fn nearest<'g>(entry: EntryId, next: impl Fn(EntryId) -> &'g [EntryId]) -> Vec<E
         at += 1;
     }
     found
+}
+
+fn is_sharp(term: &Term) -> bool {
+    match (term.form, term.parts) {
+        (Form::Prim(prim), _) => matches!(prim.rule(), Rule::Operation(..) | Rule::Fold(_)),
+        (Form::Literal, _) => matches!(term.literal(), Literal::Nat(4..)),
+        (Form::Lambda, [domain, _]) => matches!(domain.form, Form::Pi | Form::Prim(Prim::Stream)),
+        _ => false,
+    }
 }
 
 /// Whether a term has no free variable, and is small enough to be worth a look.

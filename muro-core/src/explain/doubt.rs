@@ -1,0 +1,36 @@
+//! When to stop looking for a difference. A search that finds none costs a hundred times one that
+//! does, so it ends once the mutant has agreed with the original often enough.
+
+use super::corpus::{Case, Round};
+
+/// The agreements after which code that only takes data apart is taken to be unchanged.
+const PLAIN: i64 = 96;
+/// The same for code that may single out one input among many, as a test against a constant does.
+const SHARP: i64 = 1024;
+/// So many steps count as one agreement, whatever came of them.
+const STEPS: i64 = 400;
+
+/// What is left of the doubt that a mutant is the same function as the original.
+pub(super) struct Doubt {
+    steps: i64,
+}
+
+impl Doubt {
+    pub fn new(is_sharp: bool) -> Self {
+        Self { steps: STEPS * if is_sharp { SHARP } else { PLAIN } }
+    }
+
+    /// Notes that the mutant took so many steps on a case and showed no difference.
+    pub fn lessen(&mut self, case: &Case, steps: i64) {
+        self.steps -= if case.is_telling { steps.max(STEPS) } else { steps / 2 };
+    }
+
+    /// Notes the steps that the original took on a round's slow inputs, reached or not.
+    pub fn lessen_for(&mut self, round: &Round) {
+        self.steps -= (round.steps - STEPS * round.inputs as i64).max(0);
+    }
+
+    pub fn is_gone(&self) -> bool {
+        self.steps <= 0
+    }
+}
