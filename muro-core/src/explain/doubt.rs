@@ -4,7 +4,7 @@
 use super::corpus::{Case, Round};
 
 /// The agreements after which code that only takes data apart is taken to be unchanged.
-const PLAIN: i64 = 96;
+const PLAIN: i64 = 64;
 /// The same for code that may single out one input among many, as a test against a constant does.
 const SHARP: i64 = 1024;
 /// So many steps count as one agreement, whatever came of them.
@@ -13,11 +13,13 @@ const STEPS: i64 = 400;
 /// What is left of the doubt that a mutant is the same function as the original.
 pub(super) struct Doubt {
     steps: i64,
+    /// The most nodes that a round has reached. More code leaves more room for a difference.
+    nodes: i64,
 }
 
 impl Doubt {
     pub fn new(is_sharp: bool) -> Self {
-        Self { steps: STEPS * if is_sharp { SHARP } else { PLAIN } }
+        Self { steps: STEPS * if is_sharp { SHARP } else { PLAIN }, nodes: 0 }
     }
 
     /// Notes that the mutant took so many steps on a case and showed no difference.
@@ -25,12 +27,13 @@ impl Doubt {
         self.steps -= if case.is_telling { steps.max(STEPS) } else { steps / 2 };
     }
 
-    /// Notes the steps that the original took on a round's slow inputs, reached or not.
-    pub fn lessen_for(&mut self, round: &Round) {
+    /// Notes how much code a round reaches, and the steps of its slow inputs, reached or not.
+    pub fn begin(&mut self, round: &Round) {
+        self.nodes = self.nodes.max(round.nodes() as i64);
         self.steps -= (round.steps - STEPS * round.inputs as i64).max(0);
     }
 
     pub fn is_gone(&self) -> bool {
-        self.steps <= 0
+        self.steps + 2 * STEPS * self.nodes <= 0
     }
 }

@@ -152,8 +152,9 @@ impl<T, F: for<'s> Fn(&mut Machine<'s>, EntryId, Claim<'s>) -> T> Search<'_, '_,
         let mut trial = Trial::of_calls(self.explainer, self.variant.definition, self.scratch);
         let mut doubt = trial.doubt();
         for number in 0..=VARIED_ROUNDS + 1 {
-            for case in trial.round(number).into_iter().flat_map(|round| round.reaching(self.site))
-            {
+            let Some(round) = trial.round(number) else { break };
+            doubt.begin(round);
+            for case in round.reaching(self.site) {
                 let (outline, steps) = trial.result(case, self.variant);
                 if outline.is_ok() && outline != case.outcome {
                     return false;

@@ -39,7 +39,9 @@ const OWN_EDITS: usize = 512;
 const SHRINKS: usize = 1000;
 /// A call that takes no more steps than these is within the reference's depth of 2000.
 pub(super) const SHALLOW_STEPS: i64 = 4000;
-/// How many poor witnesses are seen before the best of them is settled for.
+/// How many times its own steps it takes to confirm a call and put it into words.
+const CONFIRMING: i64 = 32;
+/// How many poor witnesses are seen before the best is settled for. A slow one counts for several.
 const PATIENCE: usize = 12;
 
 /// A call on which a mutant differs from the original. All of it is Muro text.
@@ -109,13 +111,13 @@ impl Hunt<'_, '_> {
         while let Some(round) = self.trial.round(number) {
             (tried, number) = (tried + round.inputs, number + 1);
             self.refuel();
-            self.doubt.lessen_for(round);
+            self.doubt.begin(round);
             near.extend(round.reaching(site).map(|case| &case.input));
             if round.reaching(site).any(|case| self.try_case(case)) && self.is_content() {
                 return self.finish(number > ORDERED_ROUNDS, tried);
             }
-            if round.is_complete && self.all_equal {
-                return Search::Same { inputs: tried };
+            if let Some(inputs) = round.total.filter(|_| self.all_equal) {
+                return Search::Same { inputs };
             }
             // The book's own calls are always tried, and finite inputs are seen to their end.
             if number > VARIED_ROUNDS && self.doubt.is_gone() && !round.may_complete {
@@ -154,7 +156,7 @@ impl Hunt<'_, '_> {
     /// Tries the mutant on a case, and says whether to stop for now.
     fn try_case(&mut self, case: &Case) -> bool {
         if let Some(found) = self.difference(case) {
-            self.seen += 1;
+            self.seen += 1 + (case.steps / SHALLOW_STEPS) as usize;
             if self.best.as_ref().is_none_or(|best| found.flaws < best.flaws) {
                 self.best = Some(found);
             }
@@ -172,6 +174,7 @@ impl Hunt<'_, '_> {
         if outline.ok()? == *expected {
             return None;
         }
+        self.steps_left -= CONFIRMING * case.steps;
         let witness = self.trial.confirm(case, self.variant)?;
         let unwritable = !self.trial.explainer.holds(&witness.statement(), self.trial.scratch);
         let flaws = (unwritable, (case.steps - SHALLOW_STEPS).max(0));

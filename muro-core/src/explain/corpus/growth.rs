@@ -23,6 +23,8 @@ const DEAREST: i64 = 100_000;
 #[derive(Default)]
 pub(super) struct Growth {
     by_size: Frontier,
+    /// How many well-typed inputs that has given.
+    counted: usize,
     by_call: Vec<Frontier>,
     partial: bool,
     /// The inputs worth editing, each with a way through the code of its own.
@@ -31,7 +33,8 @@ pub(super) struct Growth {
     /// For each node that was reached, in order of discovery, the seeds that reach it.
     seeds_by_node: Vec<Vec<u32>>,
     nodes: FxHashMap<NodeId, usize>,
-    edited: FxHashSet<u64>,
+    /// The inputs so far, which an edit need not repeat.
+    seen: FxHashSet<u64>,
     /// Seeds that are still to be swept, with the place and the option to go on from.
     sweeps: VecDeque<(usize, usize, u16)>,
     /// How often each result has come up.
@@ -55,6 +58,7 @@ impl Growth {
                 Source::Sweeps => self.sweep(original),
             };
             let Some(case) = case else { continue };
+            self.seen.insert(FxBuildHasher.hash_one(&case.input));
             round.steps += case.steps;
             let base_cost = *corpus.base_cost.get_or_init(|| case.steps.min(DEAREST));
             self.partial |= case.partial || case.outcome == Err(Stop::Unknown);
@@ -67,7 +71,8 @@ impl Growth {
             }
         }
         round.may_complete = !self.partial;
-        round.is_complete = round.may_complete && self.by_size.is_empty();
+        self.counted += if source == Source::BySize { round.inputs } else { 0 };
+        round.total = (round.may_complete && self.by_size.is_empty()).then_some(self.counted);
         round
     }
 
@@ -123,7 +128,7 @@ impl Growth {
 
     fn run_once(&mut self, input: &Input, original: &mut dyn Original) -> Option<Case> {
         let case = original.run(input);
-        self.edited.insert(FxBuildHasher.hash_one(&case.input)).then_some(case)
+        (!self.seen.contains(&FxBuildHasher.hash_one(&case.input))).then_some(case)
     }
 }
 

@@ -73,13 +73,17 @@ pub(super) struct Round {
     pub inputs: usize,
     /// The steps that the original took, also on those that were not.
     pub steps: i64,
-    /// Whether the rounds so far hold every input that there is.
-    pub is_complete: bool,
-    /// Whether later rounds still could.
+    /// How many inputs there are, if the rounds so far hold them all.
+    pub total: Option<usize>,
+    /// Whether later rounds still could hold them all.
     pub may_complete: bool,
 }
 
 impl Round {
+    pub fn nodes(&self) -> usize {
+        self.reaching.len()
+    }
+
     pub fn reaching(&self, node: NodeId) -> impl Iterator<Item = &Case> {
         self.reaching.get(&node).into_iter().flatten().map(|&at| &self.cases[at as usize])
     }
@@ -114,7 +118,7 @@ impl Corpus {
     /// The round with this number, unless there is none. All earlier ones must have been asked for.
     pub fn round(&self, number: usize, original: &mut dyn Original) -> Option<&Round> {
         let before = number.checked_sub(1).map(|before| self.rounds.get(before)?.get());
-        if before.is_some_and(|before| before.is_none_or(|round| round.is_complete)) {
+        if before.is_some_and(|before| before.is_none_or(|round| round.total.is_some())) {
             return None;
         }
         Some(self.rounds.get(number)?.get_or_init(|| {

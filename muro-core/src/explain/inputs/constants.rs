@@ -11,7 +11,7 @@ use crate::kernel::Fuel;
 use crate::kernel::machine::Machine;
 use crate::kernel::program::Program;
 use crate::kernel::term::{Form, Term};
-use crate::primitive::{Literal, Prim, Rule, Width};
+use crate::primitive::{Literal, Prim, Rule};
 use crate::syntax::Mode;
 
 /// How many entries are read below an entry, and how many above it.
@@ -19,18 +19,22 @@ const NEIGHBOURS: usize = 32;
 /// How many nodes of one type or body are read.
 const NODES: usize = 4096;
 /// How many things of one kind are kept.
-const KEPT: usize = 48;
+pub(super) const KEPT: usize = 48;
 /// The largest numeral that unary code is given the steps for.
 const COUNTABLE: u64 = 4096;
+/// The longest literal that is used as an input.
+const LONGEST_LITERAL: usize = 4096;
 /// The longest text that is made up or edited.
-const LONGEST: usize = 300;
+pub(super) const LONGEST: usize = 300;
 
 /// What is written in an entry, in those that it uses, and in those that use it, nearest first.
 #[derive(Default)]
 pub(crate) struct Constants<'a> {
-    naturals: Vec<u64>,
-    words: Vec<u64>,
-    texts: Vec<Vec<u8>>,
+    pub(super) naturals: Vec<u64>,
+    pub(super) words: Vec<u64>,
+    pub(super) texts: Vec<Vec<u8>>,
+    /// Closed terms whose values are still to be added to those.
+    computed: Vec<&'a Term<'a>>,
     /// Closed terms that a constructor heads, with their data types.
     pub data: Vec<(EntryId, &'a Term<'a>)>,
     /// The definitions that take arguments.
@@ -42,8 +46,8 @@ pub(crate) struct Constants<'a> {
     pub is_sharp: bool,
     largest_numeral: u64,
     /// For `Nat`, and then for each width.
-    numbers: [OnceLock<Vec<u64>>; 5],
-    pieces: OnceLock<Vec<Vec<u8>>>,
+    pub(super) numbers: [OnceLock<Vec<u64>>; 5],
+    pub(super) pieces: OnceLock<Vec<Vec<u8>>>,
 }
 
 impl<'a> Constants<'a> {
@@ -52,7 +56,7 @@ impl<'a> Constants<'a> {
         let mut entries = nearest(entry, |id| graph.names(id));
         let below = entries.len();
         entries.extend(nearest(entry, |id| graph.users(id)).into_iter().skip(1));
-        let (mut constants, arena) = (Self::default(), Arena::new());
+        let mut constants = Self::default();
         for (at, id) in distinct(entries).into_iter().enumerate() {
             let Some(definition) = program.book.definition(id) else { continue };
             let body = &program.bodies[id.0 as usize];
@@ -65,12 +69,13 @@ impl<'a> Constants<'a> {
             // What a proof says is in its type.
             let is_proof = definition.mode == Mode::Evidence;
             if body.arity == 0 && !is_proof {
-                constants.compute(&mut Machine::new(&arena, program, Fuel(2)), id);
+                constants.computed.push(body.term);
             }
             let is_sharp = constants.read(program.item(id).ty, entry)
                 | (!is_proof && constants.read(body.term, entry));
             constants.is_sharp |= is_sharp && at < below;
         }
+        constants.compute(program);
         constants.naturals = distinct(constants.naturals);
         let countable = constants.naturals.iter().copied().filter(|&number| number <= COUNTABLE);
         constants.largest_numeral = countable.max().unwrap_or(0);
@@ -85,10 +90,16 @@ impl<'a> Constants<'a> {
         self.largest_numeral as i64
     }
 
-    /// Adds the value of a closed definition, such as a bound that is worked out.
-    fn compute(&mut self, machine: &mut Machine, id: EntryId) {
-        if let Ok(Some(literal)) = machine.definition(id).and_then(|to| machine.as_literal(to)) {
-            self.add(literal);
+    /// Adds the values of closed definitions and operations, such as a bound that is worked out.
+    fn compute(&mut self, program: &Program<'a>) {
+        let arena = Arena::new();
+        for term in std::mem::take(&mut self.computed).into_iter().take(KEPT) {
+            let mut machine = Machine::new(&arena, program, Fuel(2));
+            if let Ok(Some(literal)) =
+                machine.eval(term, None).and_then(|to| machine.as_literal(to))
+            {
+                self.add(literal);
+            }
         }
     }
 
@@ -96,6 +107,7 @@ impl<'a> Constants<'a> {
         match literal {
             Literal::Nat(number) => self.naturals.push(number),
             Literal::Word(_, bits) => self.words.push(bits),
+            _ if literal.size() > LONGEST_LITERAL => {}
             Literal::String(text) => self.texts.push(text.into()),
             Literal::Bytes(octets) => self.texts.push(octets.into()),
             Literal::Big(_) | Literal::Atom(_) => {}
@@ -121,6 +133,9 @@ impl<'a> Constants<'a> {
                     }
                     continue;
                 }
+                (Form::Prim(prim), _) if is_operation(prim) && self.computed.len() < KEPT => {
+                    self.computed.extend(is_closed(term).then_some(term));
+                }
                 (Form::Constructor(_, data), _) if !kept && !arguments.is_empty() => {
                     kept = is_closed(term);
                     self.data.extend(kept.then_some((data, term)));
@@ -133,73 +148,6 @@ impl<'a> Constants<'a> {
             pending.extend(term.parts.iter().take(NODES).rev().map(|part| (part, kept)));
         }
         any_sharp
-    }
-
-    /// The numerals to try, or the bits of the words, the likeliest first.
-    pub fn numbers(&self, width: Option<Width>) -> &[u64] {
-        self.numbers[width.map_or(0, |width| 1 + width as usize)].get_or_init(|| match width {
-            None => self.numerals(),
-            Some(width) => self.bit_patterns(width),
-        })
-    }
-
-    fn lengths(&self) -> impl Iterator<Item = u64> {
-        self.texts.iter().map(|text| text.len() as u64)
-    }
-
-    fn numerals(&self) -> Vec<u64> {
-        let others = self.words.iter().copied().chain(self.lengths()).filter(|&n| n <= 1 << 16);
-        let known = with_neighbours(self.naturals.iter().copied().chain(others));
-        let beyond_widths = [16, 33, 65, 257].into_iter().filter(|_| self.is_sharp);
-        distinct((0..4).chain(known).chain(4..=9).chain(beyond_widths))
-    }
-
-    fn bit_patterns(&self, width: Width) -> Vec<u64> {
-        let (top, is_octet) = (1 << (width.bits() - 1), width == Width::U8);
-        let octets = self.texts.iter().flatten().filter(|_| is_octet).map(|&octet| octet.into());
-        let written = self.words.iter().chain(&self.naturals).copied();
-        let written = written.filter(|&bits| width.wrap(bits) == bits);
-        let known = with_neighbours(written.clone().chain(octets).chain(self.lengths()));
-        let extremes = [u64::MAX, 3, top, top - 1, 0x0123_4567_89ab_cdef, u64::MAX - 1, top + 1];
-        let few = || written.clone().take(6);
-        let combined =
-            few().flat_map(|a| few().flat_map(move |b| [a.wrapping_add(b), a.wrapping_mul(b)]));
-        let negated = known.iter().take(KEPT / 2).map(|bits| bits.wrapping_neg());
-        let powers =
-            [4, 7, 8, 15, 16, 24, 31, 32, 48].into_iter().flat_map(|n| [1 << n, (1 << n) - 1]);
-        let rest = 4..if is_octet { 256 } else { 12 };
-        let all = (0..3).chain(known.iter().copied()).chain(extremes).chain(negated);
-        distinct(all.chain(combined).chain(powers).chain(rest).map(|bits| width.wrap(bits)))
-    }
-
-    /// What strings and bytes are put together from.
-    pub fn pieces(&self) -> &[Vec<u8>] {
-        self.pieces.get_or_init(|| {
-            let texts = || self.texts.iter().take(KEPT / 2);
-            let written = self.words.iter().filter_map(|&bits| u8::try_from(bits).ok());
-            let marks = texts().flatten().copied().filter(|octet| !octet.is_ascii_alphanumeric());
-            let octets = distinct(written.chain(marks));
-            let near =
-                octets.iter().flat_map(|octet| [octet.wrapping_sub(1), octet.wrapping_add(1)]);
-            let short = || texts().filter(|text| text.len() <= LONGEST);
-            let parts = short().flat_map(|text| text.split(|octet| !octet.is_ascii_alphanumeric()));
-            let lengths = with_neighbours(self.words.iter().chain(&self.naturals).copied());
-            let runs = lengths.iter().filter(|&&length| length <= LONGEST as u64).take(KEPT / 4);
-
-            let mut pieces = vec![b"a".to_vec()];
-            pieces.extend(octets.iter().map(|&octet| vec![octet]));
-            pieces.extend(texts().cloned());
-            pieces.extend(near.chain(*b"b0\0\xff").map(|octet| vec![octet]));
-            pieces.extend(parts.take(KEPT).chain(["é".as_bytes()]).map(<[u8]>::to_vec));
-            pieces
-                .extend(runs.map(|&length| (b'a'..=b'z').cycle().take(length as usize).collect()));
-            if octets.iter().any(u8::is_ascii_digit) {
-                let large = lengths.iter().filter(|&&number| number > 9).take(KEPT / 2);
-                pieces.extend(large.map(|number| number.to_string().into_bytes()));
-            }
-            pieces.retain(|piece| !piece.is_empty());
-            distinct(pieces)
-        })
     }
 }
 
@@ -217,9 +165,13 @@ fn nearest<'g>(entry: EntryId, next: impl Fn(EntryId) -> &'g [EntryId]) -> Vec<E
     found
 }
 
+fn is_operation(prim: Prim) -> bool {
+    matches!(prim.rule(), Rule::Operation(..) | Rule::Fold(_))
+}
+
 fn is_sharp(term: &Term) -> bool {
     match (term.form, term.parts) {
-        (Form::Prim(prim), _) => matches!(prim.rule(), Rule::Operation(..) | Rule::Fold(_)),
+        (Form::Prim(prim), _) => is_operation(prim),
         (Form::Literal, _) => matches!(term.literal(), Literal::Nat(4..)),
         (Form::Lambda, [domain, _]) => matches!(domain.form, Form::Pi | Form::Prim(Prim::Stream)),
         _ => false,
@@ -235,14 +187,7 @@ fn is_closed<'a>(term: &'a Term<'a>) -> bool {
     })
 }
 
-fn with_neighbours(numbers: impl Iterator<Item = u64>) -> Vec<u64> {
-    let near = |&number: &u64| [number.saturating_sub(1), number.saturating_add(1)];
-    let numbers = distinct(numbers);
-    let kept = numbers.iter().take(KEPT);
-    distinct(kept.clone().copied().chain(kept.flat_map(near)))
-}
-
-fn distinct<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+pub(super) fn distinct<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = FxHashSet::default();
     items.into_iter().filter(|item| seen.insert(item.clone())).collect()
 }

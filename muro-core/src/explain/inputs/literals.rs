@@ -31,6 +31,7 @@ impl<'a> Builder<'a> {
                 Literal::Word(width, self.number(Some(width)))
             }
         };
+        self.machine().spend(literal.size() / 32)?;
         let literal = Kind::Literal(self.machine().arena.alloc(literal));
         Ok(self.binding(Form::Literal, literal, &[]))
     }

@@ -4,6 +4,7 @@ mod constants;
 mod data;
 mod functions;
 mod literals;
+mod pools;
 
 pub(super) use constants::Constants;
 pub(super) use data::constructor_order;
@@ -21,6 +22,11 @@ use crate::syntax::{Expr, Kind};
 
 /// How deeply an input may nest.
 const DEEPEST: u32 = 128;
+
+/// How many arguments one input may have.
+const MOST_ARGUMENTS: u32 = 128;
+/// How many binders ahead a hypothesis may fix a variable.
+const LOOKAHEAD: u32 = 16;
 
 /// Why a list of choices gives no input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +65,7 @@ pub(super) struct Builder<'a> {
     scope: Vec<Option<Type<'a>>>,
     env: Env<'a>,
     depth: u32,
+    arguments_left: u32,
 }
 
 impl<'a> Builder<'a> {
@@ -74,6 +81,7 @@ impl<'a> Builder<'a> {
             scope: Vec::new(),
             env: None,
             depth: 0,
+            arguments_left: MOST_ARGUMENTS,
         }
     }
 
@@ -133,6 +141,7 @@ impl<'a> Builder<'a> {
         env: Env<'a>,
         model: Model<'a>,
     ) -> Built<(Term<'a>, Type<'a>)> {
+        self.arguments_left = self.arguments_left.checked_sub(1).ok_or(Stop::Unknown)?;
         let argument = match self.dictated(pi, env)? {
             Some(value) => self.normal_form(value)?,
             None => {
@@ -155,7 +164,7 @@ impl<'a> Builder<'a> {
 
     /// The one value of a variable `y` that can meet a later hypothesis such as `{f x ≡ just y}`.
     fn dictated(&mut self, pi: &'a Term<'a>, env: Env<'a>) -> Built<Option<&'a Thunk<'a>>> {
-        for (between, later) in (0..).zip(pi.parts[1].leading(Form::Pi)) {
+        for (between, later) in (0..LOOKAHEAD).zip(pi.parts[1].leading(Form::Pi)) {
             let (Form::Equation, [_, left, right]) = (later.parts[0].form, later.parts[0].parts)
             else {
                 continue;
