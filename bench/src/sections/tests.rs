@@ -1,0 +1,74 @@
+//! The test binary, `cargo test` and nextest.
+
+use std::fs;
+
+use anyhow::{Context, Result};
+
+use crate::books::Book;
+use crate::site::{self, Site};
+use crate::table::{heading, memory, ratio, row, time};
+use crate::user_crate::{TESTS_RAN, UserCrate};
+use crate::verdicts::{Verdicts, same_on_any_threads};
+
+/// nextest starts a process for each mutant, so larger books would take minutes.
+const MOST_MUTANTS_FOR_NEXTEST: usize = 1000;
+
+pub fn print(site: &Site) -> Result<()> {
+    let has_nextest = site::cargo(&site.folder, &[0]).args(&["nextest", "-V"]).output().is_ok();
+    if !has_nextest {
+        eprintln!("cargo-nextest is not installed, so its column stays empty");
+    }
+    let columns = [
+        "Book",
+        "Test binary",
+        "Against `mutate`",
+        "Memory",
+        "Without the profile line",
+        "`cargo test`",
+        "`--exact`",
+        "nextest",
+    ];
+    heading("Tests", &columns);
+    let [user, plain] = UserCrate::both(site)?;
+    for book in site.books_to_explain() {
+        let (binary, unoptimised) = (user.binary(book)?, plain.binary(book)?);
+        let verdicts = Verdicts::of(site, book, &[])?;
+        let json = || fs::read_to_string(user.folder.join("report.json"));
+        same_on_any_threads("the test binary", |threads| {
+            let flags = ["--json", "report.json", "--test-threads", threads];
+            let printed = user.test(&binary).args(&flags).output()?;
+            let (tests, _) = printed.rsplit_once("finished in").context("no test ran")?;
+            Ok(json()? + tests)
+        })?;
+        verdicts.confirm(&Verdicts::read(&json()?)?, "the test binary")?;
+
+        let killed = verdicts.with("killed").next().context("no mutant is killed")?;
+        let mutate = site.muro(&["mutate", &book.file()]).cost(site.clock)?;
+        let tests = user.test(&binary).cost(site.clock)?;
+        let suits_nextest = has_nextest && verdicts.count() <= MOST_MUTANTS_FOR_NEXTEST;
+        let cells = [
+            time(tests.seconds),
+            ratio(tests.seconds / mutate.seconds),
+            memory(tests.megabytes),
+            site.time(plain.test(&unoptimised))?,
+            site.time(user.cargo(&["test"], book, TESTS_RAN))?,
+            site.time(user.test(&binary).args(&["--exact", killed]))?,
+            if suits_nextest { nextest(site, &user, book, verdicts)? } else { String::new() },
+        ];
+        row(book.name, &cells);
+    }
+    Ok(())
+}
+
+/// Times one run, in which each test also writes its verdict.
+fn nextest(site: &Site, user: &UserCrate, book: &Book, mut verdicts: Verdicts) -> Result<String> {
+    let parts = user.folder.join("nextest.json.d");
+    site::clear(&parts)?;
+    let run = user.cargo(&["nextest", "run", "--no-fail-fast"], book, TESTS_RAN);
+    let cost = run.env("MURO_JSON", "nextest.json").once(site.clock)?;
+
+    let lines = fs::read_dir(parts)?.map(|part| fs::read_to_string(part?.path()));
+    verdicts.0.retain(|_, outcome| !["discarded", "equivalent"].contains(&outcome.as_str()));
+    verdicts.confirm(&Verdicts::read(&lines.collect::<Result<String, _>>()?)?, "nextest")?;
+    Ok(time(cost.seconds))
+}
