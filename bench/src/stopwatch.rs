@@ -33,9 +33,9 @@ pub struct Job {
 }
 
 impl Job {
-    /// The user's settings are not passed on, nor is the place where they build.
+    /// Settings in the environment are not passed on.
     pub fn new(mut command: Command, codes: &'static [i32]) -> Self {
-        let prefixes = ["MURO_", "RAYON_", "RUST_TEST_", "NEXTEST_", "CARGO_TARGET_DIR"];
+        let prefixes = ["MURO_", "RAYON_", "RUST_TEST_", "NEXTEST_"];
         for (key, _) in env::vars_os() {
             if prefixes.iter().any(|prefix| key.to_string_lossy().starts_with(prefix)) {
                 command.env_remove(key);

@@ -49,7 +49,13 @@ impl UserCrate {
 
     /// A cargo command on one book's test target.
     pub fn cargo(&self, command: &[&str], book: &Book, codes: &'static [i32]) -> Job {
-        site::cargo(&self.folder, codes).args(command).args(&["--test", book.name])
+        let cargo = site::cargo(&self.folder, codes).env("CARGO_TARGET_DIR", self.target());
+        cargo.args(command).args(&["--test", book.name])
+    }
+
+    /// Its own target folder, whatever cargo's settings say.
+    pub fn target(&self) -> PathBuf {
+        self.folder.join("target")
     }
 
     pub fn build(&self, book: &Book) -> Job {

@@ -17,7 +17,7 @@ pub fn print(site: &Site) -> Result<()> {
     };
     measure("From an empty target folder", &|user| {
         site::cargo(&user.folder, &[0]).args(&["fetch"]).output()?;
-        site::clear(&user.folder.join("target"))?;
+        site::clear(&user.target())?;
         Ok(user.build(&site.books[0]).once(site.clock)?.seconds)
     })?;
 
