@@ -8,6 +8,8 @@ use muro_harness::ledger::{self, Entry, TABLE};
 use muro_harness::record::{Accepted, SCHEMA};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Key, RawString, Table, Value, value};
 
+use crate::line_ends::LineEnds;
+
 const PREAMBLE: &str = "\
 # Surviving mutants that were reviewed and may stay. `cargo muro accept` edits this file.
 # same: the mutant is the same function. gap: it differs, and no evidence says so yet.
@@ -19,7 +21,7 @@ pub struct LedgerText {
     document: DocumentMut,
     /// In the order of the file. The document is without them.
     rows: Vec<Row>,
-    has_crlf: bool,
+    line_ends: LineEnds,
 }
 
 /// An entry, and how it is written.
@@ -55,7 +57,7 @@ impl LedgerText {
         }
         let row = |(entry, table): (Entry, _)| Row { key: entry.key(), entry, table };
         let rows = entries.into_iter().zip(tables).map(row).collect();
-        Ok(Self { path: path.to_owned(), document, rows, has_crlf: text.contains("\r\n") })
+        Ok(Self { path: path.to_owned(), document, rows, line_ends: LineEnds::of(text.as_bytes()) })
     }
 
     /// Adds an entry beside those of its definition, so that branches seldom add at one place.
@@ -111,9 +113,7 @@ impl LedgerText {
         };
         let tables = self.rows.into_iter().zip(1..).map(placed).collect();
         self.document.insert(TABLE, Item::ArrayOfTables(tables));
-        let text = self.document.to_string().replace("\r\n", "\n");
-        let text = if self.has_crlf { text.replace('\n', "\r\n") } else { text };
-        Ok(files::write_atomic(&self.path, text)?)
+        Ok(files::write_atomic(&self.path, self.line_ends.apply(&self.document.to_string()))?)
     }
 }
 

@@ -3,6 +3,7 @@
 mod commands;
 mod init;
 mod ledger_text;
+mod line_ends;
 mod output;
 mod progress;
 mod report;

@@ -20,11 +20,7 @@ macro_rules! operators {
                 [$($name),*][self as usize]
             }
 
-            /// What it does, in one sentence.
-            pub fn summary(self) -> &'static str {
-                [$($summary),*][self as usize]
             }
-        }
     };
 }
 
@@ -108,7 +104,7 @@ impl Operators {
     }
 
     /// The operators of either set.
-    pub fn union(self, other: Self) -> Self {
+    fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 

@@ -4,14 +4,14 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use muro_core::mutate::Operators;
-use serde::de::{DeserializeOwned, Error as _};
+use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
 use crate::error::Result;
-use crate::message::{Excerpt, Message};
-use crate::results::refuse_newer;
+use crate::record::refuse_newer;
 use crate::settings::Settings;
-use crate::{files, oracle, text};
+use crate::toml_file::parse_toml;
+use crate::{files, oracle};
 
 /// The name of the file, in the project's folder.
 pub const CONFIG_FILE: &str = "muro.toml";
@@ -106,26 +106,4 @@ fn percentage<'de, D: Deserializer<'de>>(input: D) -> Result<Option<f64>, D::Err
         score @ 0.0..=100.0 => Ok(Some(score)),
         _ => Err(D::Error::custom("expected a percentage, from 0 to 100")),
     }
-}
-
-/// Parses the TOML file `name`. An error shows its line, and the key nearest to an unknown one.
-pub fn parse_toml<T: DeserializeOwned>(source: &str, name: &str) -> Result<T> {
-    toml::from_str(source).map_err(|fault| {
-        let excerpt = Excerpt::new(name, source.as_bytes(), fault.span().unwrap_or_default());
-        explain_unknown_key(fault.message())
-            .unwrap_or_else(|| Message::error(fault.message()))
-            .at(excerpt)
-            .into()
-    })
-}
-
-/// Serde gives the known keys only in its message: "unknown field `a`, expected one of `b`, `c`".
-fn explain_unknown_key(message: &str) -> Option<Message> {
-    let (key, expected) = message.strip_prefix("unknown field `")?.rsplit_once("`, expected ")?;
-    let known: Vec<_> = expected.split('`').skip(1).step_by(2).collect();
-    let error = Message::error(format!("unknown key `{key}`"));
-    Some(match text::nearest(key, known.iter().copied()) {
-        Some(nearest) => error.help(format!("did you mean `{nearest}`?")),
-        None => error.help(format!("the keys are {}", known.join(", "))),
-    })
 }

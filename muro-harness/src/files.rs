@@ -2,18 +2,25 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use muro_core::book::{Disk, Sources};
+use muro_core::text::line_after;
 
 use crate::error::{Error, Result};
 
 /// The largest settings file, ledger, list, trace or results file that is read.
 const MAX_BYTES: u64 = 1 << 30;
 
+/// The working directory.
+pub fn working_directory() -> Result<PathBuf> {
+    std::env::current_dir()
+        .map_err(|cause| Error::new(format!("cannot find the working directory: {cause}")))
+}
+
 /// A path as messages show it: from the working directory if it lies beneath it.
 pub fn shown(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    let beneath = path.strip_prefix(here).ok().filter(|rest| !rest.as_os_str().is_empty());
-    beneath.unwrap_or(path).display().to_string()
+    Disk::new(working_directory().unwrap_or_default()).show(path)
 }
 
 /// Reads a UTF-8 file, without its byte order mark. Line ends are left as they are.
@@ -41,8 +48,7 @@ pub fn read_text_from(stream: impl Read, name: &Path) -> Result<String> {
         return Err(too_large(name));
     }
     let mut text = String::from_utf8(bytes).map_err(|fault| {
-        let valid = &fault.as_bytes()[..fault.utf8_error().valid_up_to()];
-        let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
+        let line = line_after(&fault.as_bytes()[..fault.utf8_error().valid_up_to()]);
         Error::io("read", name, format!("line {line} is not UTF-8")).help("save the file as UTF-8")
     })?;
     if text.starts_with('\u{feff}') {

@@ -1,7 +1,7 @@
 //! What to tell the user of a mutant, from stored results alone.
 
 use crate::message::{Excerpt, Message};
-use crate::record::{Accepted, Discard, OracleVerdict, Record, Search, Status};
+use crate::record::{OracleVerdict, Record, Search, Standing, Status};
 use crate::results::{Access, BookInfo};
 use crate::settings::Settings;
 use crate::text::{abbreviate, command, counted, listed};
@@ -12,11 +12,11 @@ const WITNESS_WIDTH: usize = 300;
 
 /// Whether the mutant fails as a test, under its book's settings.
 pub fn fails(record: &Record, settings: &Settings) -> bool {
-    record.is_finding()
-        || (record.status.is_survivor()
-            && record.accepted == Some(Accepted::Gap)
-            && settings.is_strict())
-        || (record.status == Status::KilledByError && settings.requires_counterexample())
+    match record.standing() {
+        Standing::KnownGap => settings.is_strict(),
+        Standing::KilledByError => settings.requires_counterexample(),
+        _ => record.is_finding(),
+    }
 }
 
 /// The place, the change, the cause and the next step.
@@ -63,19 +63,19 @@ pub fn title(record: &Record) -> String {
 
 /// That sentence without its subject.
 pub fn verdict(record: &Record) -> &'static str {
-    match (record.status, record.accepted) {
-        _ if record.passes_by_oracle() => "was killed by an oracle, though not by the evidence",
-        (Status::Killed, _) => "was killed: a statement is false of it",
-        (Status::KilledByError, _) => "only broke a proof: no statement was shown false of it",
-        (Status::OutOfFuel, _) => "was not judged: checking it ran out of fuel",
-        (Status::Equivalent, _) => "is equivalent: it converts with the original",
-        (Status::Discarded, _) if record.discard == Some(Discard::Termination) => {
-            "was discarded: it may not terminate"
+    match record.standing() {
+        Standing::Killed => "was killed: a statement is false of it",
+        Standing::KilledByError => "only broke a proof: no statement was shown false of it",
+        Standing::KilledByOracle => "was killed by an oracle, though not by the evidence",
+        Standing::Survived | Standing::NoCoverage => {
+            "survived: the book still checks with this change"
         }
-        (Status::Discarded, _) => "was discarded: it is ill-typed",
-        (_, Some(Accepted::Same)) => "is accepted as the same function",
-        (_, Some(Accepted::Gap)) => "is a known gap: the book still checks with this change",
-        (_, None) => "survived: the book still checks with this change",
+        Standing::OutOfFuel => "was not judged: checking it ran out of fuel",
+        Standing::KnownGap => "is a known gap: the book still checks with this change",
+        Standing::SameFunction => "is accepted as the same function",
+        Standing::Equivalent => "is equivalent: it converts with the original",
+        Standing::IllTyped => "was discarded: it is ill-typed",
+        Standing::MayNotTerminate => "was discarded: it may not terminate",
     }
 }
 

@@ -125,23 +125,3 @@ impl Serialize for Killers<'_> {
         serializer.collect_seq(self.1.iter().map(|&id| Killer::of(self.0, id)))
     }
 }
-
-impl From<&Verdict> for Outcome {
-    fn from(verdict: &Verdict) -> Self {
-        match verdict {
-            Verdict::Killed(_) => Self::Killed,
-            Verdict::Surviving => Self::Surviving,
-            Verdict::Equivalent => Self::Equivalent,
-            Verdict::OutOfFuel(_) => Self::OutOfFuel,
-            Verdict::Discarded(_) => Self::Discarded,
-        }
-    }
-}
-
-impl Killer {
-    /// An entry of the book.
-    pub fn of(book: &Book, id: EntryId) -> Self {
-        let entry = book.entry(id);
-        Self { name: entry.name.to_owned(), location: book.location(id, entry.span).to_string() }
-    }
-}

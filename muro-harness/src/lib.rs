@@ -31,6 +31,8 @@ pub mod finding;
 #[doc(hidden)]
 pub mod in_diff;
 #[doc(hidden)]
+pub mod json;
+#[doc(hidden)]
 pub mod json_report;
 #[doc(hidden)]
 pub mod ledger;
@@ -60,6 +62,7 @@ mod discovery;
 mod macros;
 mod parts;
 mod runner;
+mod toml_file;
 
 pub use book::Book;
 #[doc(hidden)]

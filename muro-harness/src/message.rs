@@ -8,8 +8,9 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice};
 use muro_core::Diagnostic;
 use muro_core::book::Book;
+use muro_core::text::line_after;
 
-use crate::text::printable;
+use crate::text::{self, printable};
 
 /// How many bytes are shown on each side of the marked source, and at each of its ends.
 const MARGIN: usize = 160;
@@ -57,9 +58,8 @@ impl Message {
 
     /// The one notice that these books' protocol and host entries were not checked, if they have any.
     pub fn passed_over<'b, 'a: 'b>(books: impl IntoIterator<Item = &'b Book<'a>>) -> Option<Self> {
-        let places = |book: &'b Book<'a>| {
-            book.passed_over().map(|id| book.location(id, book.entry(id).span).to_string())
-        };
+        let places =
+            |book: &'b Book<'a>| book.passed_over().map(|id| book.entry_location(id).to_string());
         let mut places: Vec<_> = books.into_iter().flat_map(places).collect();
         let first = places.first()?.clone();
         places.sort_unstable();
@@ -154,7 +154,7 @@ impl Excerpt {
     /// The lines of the file `path` that hold `span`, and the line before them.
     pub fn new(path: &str, source: &[u8], span: Range<usize>) -> Self {
         let before = &source[..span.start.min(source.len())];
-        let line = 1 + before.iter().copied().filter(is_newline).count();
+        let line = line_after(before);
         let column = 1 + before.rsplit(is_newline).next().unwrap_or_default().len();
         Self::located(&format!("{path}:{line}:{column}"), line, source, span)
     }
@@ -214,11 +214,8 @@ fn last_bytes(bytes: &[u8]) -> String {
     }
 }
 
-fn clipped(text: &str) -> String {
-    match text.char_indices().nth(NOTE_LIMIT) {
-        Some((cut, _)) => format!("{}…", printable(&text[..cut])),
-        None => printable(text).into_owned(),
-    }
+fn clipped(note: &str) -> String {
+    printable(&text::clipped(note, NOTE_LIMIT)).into_owned()
 }
 
 /// What `CARGO_TERM_COLOR` asks for. `Auto` colours only a terminal, and heeds `NO_COLOR`.

@@ -13,9 +13,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::files;
+use crate::json::{read_lines, write_lines};
 use crate::message::Message;
 use crate::record::{Record, SCHEMA};
-use crate::results::{BOOKS_FILE, BookInfo, RECORDS_FILE, Results, read_lines, write_lines};
+use crate::results::{BOOKS_FILE, BookInfo, RECORDS_FILE, Results};
 
 const PARTS: &str = "parts";
 const OUTLINE: &str = "outline.json";

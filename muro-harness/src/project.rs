@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::config::{CONFIG_FILE, Config};
-use crate::discovery;
 use crate::error::{Error, Result};
 use crate::settings::Settings;
+use crate::{discovery, files};
 
 /// A folder with its `muro.toml`.
 #[derive(Clone, Debug)]
@@ -21,7 +21,7 @@ pub struct Project {
 impl Project {
     /// The nearest folder with a `muro.toml` or a `Cargo.toml`, else the working directory.
     pub fn find() -> Result<Self> {
-        let here = env::current_dir().map_err(|cause| Error::io("find", Path::new("."), cause))?;
+        let here = files::working_directory()?;
         let is_root = |folder: &&Path| {
             [CONFIG_FILE, "Cargo.toml"].iter().any(|name| folder.join(name).is_file())
         };
@@ -42,7 +42,7 @@ impl Project {
     pub fn books(&self, given: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let books = if given.is_empty() { self.default_books()? } else { given.to_vec() };
         if books.is_empty() {
-            let none = format!("there is no `.muro` file in {}", crate::files::shown(&self.root));
+            let none = format!("there is no `.muro` file in {}", files::shown(&self.root));
             return Err(
                 Error::new(none).help("name a book, or list some under `books` in muro.toml")
             );
@@ -75,13 +75,18 @@ impl Project {
     }
 
     fn ask_cargo(&self) -> Option<PathBuf> {
-        let output = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+        let output = cargo_in(&self.root)
             .args(["metadata", "--no-deps", "--offline", "--format-version=1"])
-            .current_dir(&self.root)
-            .stdin(Stdio::null())
             .output()
             .ok()?;
         let metadata: serde_json::Value = serde_json::from_slice(&output.stdout).ok()?;
         metadata["target_directory"].as_str().map(PathBuf::from)
     }
+}
+
+/// The cargo that started this process, or else the one on the path, set to run in a folder.
+pub fn cargo_in(folder: &Path) -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.current_dir(folder).stdin(Stdio::null());
+    cargo
 }

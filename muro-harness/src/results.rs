@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::json::{read_lines, write_lines};
 use crate::ledger::Stale;
-use crate::record::{Record, SCHEMA};
+use crate::record::Record;
 use crate::{files, parts};
 
 /// The file of records in a results folder.
@@ -28,7 +28,7 @@ pub struct Results {
 /// A book as it was when it was judged.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct BookInfo {
-    /// Always [`SCHEMA`].
+    /// Always [`SCHEMA`](crate::record::SCHEMA).
     pub schema: u32,
     /// Its path, as in [`Record::book`].
     pub path: String,
@@ -115,52 +115,4 @@ impl Results {
         let records = read_lines(&file)?;
         Ok(Self { books: read_lines(&folder.join(BOOKS_FILE))?, records })
     }
-}
-
-/// A value as one line of JSON, without the line end.
-pub fn to_line(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("our types have only strings as keys")
-}
-
-/// Writes a file with one JSON value on each line, such as records.
-pub fn write_lines(path: &Path, values: impl IntoIterator<Item: Serialize>) -> Result<()> {
-    let text: String = values.into_iter().map(|value| to_line(&value) + "\n").collect();
-    files::write_atomic(path, text)
-}
-
-/// Reads a file with one JSON object on each line, such as records.
-pub fn read_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
-    parse_lines(&files::read_text(path)?, &files::shown(path))
-}
-
-/// Parses the text of such a file, which errors call `name`.
-pub fn parse_lines<T: DeserializeOwned>(text: &str, name: &str) -> Result<Vec<T>> {
-    let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
-    lines.map(|(line, number)| parse_line(line, &format_args!("{name}:{number}"))).collect()
-}
-
-fn parse_line<T: DeserializeOwned>(line: &str, place: &dyn std::fmt::Display) -> Result<T> {
-    #[derive(Deserialize)]
-    #[serde(expecting = "a JSON object")]
-    struct Versioned {
-        schema: u64,
-    }
-
-    let malformed = |fault: serde_json::Error| {
-        let text = fault.to_string();
-        let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
-        Error::new(format!("{place}:{}: not a line of stored results: {cause}", fault.column()))
-    };
-    let Versioned { schema } = serde_json::from_str(line).map_err(malformed)?;
-    refuse_newer(schema, place)?;
-    serde_json::from_str(line).map_err(malformed)
-}
-
-/// Fails if a stored format has a version that only a later release reads.
-pub(crate) fn refuse_newer(schema: u64, place: &dyn std::fmt::Display) -> Result<()> {
-    if schema > u64::from(SCHEMA) {
-        let cause = format!("{place}: schema {schema} is newer than this release reads ({SCHEMA})");
-        return Err(Error::new(cause).help("update muro"));
-    }
-    Ok(())
 }

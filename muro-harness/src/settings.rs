@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use clap::builder::BoolishValueParser;
+use muro_core::kernel::Fuel;
 use muro_core::mutate::{Operators, Selection};
 
 use crate::files;
@@ -80,6 +81,11 @@ impl Settings {
             require_counterexample: self.require_counterexample.or(lower.require_counterexample),
             oracles_count: self.oracles_count.or(lower.oracles_count),
         }
+    }
+
+    /// The fuel that they ask for.
+    pub fn fuel(&self) -> Fuel {
+        self.fuel.map_or_else(Fuel::default, |fuel| Fuel(fuel.get()))
     }
 
     /// Which mutants they ask for.

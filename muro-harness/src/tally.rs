@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 use crate::message::Message;
-use crate::record::{Accepted, Record, Status};
+use crate::record::{Record, Standing};
 use crate::results::BookInfo;
 use crate::text::{counted, listed};
 
@@ -43,17 +43,17 @@ impl Tally {
 
     /// Counts one more.
     pub fn add(&mut self, record: &Record) {
-        *match (record.status, record.accepted) {
-            _ if record.passes_by_oracle() => &mut self.killed_by_oracle,
-            (Status::Killed, _) => &mut self.killed,
-            (Status::KilledByError, _) => &mut self.killed_by_error,
-            (Status::OutOfFuel, _) => &mut self.out_of_fuel,
-            (Status::Equivalent, _) => &mut self.equivalent,
-            (Status::Discarded, _) => &mut self.discarded,
-            (_, Some(Accepted::Gap)) => &mut self.gaps,
-            (_, Some(Accepted::Same)) => &mut self.same,
-            (Status::Survived, None) => &mut self.survived,
-            (Status::NoCoverage, None) => &mut self.no_coverage,
+        *match record.standing() {
+            Standing::Killed => &mut self.killed,
+            Standing::KilledByError => &mut self.killed_by_error,
+            Standing::KilledByOracle => &mut self.killed_by_oracle,
+            Standing::Survived => &mut self.survived,
+            Standing::NoCoverage => &mut self.no_coverage,
+            Standing::OutOfFuel => &mut self.out_of_fuel,
+            Standing::KnownGap => &mut self.gaps,
+            Standing::SameFunction => &mut self.same,
+            Standing::Equivalent => &mut self.equivalent,
+            Standing::IllTyped | Standing::MayNotTerminate => &mut self.discarded,
         } += 1;
     }
 

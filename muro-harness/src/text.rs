@@ -1,9 +1,11 @@
-//! Users' text, made safe for a terminal or a shell.
+//! Users' text, made fit for a sentence, a terminal or a shell.
 
 use std::borrow::Cow;
 
+pub use muro_core::text::{clipped, counted};
+
 /// One word of a command that the user can paste into a POSIX shell.
-pub fn quote(word: &str) -> Cow<'_, str> {
+fn quote(word: &str) -> Cow<'_, str> {
     // Only a NUL is refused, and no argument can hold one.
     shlex::try_quote(word).unwrap_or(Cow::Borrowed("''"))
 }
@@ -51,11 +53,6 @@ pub fn of_source(bytes: &[u8]) -> Cow<'_, str> {
         let chunks = bytes.utf8_chunks();
         chunks.map(|chunk| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len())).collect()
     })
-}
-
-/// `1 mutant`, `2 mutants`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Names in backticks, as a list in a sentence. A long list is cut short.

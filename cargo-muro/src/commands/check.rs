@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use muro_core::book::{Disk, Origin};
 use muro_core::kernel::Fuel;
 use muro_core::{Arena, Diagnostic};
@@ -66,11 +65,11 @@ impl Args {
         let project = Project::find()?;
         let books = project.books(&self.books)?;
         let settings = project.settings(&Settings { fuel: self.fuel, ..Settings::default() });
-        Ok((books, settings.fuel.map_or(Fuel::default(), |fuel| Fuel(fuel.get()))))
+        Ok((books, settings.fuel()))
     }
 
     fn check_all(&self, books: &[PathBuf], fuel: Fuel) -> anyhow::Result<Vec<Row>> {
-        let disk = Disk::current().context("cannot find the working directory")?;
+        let disk = Disk::new(files::working_directory()?);
         let (mut errors, mut told) = (Vec::new(), HashSet::new());
         for path in books {
             let verdict = match check(&disk, path, fuel) {
@@ -106,8 +105,7 @@ fn check(disk: &Disk, path: &Path, fuel: Fuel) -> Result<String, Vec<Diagnostic>
     let own = |&id: &_| book.file_of(id).origin == Origin::User;
     Ok(match book.ids().filter(own).count() - book.passed_over().filter(own).count() {
         0 => "but it has nothing to check".to_owned(),
-        1 => "1 entry".to_owned(),
-        entries => format!("{entries} entries"),
+        entries => text::counted(entries, "entry"),
     })
 }
 

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use muro_harness::files;
+use muro_harness::json::{read_lines, write_lines};
 use muro_harness::message::Message;
 use muro_harness::project::Project;
-use muro_harness::results::{RECORDS_FILE, Results, read_lines, write_lines};
+use muro_harness::results::{RECORDS_FILE, Results};
 use muro_harness::text::counted;
 
 use crate::output::Exit;

@@ -14,6 +14,7 @@ use muro_harness::record::{Record, Status};
 use muro_harness::settings::Settings;
 use muro_harness::text::{counted, listed};
 
+use crate::line_ends::LineEnds;
 use crate::output::{self, Exit};
 
 const CAUTION: &str =
@@ -128,9 +129,7 @@ fn comment<'a>(ids: impl Iterator<Item = &'a str>) -> String {
 /// The text to append to a file: with its line ends, and after one if its last line has none.
 fn in_style_of(file: &[u8], text: &str) -> String {
     let text = if file.ends_with(b"\n") { text.to_owned() } else { format!("\n{text}") };
-    let last_end = file.iter().rposition(|&byte| byte == b'\n');
-    let has_crlf = last_end.is_some_and(|at| file[..at].ends_with(b"\r"));
-    if has_crlf { text.replace('\n', "\r\n") } else { text }
+    LineEnds::of(file).apply(&text)
 }
 
 /// Appends to the book's own file, if the book then still checks.

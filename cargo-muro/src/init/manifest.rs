@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value, value};
 
+use crate::line_ends::LineEnds;
+
 const DEPENDENCY: &str = "muro-harness";
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -41,11 +43,7 @@ impl Manifest {
     }
 
     fn with_line_ends(&self, text: &str) -> String {
-        if self.original.contains("\r\n") {
-            text.replace("\r\n", "\n").replace('\n', "\r\n")
-        } else {
-            text.to_owned()
-        }
+        LineEnds::of(self.original.as_bytes()).apply(text)
     }
 
     /// Whether this workspace root says where its members get the harness.

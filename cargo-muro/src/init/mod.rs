@@ -3,14 +3,14 @@
 mod manifest;
 mod source;
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context, bail, ensure};
+use muro_core::book::relative_path;
 use muro_harness::config::CONFIG_FILE;
 use muro_harness::files::{self, shown};
-use muro_harness::project::Project;
+use muro_harness::project::{Project, cargo_in};
 use toml_edit::Item;
 
 use self::manifest::Manifest;
@@ -40,7 +40,7 @@ impl Step {
 
 /// Sets up the crate around the working directory, and tells each thing that it did.
 pub fn set_up(source: Option<Source>) -> anyhow::Result<Vec<String>> {
-    let here = env::current_dir().context("cannot find the working directory")?;
+    let here = files::working_directory()?;
     let folder = here.ancestors().find(|folder| folder.join("Cargo.toml").is_file());
     let folder = folder.context("no Cargo.toml here or above; make a crate with `cargo new`")?;
     let workspace = workspace_manifest(folder)?;
@@ -63,9 +63,8 @@ pub fn set_up(source: Option<Source>) -> anyhow::Result<Vec<String>> {
 
 /// The root manifest, which is the only one whose profiles cargo reads.
 fn workspace_manifest(folder: &Path) -> anyhow::Result<PathBuf> {
-    let answer = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+    let answer = cargo_in(folder)
         .args(["locate-project", "--workspace", "--message-format=plain"])
-        .current_dir(folder)
         .output()
         .context("cannot start cargo")?;
     let complaint = String::from_utf8_lossy(&answer.stderr);
@@ -118,9 +117,11 @@ fn test_source(calls: &[String]) -> String {
 
 /// A path from the crate's folder, with `/`, so that it holds in any checkout.
 fn written_path(path: &Path, folder: &Path) -> anyhow::Result<String> {
-    let relative = pathdiff::diff_paths(path, folder).unwrap_or_else(|| path.to_owned());
-    let text = relative.to_str().with_context(|| format!("{} is not UTF-8", path.display()))?;
-    Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
+    let text = relative_path(path, folder);
+    // The folder's own name may be anything, so it is the way from there that is tested.
+    let is_lossy = path.to_str().is_none() && text.contains(char::REPLACEMENT_CHARACTER);
+    ensure!(!is_lossy, "{} is not UTF-8", path.display());
+    Ok(text)
 }
 
 /// A `muro.toml` that exists may be the language's own manifest, so ours is appended to it.

@@ -64,8 +64,7 @@ impl Gate {
             .extend(others.map(|(count, what)| format!("{} {what}", counted(count, "mutant"))));
         let stale = report.results.stale().count();
         if stale > 0 {
-            let entries = if stale == 1 { "entry" } else { "entries" };
-            objections.push(format!("the ledger has {stale} stale {entries}"));
+            objections.push(format!("the ledger has {}", counted(stale, "stale entry")));
         }
         objections.extend(failed_oracles(report.results).map(|(_, fault)| fault.sentence()));
         objections

@@ -1,8 +1,8 @@
 //! The groups in which reports count and colour mutants.
 
-use muro_harness::record::{Accepted, Record, Status};
+use muro_harness::record::{Record, Standing};
 
-/// A status with the ledger's word taken into account. The worst comes first.
+/// The standings that reports tell apart. The worst comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Survived,
@@ -30,16 +30,16 @@ impl Kind {
     ];
 
     pub fn of(record: &Record) -> Self {
-        match (record.status, record.accepted) {
-            _ if record.passes_by_oracle() => Self::KilledByOracle,
-            (Status::Killed, _) => Self::Killed,
-            (Status::KilledByError, _) => Self::KilledByError,
-            (Status::OutOfFuel, _) => Self::OutOfFuel,
-            (Status::Discarded, _) => Self::Discarded,
-            (Status::Equivalent, _) | (_, Some(Accepted::Same)) => Self::Equivalent,
-            (_, Some(Accepted::Gap)) => Self::KnownGap,
-            (Status::Survived, None) => Self::Survived,
-            (Status::NoCoverage, None) => Self::NoCoverage,
+        match record.standing() {
+            Standing::Survived => Self::Survived,
+            Standing::NoCoverage => Self::NoCoverage,
+            Standing::OutOfFuel => Self::OutOfFuel,
+            Standing::KnownGap => Self::KnownGap,
+            Standing::KilledByOracle => Self::KilledByOracle,
+            Standing::KilledByError => Self::KilledByError,
+            Standing::Killed => Self::Killed,
+            Standing::SameFunction | Standing::Equivalent => Self::Equivalent,
+            Standing::IllTyped | Standing::MayNotTerminate => Self::Discarded,
         }
     }
 

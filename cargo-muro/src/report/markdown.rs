@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use muro_harness::finding;
 use muro_harness::oracle::Figures;
-use muro_harness::text::{abbreviate, counted, printable};
+use muro_harness::text::{abbreviate, clipped, counted, printable};
 
 use super::kind::Kind;
 use super::scores::{Score, percent};
@@ -116,8 +116,7 @@ fn fenced<'a>(language: &str, mut lines: impl Iterator<Item = &'a str>) -> Strin
     let (longest, most) = BLOCK_LIMITS;
     let mut text = String::new();
     for line in lines.by_ref().take(most) {
-        let cut = line.char_indices().nth(longest).map(|(at, _)| line[..at].to_owned() + "…");
-        text += &printable(cut.as_deref().unwrap_or(line));
+        text += &printable(&clipped(line, longest));
         text.push('\n');
     }
     text.extend(lines.next().map(|_| "…\n"));

@@ -1,9 +1,10 @@
 //! Reach against kills, for each piece of evidence.
 
 use anstyle::{AnsiColor, Style};
+use muro_harness::json::to_line;
 use muro_harness::message::Message;
 use muro_harness::record::Record;
-use muro_harness::results::{Results, to_line};
+use muro_harness::results::Results;
 use muro_harness::tally::Tally;
 use muro_harness::text::{counted, listed};
 use serde::Serialize;

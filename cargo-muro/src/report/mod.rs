@@ -19,13 +19,13 @@ use std::collections::BTreeMap;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::Context;
-use muro_harness::finding;
 use muro_harness::message::Message;
 use muro_harness::oracle::{self, Figures};
 use muro_harness::record::Record;
 use muro_harness::results::{BookInfo, Results};
 use muro_harness::settings::Settings;
 use muro_harness::tally::{self, Tally};
+use muro_harness::{finding, json};
 
 pub use self::gate::Gate;
 pub use self::github::with_annotations;
@@ -174,6 +174,11 @@ fn failed_oracles(results: &Results) -> impl Iterator<Item = (String, Message)> 
             (format!("{name}::baseline"), Message::error(title))
         })
     })
+}
+
+/// JSON without a `<`, so that nothing in it can end a script element or open a comment there.
+fn json_for_script(value: &impl serde::Serialize) -> String {
+    json::to_line(value).replace('<', "\\u003c")
 }
 
 /// The suggested evidence: the witness's, or else an oracle's.

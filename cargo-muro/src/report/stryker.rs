@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use muro_harness::results::to_line;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::entries::{self, Entry, Judges};
 use super::kind::Kind;
 use super::lines::Place;
-use super::{Located, Report};
+use super::{Located, Report, json_for_script};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -76,7 +75,7 @@ pub fn json(report: &Report) -> String {
         test_files: test_files(report, &entries),
     };
     // Pipelines paste this file into a script element.
-    to_line(&root).replace('<', "\\u003c") + "\n"
+    json_for_script(&root) + "\n"
 }
 
 fn mutant<'a>(

@@ -83,6 +83,11 @@ impl<'a> Book<'a> {
         self.file_of(entry).location(span.start)
     }
 
+    /// Where an entry starts.
+    pub fn entry_location(&self, id: EntryId) -> Location<'_> {
+        self.location(id, self.entry(id).span)
+    }
+
     /// The protocol and host entries, which are not checked.
     pub fn passed_over(&self) -> impl Iterator<Item = EntryId> {
         self.ids().filter(|&id| matches!(self.entry(id).kind, EntryKind::Protocol(_)))

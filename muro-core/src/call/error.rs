@@ -7,6 +7,7 @@ use super::Value;
 use crate::kernel::{Exhausted, Failure};
 use crate::limits::VALUE_DEPTH;
 use crate::syntax::SyntaxError;
+use crate::text;
 
 /// How much of a value or a term an error shows.
 const SHOWN_CHARACTERS: usize = 200;
@@ -45,11 +46,7 @@ impl CallError {
 }
 
 fn clipped(shown: impl fmt::Display) -> String {
-    let mut text = format!("{shown:#}");
-    if let Some((end, _)) = text.char_indices().nth(SHOWN_CHARACTERS) {
-        text.replace_range(end.., "…");
-    }
-    text
+    text::clipped(&format!("{shown:#}"), SHOWN_CHARACTERS).into_owned()
 }
 
 impl From<Exhausted> for CallError {

@@ -11,6 +11,7 @@ use crate::kernel::{Change, Fault};
 use crate::mutate::Mutant;
 use crate::primitive::Prim;
 use crate::syntax::{Expr, Mode, NodeId, parse_term};
+use crate::text::counted;
 
 /// The longest equation that is offered as evidence, in bytes.
 const LONGEST_CLAIM: usize = 2000;
@@ -117,11 +118,8 @@ impl<'a> Caller<'a> {
     ) -> Result<&'a Thunk<'a>, CallError> {
         let (arena, wanted) = (machine.arena, formula.inputs().count());
         if inputs.len() != wanted {
-            let plural = if wanted == 1 { "" } else { "s" };
-            return Err(CallError::Type(format!(
-                "it takes {wanted} argument{plural}, not {}",
-                inputs.len()
-            )));
+            let (wanted, given) = (counted(wanted, "argument"), inputs.len());
+            return Err(CallError::Type(format!("it takes {wanted}, not {given}")));
         }
         let terms = Fitter::new(self, arena).all(&formula.inputs, inputs.iter().copied())?;
         let delay = |term: Expr<'a>| machine.delay(self.resolve(arena, &[], term), None);

@@ -45,7 +45,7 @@ impl<'a> Mutant<'a> {
         let mutant: &Mutant = self;
         let root = mutant.ancestors().last().map_or(mutant.site, |(root, _)| root);
         let file = book.file_of(self.def).text;
-        let editor = Editor { file, root: root.span.range(), body: mutant.body(&arena, book) };
+        let editor = Editor { file, root: root.span.range(), body: mutant.body(&arena) };
 
         let mut new = mutant.replacement;
         let around = mutant.ancestors().take(SUGAR_DEPTH).map(|(node, part)| {

@@ -6,7 +6,7 @@ use std::{iter, ptr};
 use super::terms::graft;
 use super::{MutantId, Operator};
 use crate::Arena;
-use crate::book::{Book, EntryId};
+use crate::book::EntryId;
 use crate::syntax::Expr;
 
 /// A definition with one node of its body replaced.
@@ -77,7 +77,7 @@ impl<'a> Mutant<'a> {
     /// The definition's whole new body.
     ///
     /// Only the nodes above the site are copied, and they keep their spans and ids.
-    pub fn body(&self, arena: &'a Arena, _book: &Book<'a>) -> Expr<'a> {
+    pub fn body(&self, arena: &'a Arena) -> Expr<'a> {
         self.ancestors().fold(self.replacement, |new, (node, part)| graft(arena, node, part, new))
     }
 }

@@ -59,6 +59,11 @@ pub enum Rule {
 }
 
 impl Prim {
+    /// Whether it computes on words, texts or numerals: an operation or a fold.
+    pub fn is_operation(self) -> bool {
+        matches!(self.rule(), Rule::Operation(..) | Rule::Fold(_))
+    }
+
     /// How many operands follow the keyword.
     pub fn arity(self) -> usize {
         match *self.rule() {

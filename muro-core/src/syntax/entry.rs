@@ -60,8 +60,6 @@ pub type Telescope<'a> = &'a [(&'a Binder<'a>, Expr<'a>)];
 /// A data type.
 #[derive(Clone, Copy, Debug)]
 pub struct Data<'a> {
-    /// Whether it is `unboxed`.
-    pub unboxed: bool,
     /// The binders before the colon.
     pub parameters: Telescope<'a>,
     /// The domains of the sort.

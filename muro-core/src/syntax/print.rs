@@ -46,24 +46,11 @@ impl Display for Expr<'_> {
     }
 }
 
-struct Argument<'t, 'a>(&'t Expr<'a>);
-
-impl Display for Argument<'_, '_> {
-    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        Printer { sugar: out.alternate(), out }.term(self.0, Level::Atom)
-    }
-}
-
 impl Expr<'_> {
     /// Appends what `{}` would print, faster.
     pub fn print(&self, out: &mut String) {
         let printed = Printer { out, sugar: false }.term(self, Level::Match);
         printed.expect("writing to a string does not fail");
-    }
-
-    /// The term in parentheses, unless it could stand anywhere without them. It heeds `{:#}`.
-    pub fn as_argument(&self) -> impl Display {
-        Argument(self)
     }
 }
 

@@ -44,8 +44,9 @@ fn printing_then_parsing_gives_the_same_term() {
         let mut appended = String::new();
         term.print(&mut appended);
         assert_eq!(appended, term.to_string());
-        let argument = format!("f {:#} x", term.as_argument());
+
         let call = Expr::name("f").applied(&arena, &[term, Expr::name("x")]);
+        let argument = format!("{call:#}");
         for (text, expected) in [(&appended, term), (&format!("{term:#}"), term), (&argument, call)]
         {
             let parsed = parse_term(&arena, arena.alloc_str(text));

@@ -20,7 +20,7 @@ fn written_out(book: &Book, mutant: &Mutant) -> String {
         if id == mutant.def {
             let body = book.definition(id).unwrap().body.span.range();
             text.extend(&source[entry.start..body.start]);
-            text.extend(format!("({})", mutant.body(&Arena::new(), book)).bytes());
+            text.extend(format!("({})", mutant.body(&Arena::new())).bytes());
             text.extend(&source[body.end..entry.end]);
         } else {
             text.extend(&source[entry]);
@@ -57,7 +57,7 @@ fn is_equivalent<'a>(checked: &Checked<'a>, mutant: &Mutant<'a>, verdict: &Verdi
     let old = book.definition(mutant.def).unwrap().body;
     let on_atoms =
         |node: &Expr| matches!(node.kind, Kind::Match(cases) if cases.sort == MatchSort::Atom);
-    checked.converts(&arena, &[], &old, &mutant.body(&arena, book))
+    checked.converts(&arena, &[], &old, &mutant.body(&arena))
         || *verdict == Verdict::Equivalent && old.descendants().any(on_atoms)
 }
 

@@ -14,6 +14,7 @@ use fnv::FnvHasher;
 use muro_core::Arena;
 use muro_core::mutate::Mutant;
 use muro_core::syntax::{Expr, Kind};
+use muro_core::text::cut;
 use serde::{Deserialize, Serialize};
 
 use super::outline::{Node, Outline};
@@ -143,8 +144,8 @@ fn surroundings(body: &Outline, mut node: Node, levels: usize) -> Option<String>
 }
 
 fn fitted(text: String) -> String {
-    match text.char_indices().nth(WIDTH) {
-        Some((cut, _)) => format!("{}… {:016x}", &text[..cut], digest(&text)),
+    match cut(&text, WIDTH) {
+        Some(start) => format!("{start}… {:016x}", digest(&text)),
         None => text,
     }
 }

@@ -2,6 +2,8 @@
 
 use std::iter;
 
+use muro_core::text::line_after;
+
 use super::read::{Row, unquoted};
 use crate::text;
 
@@ -15,7 +17,7 @@ pub(super) fn apply(row: &Row, file: &[u8]) -> Result<Vec<u8>, String> {
     let mut found = occurrences(&plain, &row.old);
     let start = found.next().ok_or_else(|| why_missing(&plain, &row.old))?;
     if let Some(second) = found.next() {
-        let [first, second] = [start, second].map(|at| 1 + plain[..at].matches('\n').count());
+        let [first, second] = [start, second].map(|at| line_after(&plain.as_bytes()[..at]));
         return Err(format!(
             "OLD occurs more than once: on line {first}, and again on line {second}"
         ));

@@ -9,8 +9,8 @@ use muro_core::call::{CallError, FromValue, Value};
 
 use super::itf::{self, Fields, State};
 use crate::error::{Error, Result};
-use crate::files;
 use crate::text::{abbreviate, listed};
+use crate::{files, json};
 
 /// The largest trace file, and the most that one oracle's traces may come to.
 const TRACE_BYTES: u64 = 32 << 20;
@@ -45,8 +45,7 @@ impl Trace {
     /// Decodes the text of an ITF file, which errors call `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let file: itf::File = serde_json::from_str(text).map_err(|fault| {
-            let (whole, line, column) = (fault.to_string(), fault.line(), fault.column());
-            let cause = whole.rsplit_once(" at line ").map_or(&*whole, |(cause, _)| cause);
+            let (line, column, cause) = (fault.line(), fault.column(), json::cause(&fault));
             Error::new(format!("{name}:{line}:{column}: not an ITF trace: {cause}"))
         })?;
         if file.states.is_empty() {
@@ -65,19 +64,12 @@ impl Trace {
         Ok(Self { name: name.to_owned(), steps })
     }
 
-    /// Decodes every `*.itf.json` of a folder, `trace2` before `trace10`. None is an error.
-    pub fn read_folder(folder: impl AsRef<Path>) -> Result<Vec<Self>> {
-        Self::read_named(folder.as_ref(), &files::shown)
-    }
-
-    /// The same, with each named by its path from the project's folder.
+    /// Decodes every `*.itf.json` of a folder, `trace2` before `trace10`, each named by its path
+    /// from the project's folder. None is an error.
     pub(super) fn read_in_project(folder: &Path, root: &Path) -> Result<Vec<Self>> {
-        Self::read_named(&root.join(folder), &|file| relative_path(file, root))
-    }
-
-    fn read_named(folder: &Path, name: &dyn Fn(&Path) -> String) -> Result<Vec<Self>> {
-        let files = trace_files(folder)?;
-        files.iter().map(|file| Self::parse(&name(file), &files::read_text(file)?)).collect()
+        let read =
+            |file: &PathBuf| Self::parse(&relative_path(file, root), &files::read_text(file)?);
+        trace_files(&root.join(folder))?.iter().map(read).collect()
     }
 
     /// Takes each step's action from a variable: a name, or a variant whose record has the picks.

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use muro_core::Arena;
 use muro_core::book::{Book, EntryId, File, Origin, Sources};
 use muro_core::explain::Explainer;
-use muro_core::kernel::{Checked, Fuel};
+use muro_core::kernel::Checked;
 use muro_core::mutate::Mutator;
 use muro_core::syntax::Mode;
 
@@ -94,7 +94,7 @@ impl Listed {
     }
 
     fn check(&self) -> Result<&'static OpenBook> {
-        let fuel = self.settings.fuel.map_or_else(Fuel::default, |fuel| Fuel(fuel.get()));
+        let fuel = self.settings.fuel();
         let checked =
             muro_core::open(lasting_arena(), self.source.sources, &self.source.file, fuel)?;
         let checked: &'static Checked = Box::leak(Box::new(checked));
@@ -158,7 +158,7 @@ impl OpenBook {
     /// The book as reports see it, with these definitions, each marked if the cap cut it short.
     pub fn info(&self, definitions: &[(EntryId, bool)]) -> BookInfo {
         let book = self.flat();
-        let location = |id| book.location(id, book.entry(id).span).to_string();
+        let location = |id| book.entry_location(id).to_string();
         let files = book.files().iter().filter(|file| file.origin == Origin::User);
         let evidence = book
             .ids()

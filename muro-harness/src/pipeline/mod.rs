@@ -15,7 +15,7 @@ mod plan;
 mod stems;
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use muro_core::book::{Disk, Sources};
 
@@ -24,6 +24,7 @@ pub(crate) use self::book::{BookSource, Listed};
 pub use self::judge::Detail;
 pub use self::plan::{Case, Plan};
 use crate::error::{Error, Result};
+use crate::files;
 use crate::ledger::Ledger;
 use crate::message::Message;
 use crate::oracle::Oracles;
@@ -52,7 +53,7 @@ pub struct Run {
 impl Run {
     /// Loads and checks books from the disk; with none named, the project's default books.
     pub fn open(project: Project, books: &[PathBuf], given: &Settings) -> Result<Self> {
-        let disk = Disk::current().map_err(|cause| Error::io("find", Path::new("."), cause))?;
+        let disk = Disk::new(files::working_directory()?);
         let disk: &'static Disk = Box::leak(Box::new(disk));
         let access = if books.is_empty() { Access::Default } else { Access::Named };
         let mut seen = HashSet::new();

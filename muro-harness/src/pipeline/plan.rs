@@ -8,6 +8,7 @@ use muro_core::mutate::{Mutant, MutantId, Operator, Selection};
 use super::book::{Listed, OpenBook, lasting_arena};
 use super::{Run, stems};
 use crate::error::{Error, Result};
+use crate::record::split_name;
 use crate::results::BookInfo;
 use crate::text;
 
@@ -85,7 +86,7 @@ impl Run {
 
     /// The mutant named `STEM::ID`, or `ID` if only one book has it, whatever the settings select.
     pub fn find(&self, name: &str) -> Result<Case> {
-        let (stem, id) = name.rsplit_once("::").map_or((None, name), |(stem, id)| (Some(stem), id));
+        let (stem, id) = split_name(name);
         let id = MutantId::parse(id).map_err(|bad| Error::new(bad.to_string()))?;
         let books = match stem {
             Some(stem) => self.called(stem)?,

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::finding;
 use crate::message::Message;
 use crate::pipeline::{Case, Detail, Listed, Plan, Run};
-use crate::record::{Accepted, Discard, Record, Status};
+use crate::record::{Accepted, Record, Standing};
 use crate::results::{BookInfo, Results};
 use crate::tally::{self, Tally};
 
@@ -156,16 +156,12 @@ fn drop_unjudged_definitions(books: &mut [BookInfo], cases: &[Case]) {
 }
 
 fn why_ignored(record: &Record) -> Option<&'static str> {
-    match (record.status, record.discard, record.accepted) {
-        (Status::Equivalent, ..) => Some("equivalent"),
-        (_, Some(Discard::Type), _) => Some("discarded: ill-typed"),
-        (_, Some(Discard::Termination), _) => Some("discarded: may not terminate"),
-        (Status::Survived | Status::NoCoverage, _, Some(Accepted::Same)) => {
-            Some("accepted: same function")
-        }
-        (Status::Survived | Status::NoCoverage, _, Some(Accepted::Gap)) => {
-            Some("accepted: known gap")
-        }
+    match record.standing() {
+        Standing::Equivalent => Some("equivalent"),
+        Standing::IllTyped => Some("discarded: ill-typed"),
+        Standing::MayNotTerminate => Some("discarded: may not terminate"),
+        Standing::SameFunction => Some("accepted: same function"),
+        Standing::KnownGap => Some("accepted: known gap"),
         _ => None,
     }
 }

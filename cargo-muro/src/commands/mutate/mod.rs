@@ -8,15 +8,14 @@ use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::Context;
 use muro_core::Arena;
 use muro_core::book::{Disk, EntryId};
 use muro_core::kernel::{Checked, Fuel};
 use muro_core::mutate::{Mutant, Mutator, Operators, Selection, Verdict, classify_all};
 use muro_harness::error::Error;
-use muro_harness::json_report;
 use muro_harness::message::Message;
 use muro_harness::record::Outcome;
+use muro_harness::{files, json_report};
 use rayon::prelude::*;
 
 use self::threads::Threads;
@@ -95,7 +94,7 @@ impl Args {
             Ok(request) => request,
             Err(complaint) => return Ok(complain(complaint)),
         };
-        let disk = Disk::current().context("cannot find the working directory")?;
+        let disk = Disk::new(files::working_directory()?);
         let mut threads = Threads::new(self.jobs)?;
         threads.start_for_file(request.path);
         let started = Instant::now();

@@ -59,8 +59,8 @@ pub fn rows<'m>(
         };
         text.extend([id, " ", operator, " ", location, " ", outcome, kind, "\n"]);
         for &killer in killers(verdict) {
-            let entry = book.entry(killer);
-            let _ = writeln!(text, "  by {} at {}", entry.name, book.location(killer, entry.span));
+            let (name, location) = (book.entry(killer).name, book.entry_location(killer));
+            let _ = writeln!(text, "  by {name} at {location}");
         }
         text.extend(["  before: ", before, "\n  after: ", after, "\n"]);
     }

@@ -6,11 +6,11 @@ use std::path::Path;
 use muro_core::Arena;
 use muro_core::syntax::parse_term;
 use muro_harness::error::Result;
+use muro_harness::json::read_lines;
 use muro_harness::ledger::Outline;
 use muro_harness::message::Message;
 use muro_harness::pipeline::{Case, Run};
-use muro_harness::record::Record;
-use muro_harness::results::read_lines;
+use muro_harness::record::{Record, split_name};
 use muro_harness::text::abbreviate;
 
 /// A file of records.
@@ -39,7 +39,7 @@ impl Earlier {
 
     /// The record with this id, though only one of the two may have its book's stem.
     pub fn record(&self, id: &str) -> Option<&Record> {
-        let (stem, local) = id.rsplit_once("::").map_or((None, id), |(stem, id)| (Some(stem), id));
+        let (stem, local) = split_name(id);
         let alike = self.by_local_id.get(local)?.iter().map(|&at| &self.records[at]);
         let is_in_book = |record: &&Record| {
             stem.is_none_or(|stem| Path::new(&record.book).with_extension("").ends_with(stem))

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use muro_harness::json::to_line;
 use muro_harness::record::{KillReason, Record, Status, SurvivalReason};
-use muro_harness::results::to_line;
 use muro_harness::text::printable;
 use serde::Serialize;
 

@@ -8,10 +8,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use muro_harness::error::Error;
+use muro_harness::json::{parse_lines, read_lines};
 use muro_harness::pipeline::{Case, Detail, Run};
 use muro_harness::project::Project;
 use muro_harness::record::Record;
-use muro_harness::results::{RECORDS_FILE, parse_lines, read_lines};
+use muro_harness::results::RECORDS_FILE;
 use muro_harness::{files, finding};
 
 use self::earlier::{Earlier, Lookup};

@@ -1,4 +1,4 @@
-// Small helpers for building the page. Text only ever enters it as text nodes.
+// Building the page. Text only ever enters it as text nodes.
 
 /** @typedef {Node | string | false | null} Child */
 

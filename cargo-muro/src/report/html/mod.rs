@@ -2,9 +2,7 @@
 
 mod data;
 
-use muro_harness::results::to_line;
-
-use super::Report;
+use super::{Report, json_for_script};
 
 const HEAD: &str = r#"<!doctype html>
 <html lang="en">
@@ -44,8 +42,7 @@ const SCRIPTS: &str = concat!(
 );
 
 pub fn page(report: &Report) -> String {
-    // Without a `<`, nothing in the run can end its element or open a comment.
-    let run = to_line(&data::Run::of(report)).replace('<', "\\u003c");
+    let run = json_for_script(&data::Run::of(report));
     format!(
         "{HEAD}\n<style>\n{STYLES}</style>\n{BODY}\
          <script id=\"run\" type=\"application/json\">{run}</script>\n\

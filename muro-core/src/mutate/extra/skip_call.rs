@@ -3,17 +3,13 @@
 use std::ptr;
 
 use super::{Body, Flow, Offer, Site};
-use crate::primitive::{Prim, Rule};
+use crate::primitive::Prim;
 use crate::syntax::{Expr, Kind};
 
 pub fn offer<'a>(body: &Body<'_, 'a>, site: &Site<'_, 'a>, offer: Offer<'_, 'a>) -> Flow {
     let arguments = match (site.node.kind, site.node.parts) {
         (Kind::App, [_, arguments @ ..]) => arguments,
-        (Kind::Prim(prim), operands)
-            if matches!(prim.rule(), Rule::Operation(..) | Rule::Fold(_)) =>
-        {
-            operands
-        }
+        (Kind::Prim(prim), operands) if prim.is_operation() => operands,
         // `tail s`
         (Kind::Let(_), [pair, rest])
             if pair.kind == Kind::Prim(Prim::Uncons) && rest.parts.is_empty() =>

@@ -95,7 +95,8 @@ impl<'a> Parser<'a> {
     }
 
     fn data(&mut self) -> Declared<'a> {
-        let unboxed = self.eat_word("unboxed");
+        // Only code generators heed it.
+        self.eat_word("unboxed");
         self.expect_word("data")?;
         let name = self.name("the name of the type")?;
         let (mut parameters, nodes_before) = (ArenaVec::new_in(self.arena), self.nodes);
@@ -124,7 +125,6 @@ impl<'a> Parser<'a> {
             constructors.push(Constructor { name, ty: self.pop() });
         }
         let data = Data {
-            unboxed,
             parameters: parameters.into_bump_slice(),
             indices: indices.into_bump_slice(),
             constructors: constructors.into_bump_slice(),

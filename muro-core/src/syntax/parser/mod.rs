@@ -13,6 +13,7 @@ pub(super) use term::{ARROW, HALVES};
 use super::lexer::{Lexer, Token};
 use super::{Entry, Expr, Kind, NodeId, Span, SyntaxError};
 use crate::stack::deep;
+use crate::text::line_after;
 use crate::{Arena, limits};
 
 type Parsed<T = ()> = Result<T, Box<SyntaxError>>;
@@ -130,7 +131,7 @@ impl<'a> Parser<'a> {
         if self.eat(if brace { Token::CloseBrace } else { Token::Close }) {
             return Ok(());
         }
-        let line = 1 + self.at.text[..opening].iter().filter(|&&byte| byte == b'\n').count();
+        let line = line_after(&self.at.text[..opening]);
         let (open, close) = if brace { ("`{`", "`}`") } else { ("`(`", "`)`") };
         Err(self.expected(close).or_help(format!("the {open} on line {line} is still open")))
     }

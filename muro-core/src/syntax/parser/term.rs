@@ -4,6 +4,7 @@ use super::{Parsed, Parser};
 use crate::primitive::{Literal, Prim};
 use crate::syntax::lexer::{Token, Word};
 use crate::syntax::{Binder, Kind, Mark};
+use crate::text::counted;
 
 /// What `A → B` binds.
 pub(in crate::syntax) const ARROW: Binder = Binder { name: "_", mark: Mark::Affine };
@@ -189,8 +190,8 @@ impl<'a> Parser<'a> {
                 if self.at.start != start {
                     return error;
                 }
-                let plural = if arity == 1 { "" } else { "s" };
-                error.or_help(format!("`{keyword}` always takes {arity} operand{plural}"))
+
+                error.or_help(format!("`{keyword}` always takes {}", counted(arity, "operand")))
             })?;
         }
         Ok(())

@@ -18,7 +18,7 @@ fn assert_edits_parse_to_the_bodies(subject: &Subject) -> usize {
         let edited = load(&arena, &Overlay::new(&disk, &file.path, &text), &book.files()[0].path)
             .unwrap_or_else(|error| panic!("{}: {error}\n{shown}", mutant.id));
         let body = edited.definition(mutant.def).unwrap().body;
-        assert!(body == mutant.body(&arena, book), "{}:\n{shown}", mutant.id);
+        assert!(body == mutant.body(&arena), "{}:\n{shown}", mutant.id);
     }
     mutants.len()
 }

@@ -32,7 +32,7 @@ fn none_repeats_the_original_or_another_mutant() {
     for subject in subjects() {
         let (book, mut bodies) = (subject.checked.book(), HashMap::new());
         for mutant in subject.mutants(&selection(Operators::ALL, 1000)) {
-            let body = mutant.body(subject.arena, book);
+            let body = mutant.body(subject.arena);
             assert_ne!(body, book.definition(mutant.def).unwrap().body, "{}", mutant.id);
             let earlier = bodies.insert((mutant.def, body.to_string()), mutant.id);
             assert!(earlier.is_none() || !mutant.id.extra, "{} repeats {earlier:?}", mutant.id);

@@ -1,11 +1,18 @@
 //! All that is known of one mutant: a line of `results.jsonl`.
 
+mod standing;
+mod words;
+
 use std::collections::BTreeMap;
-use std::fmt;
 use std::ops::Range;
 
+use muro_core::book::{Book, EntryId};
 use serde::{Deserialize, Serialize};
 
+pub use self::standing::Standing;
+pub(crate) use self::words::words;
+pub use self::words::{Accepted, Discard, KillReason, Outcome, Status, SurvivalReason};
+use crate::error::{Error, Result};
 use crate::ledger::Identity;
 
 /// The version of the stored formats that this release writes, and the newest that it reads.
@@ -93,111 +100,6 @@ pub struct Record {
     pub killed_elsewhere: Option<Elsewhere>,
 }
 
-/// Declares an enum that is stored, and shown, as one of a few words.
-macro_rules! words {
-    ($(#[$about:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)* }) => {
-        $(#[$about])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-        pub enum $name { $($(#[$doc])* #[serde(rename = $word)] $variant,)* }
-
-        impl $name {
-            /// The word that files and reports use.
-            pub fn as_str(self) -> &'static str {
-                match self { $(Self::$variant => $word,)* }
-            }
-        }
-
-        impl fmt::Display for $name {
-            fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-                out.pad(self.as_str())
-            }
-        }
-    };
-}
-pub(crate) use words;
-
-words! {
-    /// What checking a book with the mutant in it decided.
-    #[derive(Default)]
-    Outcome {
-        /// Some entry no longer checks.
-        Killed = "killed",
-        /// Everything still checks.
-        #[default]
-        Surviving = "surviving",
-        /// The new body converts with the old.
-        Equivalent = "equivalent",
-        /// Nothing failed, but a check did not end.
-        OutOfFuel = "out_of_fuel",
-        /// The mutated definition does not check.
-        Discarded = "discarded",
-    }
-}
-
-words! {
-    /// The outcome, explained.
-    #[derive(Default)]
-    Status {
-        /// A statement is false of the mutant.
-        Killed = "KILLED",
-        /// A proof or type broke, but no statement was shown false.
-        KilledByError = "KILLED_BY_ERROR",
-        /// Evidence reaches the change, and still checks.
-        #[default]
-        Survived = "SURVIVED",
-        /// No evidence reaches the change.
-        NoCoverage = "NO_COVERAGE",
-        /// See [`Outcome::Equivalent`].
-        Equivalent = "EQUIVALENT",
-        /// See [`Outcome::OutOfFuel`].
-        OutOfFuel = "OUT_OF_FUEL",
-        /// See [`Outcome::Discarded`].
-        Discarded = "DISCARDED",
-    }
-}
-
-words! {
-    /// How a mutant was killed.
-    KillReason {
-        /// Goes with [`Status::Killed`].
-        AssertionFailed = "assertion_failed",
-        /// Goes with [`Status::KilledByError`].
-        TestErrored = "test_errored",
-    }
-}
-
-words! {
-    /// Why a mutant survived.
-    SurvivalReason {
-        /// Goes with [`Status::NoCoverage`].
-        NoCoverage = "no_coverage",
-        /// Goes with [`Status::Survived`].
-        CoveredUnasserted = "covered_unasserted",
-        /// The ledger has it as the same function.
-        AcceptedEquivalent = "accepted_equivalent",
-    }
-}
-
-words! {
-    /// A decision in the ledger.
-    Accepted {
-        /// A reviewed equivalent.
-        Same = "same",
-        /// A known gap in the evidence.
-        Gap = "gap",
-    }
-}
-
-words! {
-    /// Why a mutated definition does not check.
-    Discard {
-        /// A type, scope or usage error.
-        Type = "type",
-        /// It may not terminate.
-        Termination = "termination",
-    }
-}
-
 /// An entry that no longer checks.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Killer {
@@ -273,6 +175,13 @@ pub struct OracleVerdict {
     pub cost: u64,
 }
 
+impl Killer {
+    /// An entry of the book.
+    pub fn of(book: &Book, id: EntryId) -> Self {
+        Self { name: book.entry(id).name.to_owned(), location: book.entry_location(id).to_string() }
+    }
+}
+
 impl OracleVerdict {
     /// The failing trace with its step, as far as they are known.
     pub fn place(&self) -> Option<String> {
@@ -281,40 +190,10 @@ impl OracleVerdict {
     }
 }
 
-impl Status {
-    /// Whether it is a kill of either kind.
-    pub fn is_killed(self) -> bool {
-        matches!(self, Self::Killed | Self::KilledByError)
-    }
-
-    /// Whether it is a survivor, reached or not.
-    pub fn is_survivor(self) -> bool {
-        matches!(self, Self::Survived | Self::NoCoverage)
-    }
-
-    /// Whether the mutant is a program of its own, so that the evidence should notice it.
-    pub fn is_viable(self) -> bool {
-        !matches!(self, Self::Equivalent | Self::Discarded)
-    }
-}
-
 impl Record {
-    /// Whether it is a survivor that the ledger does not accept, or was not judged.
-    pub fn is_finding(&self) -> bool {
-        let is_open = self.status == Status::OutOfFuel
-            || (self.status.is_survivor() && self.accepted.is_none());
-        is_open && !self.passes_by_oracle()
-    }
-
-    /// Whether an oracle's kill counts, where neither the evidence nor the ledger decides.
-    pub fn passes_by_oracle(&self) -> bool {
-        let is_open = !self.status.is_killed() && self.accepted.is_none();
-        is_open && self.oracles.values().any(|verdict| verdict.counts)
-    }
-
     /// The id within its book, such as `half#12`.
     pub fn local_id(&self) -> &str {
-        self.id.rsplit_once("::").map_or(&self.id, |(_, id)| id)
+        split_name(&self.id).1
     }
 
     /// The entries that kill it, in this book or in another.
@@ -336,4 +215,18 @@ impl Record {
             _ => SurvivalReason::CoveredUnasserted,
         });
     }
+}
+
+/// The stem of the book, if a mutant's name has one, and its id in that book.
+pub fn split_name(name: &str) -> (Option<&str>, &str) {
+    name.rsplit_once("::").map_or((None, name), |(stem, id)| (Some(stem), id))
+}
+
+/// Fails if a stored format has a version that only a later release reads.
+pub(crate) fn refuse_newer(schema: u64, place: &dyn std::fmt::Display) -> Result<()> {
+    if schema > u64::from(SCHEMA) {
+        let cause = format!("{place}: schema {schema} is newer than this release reads ({SCHEMA})");
+        return Err(Error::new(cause).help("update muro"));
+    }
+    Ok(())
 }
