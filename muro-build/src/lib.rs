@@ -8,8 +8,17 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{env, fs};
 
-/// The Rust expression for each book of the calls so far.
-static BOOKS: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+/// What the calls so far have found.
+struct Calls {
+    /// The Rust expression for each book.
+    books: BTreeSet<String>,
+    /// Whether a pattern starts at the crate's own folder, and whether one starts beneath it.
+    in_crate: bool,
+    in_subfolder: bool,
+}
+
+static CALLS: Mutex<Calls> =
+    Mutex::new(Calls { books: BTreeSet::new(), in_crate: false, in_subfolder: false });
 
 /// Adds the files that match `pattern`, relative to the crate's manifest, to `include_books!()`.
 ///
@@ -42,17 +51,25 @@ fn try_embed(pattern: &str) -> Result<(), Box<dyn std::error::Error>> {
         found.push(format!("Book::unmatched({pattern:?})"));
     }
 
-    let mut books = BOOKS.lock().unwrap_or_else(PoisonError::into_inner);
-    books.extend(found);
-    let items: String = books.iter().map(|book| format!("    {book},\n")).collect();
+    let mut calls = CALLS.lock().unwrap_or_else(PoisonError::into_inner);
+    calls.books.extend(found);
+    let items: String = calls.books.iter().map(|book| format!("    {book},\n")).collect();
     let (file, code) = (Path::new(&out).join("muro_books.rs"), format!("[\n{items}]\n"));
     fs::write(file, code)?;
 
-    // With no folder to watch, cargo watches the whole crate, and knows to leave `target` out.
     let folder = fixed_start(pattern);
-    if folder.components().any(|part| part != Component::CurDir) {
+    if folder.components().all(|part| part == Component::CurDir) {
+        calls.in_crate = true;
+    } else {
+        calls.in_subfolder = true;
         println!("cargo::rerun-if-changed={}", folder.display());
     }
+    // With no folder to watch, cargo watches the whole crate, and knows to leave `target` out.
+    // Once it is given one, it must be given the crate's too.
+    if calls.in_crate && calls.in_subfolder {
+        println!("cargo::rerun-if-changed=.");
+    }
+
     Ok(())
 }
 

@@ -22,3 +22,16 @@ fn a_glob_finds_new_books_and_fails_while_it_is_empty() {
     user.write("build.rs", r#"fn main() { muro_build::embed("specs/[a"); }"#);
     user.test(&[]).fails().says("cannot embed \"specs/[a\"");
 }
+
+#[test]
+fn a_glob_in_the_crates_own_folder_is_watched_beside_another() {
+    let user = Crate::new("globs", "include_books!()");
+    let calls = r#"muro_build::embed("*.muro"); muro_build::embed("specs/*.muro");"#;
+    user.write("build.rs", format!("fn main() {{ {calls} }}"));
+    user.write("first.muro", STACK);
+    user.write("specs/second.muro", STACK);
+    user.test(&[]).passes();
+
+    user.write("boxes.muro", BOXES);
+    assert_eq!(user.test(&[]).fails().with("FAILED"), [format!("boxes::{SURVIVOR}")]);
+}
