@@ -82,6 +82,13 @@ impl fmt::Display for UnknownOperator {
 impl std::error::Error for UnknownOperator {}
 
 /// A set of operators, written `classic`, `all` or `NAME,…`. The default is `classic`.
+///
+/// ```
+/// use muro_core::operator::{Operator, Operators};
+///
+/// let operators: Operators = "classic,flip_bool".parse().unwrap();
+/// assert!(operators.contains(Operator::FlipBool) && !operators.contains(Operator::OffByOne));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Operators(u32);
 

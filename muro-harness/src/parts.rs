@@ -90,6 +90,7 @@ fn runs(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Joins the parts in a results folder, if it has any.
+#[inline] // As `Results::load` is.
 pub(crate) fn load(folder: &Path) -> Result<Option<Results>> {
     let run = match &runs(folder)[..] {
         [] => return Ok(None),

@@ -102,6 +102,7 @@ impl Results {
     }
 
     /// Reads what `cargo muro report` or a test run stored in a folder.
+    #[inline] // Only callers then compile the readers, and a test binary is none.
     pub fn load(folder: &Path) -> Result<Self> {
         if let Some(results) = parts::load(folder)? {
             return Ok(results);

@@ -11,6 +11,14 @@ use crate::limits::NUMERAL_DIGITS;
 ///
 /// An argument is read by the type that the book expects for it. A result is never a
 /// [`Record`](Self::Record), a [`Set`](Self::Set) or a [`Map`](Self::Map).
+///
+/// ```
+/// # use muro_core::call::Value;
+/// let account = Value::constructor("account", (5, false));
+/// assert_eq!(account.to_string(), "account 5 false");
+/// assert_eq!(account.fields("account"), Ok((5_u64, false)));
+/// assert!(Value::from(-1).to::<u64>().is_err());
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Value {

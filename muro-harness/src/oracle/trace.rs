@@ -43,6 +43,14 @@ pub struct Step {
 
 impl Trace {
     /// Decodes the text of an ITF file, which errors call `name`.
+    ///
+    /// ```
+    /// use muro_harness::oracle::Trace;
+    ///
+    /// let text = r#"{"vars": ["balance"], "states": [{"balance": 0}, {"balance": 5}]}"#;
+    /// let trace = Trace::parse("deposit.itf.json", text).unwrap();
+    /// assert_eq!(trace.steps[1].get("balance"), Ok(5_u64));
+    /// ```
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let file: itf::File = serde_json::from_str(text).map_err(|fault| {
             let (line, column, cause) = (fault.line(), fault.column(), json::cause(&fault));
