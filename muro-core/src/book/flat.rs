@@ -103,6 +103,11 @@ impl<'a> Book<'a> {
         self.globals.get(name).copied()
     }
 
+    /// The name of every entry and constructor, in no order.
+    pub fn global_names(&self) -> impl ExactSizeIterator<Item = &'a str> {
+        self.globals.keys().copied()
+    }
+
     /// One more than the greatest node id.
     pub fn node_count(&self) -> usize {
         self.node_count as usize

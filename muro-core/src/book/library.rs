@@ -27,6 +27,28 @@ pub(super) fn text(name: &str) -> Option<&'static str> {
     BOOKS.iter().find(|&&(book, _)| book == name).map(|&(_, text)| text)
 }
 
+/// The standard book that declares a name.
+#[cfg(feature = "kernel")]
+pub(crate) fn standard_book_with(name: &str) -> Option<&'static str> {
+    use std::collections::HashMap;
+    use std::sync::LazyLock;
+
+    static HOMES: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
+        let (arena, mut homes) = (Arena::new(), HashMap::new());
+        for (book, text) in BOOKS {
+            let module = parse_file(&arena, text.as_bytes(), &mut 1).expect("it is built in");
+            for entry in module.entries {
+                homes.insert(entry.name.to_owned(), book);
+                if let EntryKind::Data(data) = entry.kind {
+                    homes.extend(data.constructors.iter().map(|it| (it.name.to_owned(), book)));
+                }
+            }
+        }
+        homes
+    });
+    HOMES.get(name).copied()
+}
+
 /// The function that a lemma of the prelude is about. Replacing the function removes the lemma.
 pub(super) fn subject_of(lemma: &str) -> Option<&'static str> {
     match lemma {

@@ -60,7 +60,13 @@ impl<'a, 's> Loader<'a, 's> {
             None => (self.sources.show(&path), Origin::User),
         };
         let text = self.sources.read(self.arena, &path).map_err(|error| match error.kind() {
-            ErrorKind::NotFound => Diagnostic::new(format!("missing file {shown}")),
+            ErrorKind::NotFound => Diagnostic {
+                help: path
+                    .extension()
+                    .is_none()
+                    .then(|| "write the name in full, with its `.muro`".into()),
+                ..Diagnostic::new(format!("missing file {shown}"))
+            },
             _ => Diagnostic::new(format!("cannot read {shown}: {error}")),
         })?;
         self.bytes += text.len();

@@ -15,6 +15,8 @@ pub use embedded::{Embedded, Embedding};
 pub use file::{File, FileId, Location, Origin};
 pub use flat::{Book, EntryId, Global};
 pub use library::bundled_definition;
+#[cfg(feature = "kernel")]
+pub(crate) use library::standard_book_with;
 pub use load::load;
 pub use paths::relative_path;
 pub use sources::{Disk, Overlay, Sources};

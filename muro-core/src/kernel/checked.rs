@@ -2,6 +2,7 @@
 
 use super::first_check::{Outcome, check_entries, refusals};
 use super::fuel::Fuel;
+use super::knock_on::note_causes;
 use super::program::{Corrections, Lists, MOST_CORRECTIONS, Program, apply_corrections};
 use super::refusal::Refusal;
 use super::typing::{Stages, inert_table};
@@ -51,8 +52,9 @@ pub(crate) fn check_from<'a>(
             continue;
         }
         outcomes.sort_unstable_by_key(|outcome| outcome.entry);
-        let refusals = refusals(&program, &outcomes);
+        let mut refusals = refusals(&program, &outcomes);
         if !refusals.is_empty() {
+            note_causes(&program, &mut refusals);
             return Err(refusals);
         }
         let index = |nodes: fn(&Outcome) -> &[NodeId]| {

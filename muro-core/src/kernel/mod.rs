@@ -5,6 +5,7 @@
 mod checked;
 mod first_check;
 mod fuel;
+mod knock_on;
 pub(crate) mod machine;
 pub(crate) mod program;
 mod queries;

@@ -84,6 +84,9 @@ fn advice(place: &Lexer) -> Option<String> {
             None | Some('\0') => "a book is UTF-8 text: save the file in that encoding",
             Some('>') if before.ends_with(b"-") => "a name may end in `-`: put a space before `->`",
             Some('λ' | 'Π' | 'ν' | '~') => "put a space after it",
+            Some('<' | '>') => {
+                "there is no such operator: words are compared with `lti`, `lei` and `eqi`"
+            }
             Some('%') => "the marks are `%0` and `%1`, with a space before the name",
             Some('#' | '/') => "a comment starts with `--` and runs to the end of the line",
             Some(';') => "entries need no separator",

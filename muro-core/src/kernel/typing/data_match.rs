@@ -1,16 +1,21 @@
 //! Matches on declared data. Their type is the motive applied, and unreduced.
 
 use bumpalo::collections::Vec as ArenaVec;
+use rustc_hash::FxHashSet;
 
 use super::descent::Origin;
+use super::messages::Count;
 use super::uses::Uses;
 use super::{Checking, Inferred, Place, Type, Typer, Variable};
 use crate::book::EntryId;
 use crate::kernel::fuel::Reduced;
 use crate::kernel::machine::{Env, Thunk, Thunks, Value};
 use crate::kernel::program::DataItem;
+use crate::kernel::refusal::Fault;
 use crate::kernel::term::{Form, Term};
 use crate::primitive::{Literal, Prim};
+
+const NO_WILDCARD: &str = "`_` is no wildcard here: each constructor needs an arm of its own";
 
 /// What all the arms of one match share.
 struct Family<'a> {
@@ -42,16 +47,27 @@ impl<'a> Typer<'a> {
             {
                 (id, arguments)
             }
-            _ => return Err(self.unexpected(scrutinee, "a value of a data type", ty)),
+            other => {
+                let fault = self.unexpected(scrutinee, "a value of a data type", ty);
+                match other {
+                    Value::Node(Form::Prim(Prim::WBool), _) => {
+                        self.note("its arms are `wtrue`, then `wfalse`")
+                    }
+                    Value::Node(Form::Prim(Prim::Opt), _) => {
+                        self.note("its arms are `wsome x`, then `wnone`")
+                    }
+                    Value::Node(Form::Prim(Prim::Nat), _) => {
+                        self.note("its arms are `0`, then `suc n`")
+                    }
+                    _ => {}
+                }
+                return Err(fault);
+            }
         };
         let data = program.data(id);
-        let (arms, constructors) = (term.arms().len(), data.constructors.len());
-        if arms != constructors {
-            let name = program.name(id);
-            let message = format_args!(
-                "`{name}` has {constructors} constructors, but this match has {arms} arms"
-            );
-            return Err(self.refuse(term, message));
+        let arms = term.arms().len();
+        if arms != data.constructors.len() {
+            return Err(self.miscounted_arms(term, id));
         }
         let (parameters, indices) = arguments.split_at(data.parameters);
         let parameters = self.machine.extend(None, parameters);
@@ -67,6 +83,28 @@ impl<'a> Typer<'a> {
         }
         let uses = self.add(term, scrutinee_uses, uses)?;
         Ok((self.at_pattern(motive, indices, |typer| typer.here(scrutinee)), uses))
+    }
+
+    #[cold]
+    fn miscounted_arms(&mut self, term: &Term, id: EntryId) -> Fault {
+        let program = self.machine.program;
+        let (arms, constructors) = (term.arms(), &program.data(id).constructors);
+        let message = format_args!(
+            "`{}` has {}, but this match has {}",
+            program.name(id),
+            Count(constructors.len(), "constructor"),
+            Count(arms.len(), "arm")
+        );
+        let fault = self.refuse(term, message);
+        let labels: FxHashSet<_> = arms.iter().map(|arm| arm.label).collect();
+        if let Some(missing) = constructors.iter().find(|it| !labels.contains(it.name)) {
+            self.note(format_args!("there is no arm for `{}`", missing.name));
+        }
+        if labels.contains("_") {
+            self.note(NO_WILDCARD);
+        }
+        self.hint_at_nesting(term, constructors.len());
+        fault
     }
 
     fn data_motive(
@@ -155,13 +193,18 @@ impl<'a> Typer<'a> {
                 body,
                 format_args!("expected an arm for `{name}`, found one for `{}`", arm.label),
             );
-            self.note("arms follow the order of the constructors");
+            self.note(if arm.label == "_" {
+                NO_WILDCARD
+            } else {
+                "arms follow the order of the constructors"
+            });
             return Err(fault);
         }
         if arm.fields.len() != count {
             let message = format_args!(
-                "this arm binds {} variables, but `{name}` has {count} fields",
-                arm.fields.len()
+                "this arm binds {}, but `{name}` has {}",
+                Count(arm.fields.len(), "variable"),
+                Count(count, "field")
             );
             return Err(self.refuse(body, message));
         }

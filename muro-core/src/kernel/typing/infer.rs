@@ -111,7 +111,13 @@ impl<'a> Typer<'a> {
                 term,
                 format_args!("`{name}` names a protocol entry, which no term can use"),
             ),
-            _ => self.refuse(term, format_args!("unknown name `{}`", term.source)),
+            kind => {
+                let fault = self.refuse(term, format_args!("unknown name `{}`", term.source));
+                if let Kind::Name(name) = kind {
+                    self.hint_at_name(name);
+                }
+                fault
+            }
         }
     }
 

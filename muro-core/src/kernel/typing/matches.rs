@@ -107,7 +107,9 @@ impl<'a> Typer<'a> {
         if term.arms().iter().map(|arm| (arm.label, arm.fields.len())).eq(patterns) {
             return Ok(());
         }
-        Err(self.refuse(term, format_args!("the arms of this match must be {wording}")))
+        let fault = self.refuse(term, format_args!("the arms of this match must be {wording}"));
+        self.hint_at_nesting(term, patterns.len());
+        Err(fault)
     }
 
     fn require_all_atoms(&mut self, term: &'a Term<'a>) -> Checking<()> {

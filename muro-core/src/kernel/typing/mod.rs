@@ -11,6 +11,7 @@ mod declaration;
 mod descent;
 mod entry;
 mod grades;
+mod hints;
 mod infer;
 mod matches;
 mod messages;
