@@ -1,7 +1,7 @@
 //! `cargo muro suggest`
 
-use std::path::PathBuf;
-use std::{fs, slice};
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use muro_core::Arena;
 use muro_core::book::Overlay;
@@ -28,8 +28,8 @@ Examples:
   cargo muro suggest specs/half.muro
   cargo muro suggest specs/half.muro --only half --operators all --write")]
 pub struct Args {
-    /// The book whose survivors are to be killed
-    book: PathBuf,
+    /// The book whose survivors are to be killed [default: the project's, if it has only one]
+    book: Option<PathBuf>,
 
     /// Append the evidence to the book
     #[arg(long)]
@@ -41,14 +41,21 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
-        if self.write && self.book.is_file() {
-            return files::exclusively(&self.book, || self.suggest());
+        let project = Project::find()?;
+        let books = project.books(self.book.as_slice())?;
+        let [book] = &books[..] else {
+            let names = listed(books.iter().map(|book| files::shown(book)));
+            let several = Error::new(format!("the project has {}", counted(books.len(), "book")));
+            return Err(several.help(format!("name one of {names}")).into());
+        };
+        if self.write && book.is_file() {
+            return files::exclusively(book, || self.suggest(project, book));
         }
-        self.suggest()
+        self.suggest(project, book)
     }
 
-    fn suggest(&self) -> anyhow::Result<Exit> {
-        let run = Run::open(Project::find()?, slice::from_ref(&self.book), &self.settings)?;
+    fn suggest(&self, project: Project, book: &Path) -> anyhow::Result<Exit> {
+        let run = Run::open(project, &[book.to_owned()], &self.settings)?;
         let book = run.books().next().expect("the one book was opened");
         let cases = run.plan()?.cases;
         let records = run.judge(&cases, Detail::Verdicts);

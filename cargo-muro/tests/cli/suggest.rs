@@ -87,3 +87,15 @@ fn write_goes_through_a_link_keeps_permissions_and_respects_read_only() {
     assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
     assert_eq!(fs::read_dir(real.parent().unwrap()).unwrap().count(), 1);
 }
+
+#[test]
+fn the_only_book_needs_no_name() {
+    let project = Sandbox::with(&[("book.muro", BOOK)]);
+    project.run(&["suggest", "--write"]).exits(0);
+    project.run(&["report"]).exits(0);
+
+    project.write("other.muro", BOOK);
+    let told = project.run(&["suggest", "--write"]).exits(2).stderr;
+    assert!(told.contains("name one of `book.muro`, `other.muro`"), "{told}");
+    assert_eq!(project.read("other.muro"), BOOK);
+}
