@@ -108,7 +108,9 @@ fn rows_are_judged_in_the_importer_that_is_named() {
         ("other.muro", LIBRARY),
         ("muro.toml", "[mutate]\nlists = [\"lib/list.tsv\"]\n"),
     ]);
-    assert_eq!(verdicts(&project.run(&["audit", "lib/list.tsv"]).exits(1)), "SURVIVED\tup\n");
+    let alone = project.run(&["audit", "lib/list.tsv"]).exits(1);
+    assert_eq!(verdicts(&alone), "SURVIVED\tup\n");
+    assert!(alone.stdout.contains("lib/b.muro has no `up-1`"), "{}", alone.stdout);
     project.run(&["audit", "lib/list.tsv", "--book", "laws.muro"]).exits(0);
     project.run(&["audit"]).exits(0);
     let ran = project.run(&["audit", "--book", "other.muro"]).exits(2);

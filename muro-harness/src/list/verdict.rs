@@ -107,6 +107,7 @@ fn verdict(row: &Row, book: &OpenBook, refusals: &[Refusal]) -> (Verdict, String
         let cause = format!("`{}` no longer checks: {}", name(broken), broken.message);
         return (Verdict::BadMutant, with_quoting_hint(cause, row));
     }
+    let unknown = row.proofs.iter().find(|proof| book.flat().global(proof).is_none());
     let Some(first) = failures.map(name).next() else {
         return match &row.marker {
             _ if !refusals.is_empty() => (
@@ -115,7 +116,16 @@ fn verdict(row: &Row, book: &OpenBook, refusals: &[Refusal]) -> (Verdict, String
             ),
             Some((Accepted::Same, reason)) => (Verdict::Same, reason.clone()),
             Some((Accepted::Gap, reason)) => (Verdict::Gap, reason.clone()),
-            None => (Verdict::Survived, "the book still checks with this change".to_owned()),
+            None => {
+                let absent = unknown.map(|proof| {
+                    format!(
+                        "; {} has no `{proof}`: is it in a book that imports this one?",
+                        book.path
+                    )
+                });
+                let cause = "the book still checks with this change".to_owned();
+                (Verdict::Survived, cause + &absent.unwrap_or_default())
+            }
         };
     };
     match &row.marker {
@@ -123,7 +133,6 @@ fn verdict(row: &Row, book: &OpenBook, refusals: &[Refusal]) -> (Verdict, String
             (Verdict::Unexpected, format!("it is marked `same:`, but breaks `{first}`"))
         }
         _ if !row.proofs.iter().any(|proof| proof == first) => {
-            let unknown = row.proofs.iter().find(|proof| book.flat().global(proof).is_none());
             let typo = unknown.map(|proof| format!("; the book has no `{proof}`"));
             let cause = format!("the first to fail is `{first}`, which is not in PROOFS");
             (Verdict::WrongPlace, cause + &typo.unwrap_or_default())
