@@ -27,10 +27,12 @@ impl Doubt {
         self.steps -= if case.is_telling { steps.max(STEPS) } else { steps / 2 };
     }
 
-    /// Notes how much code a round reaches, and the steps of its slow inputs, reached or not.
+    /// Notes how much code a round reaches. Its inputs count a little even where they miss the
+    /// change, and the slow ones by their steps.
     pub fn begin(&mut self, round: &Round) {
         self.nodes = self.nodes.max(round.nodes() as i64);
-        self.steps -= (round.steps - STEPS * round.inputs as i64).max(0);
+        let inputs = round.inputs as i64;
+        self.steps -= inputs * STEPS / 4 + (round.steps - STEPS * inputs).max(0);
     }
 
     pub fn is_gone(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Playing one input of one entry, in the original book or under a mutant.
 
+use std::ops::RangeInclusive;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Explainer;
@@ -16,6 +17,7 @@ use crate::kernel::machine::{Machine, Trace};
 use crate::kernel::program::Variant;
 use crate::kernel::term::{Form, Term};
 use crate::mutate::Mutant;
+use crate::syntax::NodeId;
 
 /// The steps that the original may take on one made-up input.
 const STEPS: i64 = 4000;
@@ -219,6 +221,17 @@ impl<'s> Player<'s> {
 impl Original for Trial<'_, '_> {
     fn calls(&self) -> usize {
         self.constants().calls.len()
+    }
+
+    fn sites(&self) -> RangeInclusive<NodeId> {
+        let own = self
+            .explainer
+            .checked
+            .book()
+            .definition(self.entry)
+            .filter(|_| self.question == Question::Result);
+        let ids = || own.iter().flat_map(|own| own.body.descendants()).map(|node| node.id);
+        ids().min().unwrap_or(NodeId::BUILT)..=ids().max().unwrap_or(NodeId(u32::MAX))
     }
 
     fn run(&mut self, input: &Input) -> Case {

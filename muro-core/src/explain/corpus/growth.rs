@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
+use std::ops::RangeInclusive;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -17,6 +18,8 @@ const SWEPT: u16 = 40;
 const WORTH_A_SWEEP: u16 = 12;
 /// A result is common once it has come up so often.
 const COMMON: u32 = 64;
+/// How many nodes of other definitions steer the edits.
+const MOST_GUIDES: usize = 512;
 /// The most that the cost of the simplest input counts for.
 const DEAREST: i64 = 100_000;
 
@@ -44,7 +47,7 @@ pub(super) struct Growth {
 impl Growth {
     pub fn round(&mut self, corpus: &Corpus, number: usize, original: &mut dyn Original) -> Round {
         let ((source, most), mut random) = (corpus.plans[number], Random(number as u64));
-        let mut round = Round::default();
+        let (mut round, sites) = (Round::default(), original.sites());
         if source == Source::Calls {
             self.by_call.resize_with(original.calls(), Frontier::default);
         }
@@ -63,7 +66,7 @@ impl Growth {
             let base_cost = *corpus.base_cost.get_or_init(|| case.steps.min(DEAREST));
             self.partial |= case.partial || case.outcome == Err(Stop::Unknown);
             if case.outcome.is_ok() {
-                self.add(&mut round, case);
+                self.add(&mut round, case, &sites);
             }
             let each_call_ran = source != Source::Calls || turn >= self.by_call.len();
             if round.steps > (STEPS_PER_INPUT + base_cost / 8) * most as i64 && each_call_ran {
@@ -76,7 +79,7 @@ impl Growth {
         round
     }
 
-    fn add(&mut self, round: &mut Round, mut case: Case) {
+    fn add(&mut self, round: &mut Round, mut case: Case, sites: &RangeInclusive<NodeId>) {
         let mut reach = std::mem::take(&mut case.reach);
         reach.sort_unstable();
         let result = FxBuildHasher.hash_one(case.outcome.as_ref().ok());
@@ -84,10 +87,16 @@ impl Growth {
         case.is_telling = *times <= COMMON;
         let way = FxBuildHasher.hash_one((&reach, case.steps.max(1).ilog2()));
         let is_seed = self.ways.insert(way) || *times == 2;
+        round.widest = round.widest.max(reach.len());
         let known_nodes = self.nodes.len();
         for &node in &reach {
-            round.reaching.entry(node).or_default().push(round.cases.len() as u32);
-            if is_seed {
+            let is_site = sites.contains(&node);
+            if is_site {
+                round.reaching.entry(node).or_default().push(round.cases.len() as u32);
+            }
+            if is_seed
+                && (is_site || self.nodes.len() < MOST_GUIDES || self.nodes.contains_key(&node))
+            {
                 let at = *self.nodes.entry(node).or_insert(self.seeds_by_node.len());
                 self.seeds_by_node.resize_with(self.nodes.len(), Vec::new);
                 self.seeds_by_node[at].push(self.seeds.len() as u32);

@@ -5,6 +5,7 @@
 
 mod growth;
 
+use std::ops::RangeInclusive;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -14,6 +15,8 @@ use super::choices::{Choice, Random};
 use super::compare::Outline;
 use super::inputs::Stop;
 use crate::syntax::NodeId;
+
+const MOST_CALLED_NODES: usize = 96;
 
 /// Where the inputs of a round come from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,8 +70,10 @@ pub(super) struct Case {
 #[derive(Default)]
 pub(super) struct Round {
     cases: Vec<Case>,
-    /// For each node, the cases that reach it.
+    /// For each node that may be asked about, the cases that reach it.
     reaching: FxHashMap<NodeId, Vec<u32>>,
+    /// The most nodes that one case reaches, those of other definitions too.
+    widest: usize,
     /// How many of the inputs were well typed.
     pub inputs: usize,
     /// The steps that the original took, also on those that were not.
@@ -80,8 +85,10 @@ pub(super) struct Round {
 }
 
 impl Round {
+    /// How much code it runs. What is called counts only so far, or a long chain of definitions
+    /// would make each one's search longer than the last.
     pub fn nodes(&self) -> usize {
-        self.reaching.len()
+        self.reaching.len().max(self.widest.min(MOST_CALLED_NODES))
     }
 
     pub fn reaching(&self, node: NodeId) -> impl Iterator<Item = &Case> {
@@ -101,6 +108,8 @@ pub(super) struct Corpus {
 pub(super) trait Original {
     /// How many closed calls of the entry the book has.
     fn calls(&self) -> usize;
+    /// The nodes whose mutants are tried on these inputs.
+    fn sites(&self) -> RangeInclusive<NodeId>;
     fn run(&mut self, input: &Input) -> Case;
 }
 

@@ -191,7 +191,7 @@ impl<'a> Machine<'a> {
     fn unfold<const TRACED: bool>(&mut self, id: EntryId) -> &'a Body<'a> {
         let body = self.body(id);
         self.stuck.recursions += u64::from(body.recursive);
-        if TRACED && self.trace.is_some() {
+        if TRACED && self.trace.as_ref().is_some_and(|trace| !trace.has(body.term.node)) {
             body.term.leading(Form::Lambda).for_each(|lambda| self.look(lambda));
         }
         body

@@ -9,20 +9,28 @@ pub(crate) struct Trace {
 
 impl Trace {
     pub fn new(node_count: usize) -> Self {
-        Self { seen: vec![false; node_count], nodes: Vec::new() }
+        let mut seen = vec![false; node_count.max(1)];
+        // Nodes that cannot be mutated all have this id, and are never listed.
+        seen[NodeId::BUILT.0 as usize] = true;
+        Self { seen, nodes: Vec::new() }
     }
 
     #[cfg_attr(optimised, inline(always))]
     pub fn has(&self, node: NodeId) -> bool {
-        node == NodeId::BUILT || self.seen[node.0 as usize]
+        self.seen[node.0 as usize]
     }
 
-    #[inline(never)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn add(&mut self, node: NodeId) {
         if !self.has(node) {
-            self.seen[node.0 as usize] = true;
-            self.nodes.push(node);
+            self.add_new(node);
         }
+    }
+
+    #[cold]
+    fn add_new(&mut self, node: NodeId) {
+        self.seen[node.0 as usize] = true;
+        self.nodes.push(node);
     }
 
     pub fn count(&self) -> usize {
