@@ -8,7 +8,7 @@ use muro_harness::text::abbreviate;
 /// A replaced text up to this long is shown whole.
 const SHORT: usize = 40;
 
-/// Two texts, without the words with which both begin and end.
+/// Two texts, without the words with which both begin and the arms with which both end.
 pub struct Difference<'a> {
     /// What both begin with.
     pub lead: &'a str,
@@ -29,6 +29,8 @@ impl<'a> Difference<'a> {
             let bytes = |words: &[&str]| words.iter().map(|word| word.len()).sum();
             (bytes(&old[..lead]), bytes(&old[old.len() - trail..]))
         };
+        // Only whole arms are cut from the end: a term without its last words is another term.
+        let trail = old[old.len() - trail..].find('|').map_or(0, |arm| trail - arm);
         let middle = |text: &'a str| &text[lead..text.len() - trail];
         Self {
             lead: &old[..lead],
@@ -49,9 +51,17 @@ fn shared_ends(old: &[&str], new: &[&str]) -> (usize, usize) {
 
 /// The change in one short line.
 pub fn sentence(record: &Record) -> String {
-    let Difference { old, new, .. } = Difference::between(&record.original, &record.mutated);
-    let [old, new] = [old, new].map(|text| abbreviate(text, 60));
+    let [old, new] = excerpts(&record.original, &record.mutated);
     format!("`{old}` became `{new}` ({})", record.operator)
+}
+
+/// What differs, on each side, in few characters.
+fn excerpts(original: &str, mutated: &str) -> [String; 2] {
+    let Difference { lead, old, new, .. } = Difference::between(original, mutated);
+    // A change to several arms starts with the first one's pattern, unless that would hide it.
+    let pattern = lead.rfind('|').filter(|_| old.contains('|')).map(|at| &lead[at..]);
+    let pattern = pattern.filter(|pattern| pattern.len() <= SHORT).unwrap_or_default();
+    [old, new].map(|middle| abbreviate([pattern, middle].concat().trim(), 60))
 }
 
 /// The lines of a record's diff that go, and then those that come, each after its sign.
@@ -68,7 +78,16 @@ pub fn lines(record: &Record) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::Difference;
+    use super::{Difference, excerpts};
+
+    #[test]
+    fn an_excerpt_ends_with_its_arm() {
+        let old = "match b motive (λ _ → U8)\n| wtrue => f x 0\n| wfalse => toU8 0";
+        assert_eq!(excerpts(old, "toU8 0")[1], "toU8 0");
+        assert_eq!(excerpts(old, &old.replace("f x", "toU8")), ["f x 0", "toU8 0"]);
+        let swapped = "match b motive (λ _ → U8)\n| wtrue => toU8 0\n| wfalse => f x 0";
+        assert_eq!(excerpts(old, swapped)[1], "| wtrue => toU8 0 | wfalse => f x 0");
+    }
 
     #[test]
     fn a_long_text_loses_its_shared_ends_but_never_all_of_itself() {
