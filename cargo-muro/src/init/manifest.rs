@@ -84,6 +84,10 @@ impl Manifest {
         let unset = !profile.contains_key("opt-level");
         if unset {
             profile.insert("opt-level", value(3));
+            // Without these two, optimising it takes nearly twice as long.
+            for key in ["debug", "incremental"] {
+                profile.entry(key).or_insert(value(false));
+            }
         }
         Ok(unset)
     }

@@ -15,7 +15,8 @@ muro-harness = { git = "file:///muro" }
 name = "mutants"
 harness = false
 "#;
-const PROFILE: &str = "\n[profile.dev.package.muro-core]\nopt-level = 3\n";
+const PROFILE: &str =
+    "\n[profile.dev.package.muro-core]\nopt-level = 3\ndebug = false\nincremental = false\n";
 
 fn crate_with(manifest: &str, files: &[(&str, &str)]) -> Sandbox {
     Sandbox::with(&[&[("Cargo.toml", manifest), ("src/lib.rs", "")], files].concat())
