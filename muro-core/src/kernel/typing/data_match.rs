@@ -4,7 +4,6 @@ use bumpalo::collections::Vec as ArenaVec;
 use rustc_hash::FxHashSet;
 
 use super::descent::Origin;
-use super::messages::Count;
 use super::uses::Uses;
 use super::{Checking, Inferred, Place, Type, Typer, Variable};
 use crate::book::EntryId;
@@ -14,6 +13,7 @@ use crate::kernel::program::DataItem;
 use crate::kernel::refusal::Fault;
 use crate::kernel::term::{Form, Term};
 use crate::primitive::{Literal, Prim};
+use crate::text::counted;
 
 const NO_WILDCARD: &str = "`_` is no wildcard here: each constructor needs an arm of its own";
 
@@ -92,8 +92,8 @@ impl<'a> Typer<'a> {
         let message = format_args!(
             "`{}` has {}, but this match has {}",
             program.name(id),
-            Count(constructors.len(), "constructor"),
-            Count(arms.len(), "arm")
+            counted(constructors.len(), "constructor"),
+            counted(arms.len(), "arm")
         );
         let fault = self.refuse(term, message);
         let labels: FxHashSet<_> = arms.iter().map(|arm| arm.label).collect();
@@ -203,8 +203,8 @@ impl<'a> Typer<'a> {
         if arm.fields.len() != count {
             let message = format_args!(
                 "this arm binds {}, but `{name}` has {}",
-                Count(arm.fields.len(), "variable"),
-                Count(count, "field")
+                counted(arm.fields.len(), "variable"),
+                counted(count, "field")
             );
             return Err(self.refuse(body, message));
         }

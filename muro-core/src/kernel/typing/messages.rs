@@ -1,6 +1,6 @@
 //! The words of errors. A mutant's errors are never read, so words are made only on request.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 use super::{Type, Typer};
 use crate::kernel::machine::Machine;
@@ -10,15 +10,6 @@ use crate::kernel::term::Term;
 /// Steps for showing one term, which also bounds its size.
 const SHOWING_STEPS: i64 = 200_000;
 const MOST_CHARACTERS: usize = 600;
-
-/// A number with its noun: `1 arm`, `2 arms`.
-pub(super) struct Count(pub usize, pub &'static str);
-
-impl Display for Count {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} {}{}", self.0, self.1, if self.0 == 1 { "" } else { "s" })
-    }
-}
 
 impl<'a> Typer<'a> {
     #[cold]
