@@ -14,13 +14,13 @@ use muro_harness::text::counted;
 const PATIENCE: Duration = Duration::from_millis(500);
 
 /// Judges and explains every selected mutant of the books.
-pub fn judge(mut run: Run) -> Result<Results> {
+pub fn judge(mut run: Run, detail: Detail) -> Result<Results> {
     let Plan { cases, mut books } = run.plan()?;
     run.note_stale_entries(&mut books);
     run.note_failed_oracles(&mut books).iter().for_each(Error::eprint);
     let records = show(cases.len(), |tick| {
         run.progress = tick;
-        run.judge(&cases, Detail::Full)
+        run.judge(&cases, detail)
     });
     Ok(Results { books, records })
 }

@@ -67,7 +67,10 @@ pub(crate) fn unimported(root: &Path) -> Result<Vec<PathBuf>> {
 fn walk(root: &Path) -> Result<Vec<PathBuf>> {
     let (mut found, mut folders) = (Vec::new(), vec![root.to_owned()]);
     while let Some(folder) = folders.pop() {
-        let unreadable = |cause| Error::io("search", &folder, cause);
+        let unreadable = |cause| {
+            let help = format!("name the books, or list them under `books` in {CONFIG_FILE}");
+            Error::io("search", &folder, cause).help(help)
+        };
         for entry in fs::read_dir(&folder).map_err(unreadable)? {
             let entry = entry.map_err(unreadable)?;
             let (name, path) = (entry.file_name(), entry.path());

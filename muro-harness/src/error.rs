@@ -6,6 +6,10 @@ use std::path::Path;
 use muro_core::Diagnostic;
 
 use crate::message::Message;
+use crate::text;
+
+/// How many errors of one book are drawn. Drawing one takes far longer than finding it.
+const SHOWN: usize = 100;
 
 /// A result whose error is ready to be shown to the user.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -51,7 +55,12 @@ impl From<Message> for Error {
 
 impl From<Vec<Diagnostic>> for Error {
     fn from(diagnostics: Vec<Diagnostic>) -> Self {
-        Self(diagnostics.iter().map(Message::from).collect())
+        let more = diagnostics.len().saturating_sub(SHOWN);
+        let rest = (more > 0).then(|| {
+            Message::notice(format!("{} not shown", text::counted(more, "further error")))
+                .help("`cargo muro check --json` lists them all")
+        });
+        Self(diagnostics.iter().take(SHOWN).map(Message::from).chain(rest).collect())
     }
 }
 

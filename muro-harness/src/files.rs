@@ -6,11 +6,14 @@ use std::path::{Path, PathBuf};
 
 use muro_core::book::{Disk, Sources};
 use muro_core::text::line_after;
+use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
 
-/// The largest settings file, ledger, list, trace or results file that is read.
+/// The largest settings file, ledger, list, diff or results file that is read.
 const MAX_BYTES: u64 = 1 << 30;
+/// How many symbolic links are followed, since they may form a loop.
+const MAX_LINKS: usize = 40;
 
 /// The working directory.
 pub fn working_directory() -> Result<PathBuf> {
@@ -25,11 +28,16 @@ pub fn shown(path: &Path) -> String {
 
 /// Reads a UTF-8 file, without its byte order mark. Line ends are left as they are.
 pub fn read_text(path: &Path) -> Result<String> {
+    read_text_from(open(path)?, path)
+}
+
+/// Opens a file for reading, unless it is known to be too large.
+pub(crate) fn open(path: &Path) -> Result<File> {
     let file = File::open(path).map_err(|cause| Error::io("read", path, cause))?;
     if file.metadata().is_ok_and(|about| about.len() > MAX_BYTES) {
         return Err(too_large(path));
     }
-    read_text_from(file, path)
+    Ok(file)
 }
 
 /// Like [`read_text`], but a file that does not exist is `None`.
@@ -42,12 +50,7 @@ pub fn read_text_if_present(path: &Path) -> Result<Option<String>> {
 
 /// Like [`read_text`], for a stream such as standard input, which errors call `name`.
 pub fn read_text_from(stream: impl Read, name: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    let read = stream.take(MAX_BYTES + 1).read_to_end(&mut bytes);
-    if read.map_err(|cause| Error::io("read", name, cause))? as u64 > MAX_BYTES {
-        return Err(too_large(name));
-    }
-    let mut text = String::from_utf8(bytes).map_err(|fault| {
+    let mut text = String::from_utf8(read_bytes_from(stream, name)?).map_err(|fault| {
         let line = line_after(&fault.as_bytes()[..fault.utf8_error().valid_up_to()]);
         Error::io("read", name, format!("line {line} is not UTF-8")).help("save the file as UTF-8")
     })?;
@@ -57,28 +60,73 @@ pub fn read_text_from(stream: impl Read, name: &Path) -> Result<String> {
     Ok(text)
 }
 
+/// All the bytes of a stream, which errors call `name`.
+pub(crate) fn read_bytes_from(stream: impl Read, name: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = stream.take(MAX_BYTES + 1).read_to_end(&mut bytes);
+    if read.map_err(|cause| Error::io("read", name, cause))? as u64 > MAX_BYTES {
+        return Err(too_large(name));
+    }
+    Ok(bytes)
+}
+
 fn too_large(path: &Path) -> Error {
     Error::io("read", path, format!("it is over the limit of {} MiB", MAX_BYTES >> 20))
+}
+
+/// The absolute path without symbolic links. The file, or the one that a link names, may be absent.
+pub fn real(path: &Path) -> PathBuf {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        if let Ok(real) = fs::canonicalize(&path) {
+            return real;
+        }
+        let Ok(target) = fs::read_link(&path) else { break };
+        path = folder_of(&path).join(target);
+    }
+    let in_real_folder = || Some(fs::canonicalize(folder_of(&path)).ok()?.join(path.file_name()?));
+    in_real_folder().unwrap_or(path)
 }
 
 /// Replaces a file whole or not at all, and creates its folder if need be.
 ///
 /// A symbolic link is written through, and the file keeps its permissions.
 pub fn write_atomic(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    replace(path, contents.as_ref()).map_err(|cause| Error::io("write", path, cause))
+    if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
+        // A device or a pipe, such as /dev/stdout, must not be renamed over.
+        return fs::write(path, contents).map_err(|cause| Error::io("write", path, cause));
+    }
+    Draft::write(path, contents.as_ref())?.publish()
 }
 
-fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A device or a pipe, such as /dev/stdout, must not be renamed over.
-        return fs::write(path, contents);
+/// A file's next contents, complete and on the disk beside it. Dropping it leaves no trace.
+pub(crate) struct Draft<'p> {
+    path: &'p Path,
+    target: PathBuf,
+    file: NamedTempFile,
+}
+
+impl<'p> Draft<'p> {
+    pub fn write(path: &'p Path, contents: &[u8]) -> Result<Self> {
+        let target = real(path);
+        let file =
+            write_beside(&target, contents).map_err(|cause| Error::io("write", path, cause))?;
+        Ok(Self { path, target, file })
     }
+
+    /// Puts it in the file's place, in one step.
+    pub fn publish(self) -> Result<()> {
+        let Self { path, target, file } = self;
+        file.persist(target).map(drop).map_err(|failed| Error::io("write", path, failed.error))
+    }
+}
+
+fn write_beside(target: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
+    let old = fs::metadata(target).ok();
     if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
     }
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = folder_of(&target);
+    let folder = folder_of(target);
     fs::create_dir_all(folder)?;
     // Unlike the default of `tempfile`, this gives a new file the usual permissions.
     let mut draft =
@@ -88,14 +136,24 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
         draft.as_file().set_permissions(old.permissions())?;
     }
     draft.as_file().sync_data()?;
-    draft.persist(&target).map(drop).map_err(|failed| failed.error)
+    Ok(draft)
+}
+
+/// Succeeds if a removal did, or if there was nothing to remove.
+pub(crate) fn removed(removal: io::Result<()>, path: &Path) -> Result<()> {
+    match removal {
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+            Err(Error::io("remove", path, cause))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Runs `edit`, which reads and then writes `path`, while other runs that would do so wait.
 pub fn exclusively<T>(path: &Path, edit: impl FnOnce() -> T) -> T {
     // The folder is locked because the file is replaced. Where a folder cannot be locked, as on
     // Windows, the later of two edits wins, and the file is still whole.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let target = real(path);
     let _ = fs::create_dir_all(folder_of(&target));
     let _lock = File::open(folder_of(&target)).and_then(|folder| folder.lock().map(|()| folder));
     edit()

@@ -16,8 +16,12 @@ pub fn to_line(value: &impl Serialize) -> String {
 
 /// Writes a file with one JSON value on each line, such as records.
 pub fn write_lines(path: &Path, values: impl IntoIterator<Item: Serialize>) -> Result<()> {
-    let text: String = values.into_iter().map(|value| to_line(&value) + "\n").collect();
-    files::write_atomic(path, text)
+    files::write_atomic(path, to_lines(values))
+}
+
+/// The text of such a file.
+pub(crate) fn to_lines(values: impl IntoIterator<Item: Serialize>) -> String {
+    values.into_iter().map(|value| to_line(&value) + "\n").collect()
 }
 
 /// Reads a file with one JSON object on each line, such as records.

@@ -5,14 +5,14 @@
 //! of an earlier version of a book are never mixed in.
 
 use std::collections::HashMap;
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, removed};
 use crate::json::{read_lines, write_lines};
 use crate::message::Message;
 use crate::record::{Record, SCHEMA};
@@ -71,16 +71,6 @@ pub(crate) fn store(
 pub(crate) fn remove(folder: &Path, keep: Option<&Path>) -> Result<()> {
     let mut stale = runs(folder).into_iter().filter(|run| Some(&**run) != keep);
     stale.try_for_each(|run| removed(fs::remove_dir_all(&run), &run))
-}
-
-fn removed(removal: io::Result<()>, path: &Path) -> Result<()> {
-    match removal {
-        // Another test of the run may have been quicker.
-        Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-            Err(Error::io("remove", path, cause))
-        }
-        _ => Ok(()),
-    }
 }
 
 /// The folders of stored runs. One without an outline is not ours to read or remove.

@@ -1,13 +1,18 @@
 //! The folder that a run belongs to.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::config::{CONFIG_FILE, Config};
+use crate::discovery;
 use crate::error::{Error, Result};
+use crate::files::{self, real, shown};
+use crate::message::Message;
 use crate::settings::Settings;
-use crate::{discovery, files};
+
+const LEDGER_FILE: &str = "muro-accepted.toml";
 
 /// A folder with its `muro.toml`.
 #[derive(Clone, Debug)]
@@ -42,7 +47,7 @@ impl Project {
     pub fn books(&self, given: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let books = if given.is_empty() { self.default_books()? } else { given.to_vec() };
         if books.is_empty() {
-            let none = format!("there is no `.muro` file in {}", files::shown(&self.root));
+            let none = format!("there is no `.muro` file in {}", shown(&self.root));
             return Err(
                 Error::new(none).help("name a book, or list some under `books` in muro.toml")
             );
@@ -58,9 +63,39 @@ impl Project {
         }
     }
 
+    /// An absolute path by way of this folder, if it comes here through a symbolic link, as one
+    /// that starts with a shell's `$PWD` may.
+    pub(crate) fn respelled(&self, path: PathBuf) -> PathBuf {
+        if path.starts_with(&self.root) {
+            return path;
+        }
+        let inside = |folder: &Path| {
+            let within = real(folder).strip_prefix(&self.root).ok()?.to_owned();
+            Some(self.root.join(within).join(path.strip_prefix(folder).ok()?))
+        };
+        path.ancestors().skip(1).filter_map(inside).last().unwrap_or(path)
+    }
+
+    /// A warning for each other project that holds one of these books, as a workspace's member
+    /// does, since its settings and its ledger are not read.
+    pub(crate) fn other_projects(&self, books: &[PathBuf], given: &Settings) -> Vec<Message> {
+        let folders = books.iter().flat_map(|book| {
+            book.ancestors().skip(1).take_while(|folder| !self.root.starts_with(folder))
+        });
+        let ledger = real(&self.ledger_path(given));
+        let warn = |folder: &Path| {
+            let own = [CONFIG_FILE, LEDGER_FILE].map(|name| folder.join(name));
+            let unread = own.iter().find(|file| file.is_file() && real(file) != ledger)?;
+            let title = format!("{} is not read: it belongs to another project", shown(unread));
+            let help = format!("run this in {} to use its settings and ledger", shown(folder));
+            Some(Message::warning(title).help(help))
+        };
+        BTreeSet::from_iter(folders).into_iter().filter_map(warn).collect()
+    }
+
     /// Where the ledger is, or would be.
     pub fn ledger_path(&self, given: &Settings) -> PathBuf {
-        self.settings(given).ledger.unwrap_or_else(|| self.root.join("muro-accepted.toml"))
+        self.settings(given).ledger.unwrap_or_else(|| self.root.join(LEDGER_FILE))
     }
 
     /// Where results go by default: `muro` in cargo's target folder.

@@ -1,15 +1,17 @@
 //! The results of a run, and how they are stored.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::json::{read_lines, write_lines};
+use crate::files::{self, Draft};
+use crate::json::{read_lines, to_lines};
 use crate::ledger::Stale;
+use crate::parts;
 use crate::record::Record;
-use crate::{files, parts};
 
 /// The file of records in a results folder.
 pub const RECORDS_FILE: &str = "results.jsonl";
@@ -96,9 +98,16 @@ impl Results {
 
     /// Writes the results into a folder, in place of any that it holds.
     pub fn store(&self, folder: &Path) -> Result<()> {
-        write_lines(&folder.join(BOOKS_FILE), &self.books)?;
-        write_lines(&folder.join(RECORDS_FILE), &self.records)?;
-        parts::remove(folder, None)
+        let (records_file, books_file) = (folder.join(RECORDS_FILE), folder.join(BOOKS_FILE));
+        let records = Draft::write(&records_file, to_lines(&self.records).as_bytes())?;
+        let books = Draft::write(&books_file, to_lines(&self.books).as_bytes())?;
+        files::exclusively(&records_file, || {
+            // Wherever this is cut short, one run's records are not left with another's books.
+            files::removed(fs::remove_file(files::real(&books_file)), &books_file)?;
+            records.publish()?;
+            books.publish()?;
+            parts::remove(folder, None)
+        })
     }
 
     /// Reads what `cargo muro report` or a test run stored in a folder.
@@ -113,7 +122,13 @@ impl Results {
             return Err(missing
                 .help("`cargo muro report` stores them, and so does `MURO_OUT=DIR cargo test`"));
         }
-        let records = read_lines(&file)?;
-        Ok(Self { books: read_lines(&folder.join(BOOKS_FILE))?, records })
+        files::exclusively(&file, || {
+            let (records, books_file) = (read_lines(&file)?, folder.join(BOOKS_FILE));
+            if !books_file.exists() {
+                let cause = format!("{} is missing", files::shown(&books_file));
+                return Err(Error::new(cause).help("judge the books again"));
+            }
+            Ok(Self { books: read_lines(&books_file)?, records })
+        })
     }
 }

@@ -74,16 +74,13 @@ impl Args {
         for path in books {
             let verdict = match check(&disk, path, fuel) {
                 Ok(entries) => format!("ok, {entries}"),
-                Err(diagnostics) => {
+                Err(mut diagnostics) => {
                     let count = text::counted(diagnostics.len(), "error");
                     // An error in a file that several books import is told once.
-                    for diagnostic in
-                        diagnostics.into_iter().filter(|one| told.insert(one.to_string()))
-                    {
-                        errors.push(Row::from(&diagnostic));
-                        if !self.json {
-                            Message::from(&diagnostic).eprint();
-                        }
+                    diagnostics.retain(|one| told.insert(one.to_string()));
+                    errors.extend(diagnostics.iter().map(Row::from));
+                    if !self.json {
+                        Error::from(diagnostics).eprint();
                     }
                     count
                 }

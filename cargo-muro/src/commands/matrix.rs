@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use muro_harness::pipeline::Run;
+use muro_harness::pipeline::{Detail, Run};
 use muro_harness::project::Project;
 use muro_harness::settings::Settings;
 
@@ -30,7 +30,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let results = progress::judge(Run::open(Project::find()?, &self.books, &self.settings)?)?;
+        let run = Run::open(Project::find()?, &self.books, &self.settings)?;
+        let results = progress::judge(run, Detail::Reach)?;
         let matrix = Matrix::new(&results);
         output::print_styled(&if self.json { matrix.json() } else { matrix.text() })?;
         Ok(Exit::Fine)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use muro_harness::files::{self, shown};
 use muro_harness::message::Message;
-use muro_harness::pipeline::Run;
+use muro_harness::pipeline::{Detail, Run};
 use muro_harness::project::Project;
 use muro_harness::results::{Access, RECORDS_FILE, Results};
 use muro_harness::settings::Settings;
@@ -70,11 +70,11 @@ impl Args {
             (results, notices)
         } else {
             let run = Run::open(project.clone(), &self.books, &self.settings)?;
-            let results = progress::judge(run.with_oracles(Vec::new())?)?;
-            results.store(&out)?;
-            written.push(shown(&out.join(RECORDS_FILE)));
+            let results = progress::judge(run.with_oracles(Vec::new())?, Detail::Full)?;
             (results, Vec::new())
         };
+        // Where nothing can be stored, as in a read-only checkout, the findings are still shown.
+        let stored = (!self.stored).then(|| results.store(&out));
         let settings = project.settings(&self.settings);
         let mut report = Report::new(&results, &settings, &project.root)?;
         notices.into_iter().for_each(|notice| report.add_notice(notice));
@@ -85,12 +85,20 @@ impl Args {
         } else {
             output::print_styled(&summary)?;
         }
+        if let Some(stored) = stored {
+            stored.map_err(|error| error.help("`--out DIR` names another folder"))?;
+            written.push(shown(&out.join(RECORDS_FILE)));
+        }
         for (name, contents) in self.formats.iter().filter_map(|format| format.file(&report)) {
             files::write_atomic(&out.join(name), contents)?;
             written.push(shown(&out.join(name)));
         }
         if !written.is_empty() {
             Message::notice(format!("wrote {}", written.join(", "))).eprint();
+        }
+        let records = &results.records;
+        if !records.is_empty() && !records.iter().any(|record| record.status.is_viable()) {
+            Message::warning("no mutant is viable, so no evidence was put to the test").eprint();
         }
         let objections = self.gate.or(&project.config.mutate).objections(&report);
         objections.iter().for_each(|objection| Message::error(objection).eprint());

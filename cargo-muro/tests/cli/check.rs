@@ -95,3 +95,16 @@ fn fuel_bounds_the_check() {
     sandbox.run(&["check"]).exits(0);
     assert!(sandbox.run(&["check", "--fuel", "1"]).exits(2).stderr.contains("out of fuel"));
 }
+
+#[test]
+fn draws_the_first_hundred_errors_and_lists_all_in_json() {
+    let book: String = (0..130).map(|n| format!("def f{n} : run Nat := tt\n")).collect();
+    let sandbox = Sandbox::with(&[("book.muro", &book)]);
+    for command in ["check", "mutate", "report"] {
+        let stderr = sandbox.run(&[command, "book.muro"]).exits(2).stderr;
+        assert_eq!(stderr.matches("mismatched types").count(), 100);
+        assert!(stderr.contains("30 further errors not shown"), "{stderr}");
+    }
+    let json = sandbox.run(&["check", "--json"]).exits(2).stdout;
+    assert_eq!(json.matches("mismatched types").count(), 130);
+}

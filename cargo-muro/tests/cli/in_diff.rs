@@ -164,3 +164,32 @@ fn refuses_what_is_no_diff_or_is_of_another_version() {
     let ran = repository.report(&repository.git(&["diff", "-R"])).exits(2);
     assert!(ran.stderr.contains("does not fit lib.muro"), "{}", ran.stderr);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_book_behind_a_symbolic_link_is_not_passed_over() {
+    let repository = Repository::new();
+    repository.0.write("common/lib.muro", LIBRARY);
+    repository.commit();
+    let link = repository.0.path().join(MEMBER).join("lib.muro");
+    fs::remove_file(&link).unwrap();
+    std::os::unix::fs::symlink("../../common/lib.muro", link).unwrap();
+    assert_eq!(repository.kept_by(&repository.git(&["diff"])), [""; 0]);
+
+    repository.commit();
+    repository.0.write("common/lib.muro", LIBRARY.replace(":= 0", ":= (0)"));
+    assert_eq!(repository.kept_by(&repository.git(&["diff"])), ["zero"]);
+}
+
+#[test]
+fn paths_may_start_at_a_working_directory_inside_the_project() {
+    let repository = Repository::new();
+    repository.write("specs/one.muro", "def one : run Nat := suc(0)\n");
+    repository.git(&["add", "--all"]);
+    repository
+        .0
+        .write("change.diff", repository.git(&["-C", "specs", "diff", "--cached", "--relative"]));
+    let mut report = repository.0.command(&["report", "--in-diff=../../../change.diff"]);
+    let ran = Ran::of(report.current_dir(repository.0.path().join(MEMBER).join("specs"))).exits(1);
+    assert!(ran.stdout.contains("one#1"), "{}", ran.stdout);
+}

@@ -16,4 +16,6 @@ mod rerun;
 mod stored_formats;
 mod suggest;
 mod support;
+#[cfg(unix)]
+mod surroundings;
 mod terminal;

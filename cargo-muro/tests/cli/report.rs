@@ -126,6 +126,15 @@ fn stored_results_that_are_missing_or_mismatched_are_refused() {
     book["sources"]["clock.muro"] = "λ".into();
     sandbox.write("out/books.jsonl", book.to_string());
     assert!(report(&sandbox, &["--stored"]).exits(2).stderr.contains("judge the books again"));
+    std::fs::remove_file(sandbox.path().join("out/books.jsonl")).unwrap();
+    assert!(report(&sandbox, &["--stored"]).exits(2).stderr.contains("books.jsonl is missing"));
+}
+
+#[test]
+fn a_run_without_a_viable_mutant_says_that_it_tested_nothing() {
+    let book = "data V : Nat → Type where\n  z : V 0\n  s : V 1\ndef v : run V 0 := z\n";
+    let ran = report(&Sandbox::with(&[("book.muro", book)]), &[]).exits(0);
+    assert!(ran.stderr.contains("warning: no mutant is viable"), "{}", ran.stderr);
 }
 
 #[test]

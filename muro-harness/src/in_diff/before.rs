@@ -10,7 +10,7 @@ use muro_core::book::{Disk, Sources};
 use super::patch::{Change, Operation};
 use super::repository_root;
 use crate::error::{Error, Result};
-use crate::files::shown;
+use crate::files::{real, shown, working_directory};
 use crate::message::Message;
 
 /// The disk, with a diff undone.
@@ -28,8 +28,13 @@ pub struct Before {
 
 impl Before {
     /// Undoes the changes to `files`, which books hold, and to any other `.muro` file.
-    pub fn new(changes: &[Change], root: &Path, files: &HashSet<&Path>) -> Result<Self> {
-        let bases = repository_root(root).into_iter().chain(root.ancestors());
+    pub fn new(changes: &[Change], root: &Path, files: &[&Path]) -> Result<Self> {
+        let here = working_directory().ok().filter(|here| here != root && here.starts_with(root));
+        let bases =
+            repository_root(root).into_iter().chain(root.ancestors()).chain(here.as_deref());
+        // Git knows a file by its own path, where a book may reach it through a symbolic link.
+        let files: HashSet<_> =
+            files.iter().flat_map(|&file| [file.to_owned(), real(file)]).collect();
         let mut before = Self {
             disk: Disk::new(root),
             bases: bases.map(Path::to_owned).collect(),
@@ -41,13 +46,13 @@ impl Before {
         // A series of patches may change one file several times.
         for change in changes.iter().rev() {
             if change.is_of("muro") || names.contains(&change.path.file_name()) {
-                before.undo(change, files)?;
+                before.undo(change, &files)?;
             }
         }
         Ok(before)
     }
 
-    fn undo(&mut self, change: &Change, files: &HashSet<&Path>) -> Result<()> {
+    fn undo(&mut self, change: &Change, files: &HashSet<PathBuf>) -> Result<()> {
         let places = self.places(&change.path).into_iter();
         let (found, missing): (Vec<_>, Vec<_>) =
             places.partition(|(_, path)| self.text(path).is_some());
@@ -60,7 +65,7 @@ impl Before {
         }
         let mut fitting: Vec<_> = found
             .iter()
-            .filter_map(|(base, path)| Some((base, path, change.undo(&self.text(path)?)?)))
+            .filter_map(|(base, path)| Some((base, path, self.earlier_text(change, path)?)))
             .collect();
         // A binary change fits any file, so it may be of any of them.
         if !change.is_binary() {
@@ -87,6 +92,13 @@ impl Before {
             self.texts.insert(earlier, (change.operation != Operation::Create).then_some(text));
         }
         Ok(())
+    }
+
+    /// What a file held before a change, if the change fits it.
+    fn earlier_text(&self, change: &Change, path: &Path) -> Option<Vec<u8>> {
+        // For a symbolic link, Git's diff is of the path that it names. The text behind it is new.
+        let of_link = || change.undo(fs::read_link(path).ok()?.as_os_str().as_encoded_bytes());
+        change.undo(&self.text(path)?).or_else(|| of_link().map(|_| Vec::new()))
     }
 
     /// Each base, with a file that a path may name from it: as written, or without its `b/`.
@@ -126,7 +138,7 @@ impl Sources for Before {
     }
 
     fn read<'a>(&self, arena: &'a Arena, path: &Path) -> io::Result<&'a [u8]> {
-        match self.texts.get(path) {
+        match self.texts.get(path).or_else(|| self.texts.get(&real(path))) {
             Some(Some(text)) => Ok(arena.alloc_slice_copy(text)),
             Some(None) => Err(io::ErrorKind::NotFound.into()),
             None => self.disk.read(arena, path),

@@ -35,7 +35,8 @@ impl Affected {
         let load = |sources: &dyn Sources, path: &Path| book::load(&arena, sources, path).ok();
         // A book that does not load is reported by whoever opens it.
         let books: Vec<_> = books.iter().filter_map(|path| load(&disk, path)).collect();
-        let files = books.iter().flat_map(|book| book.files()).map(|file| &*file.path).collect();
+        let files: Vec<_> =
+            books.iter().flat_map(|book| book.files()).map(|file| &*file.path).collect();
         let before = Before::new(&changes, root, &files)?;
 
         let mut definitions = HashSet::new();

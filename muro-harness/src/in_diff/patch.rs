@@ -1,13 +1,14 @@
 //! Reads the output of `git diff` or `diff -u`.
 
 use std::fmt::Display;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use diffy::Patch;
 use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchKind, PatchSet};
 
 use crate::error::{Error, Result};
+use crate::files;
 
 /// What a diff does to one file.
 pub struct Change<'a> {
@@ -28,13 +29,11 @@ pub enum Operation {
 
 /// The bytes of a diff, which holds files of any encoding.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = if path == Path::new("-") {
-        io::copy(&mut io::stdin(), &mut bytes)
+    let mut bytes = if path == Path::new("-") {
+        files::read_bytes_from(io::stdin(), path)?
     } else {
-        fs::File::open(path).and_then(|mut file| io::copy(&mut file, &mut bytes))
+        files::read_bytes_from(files::open(path)?, path)?
     };
-    read.map_err(|cause| Error::io("read", path, cause))?;
     // A shell's `$(…)` drops the last line end.
     if !bytes.ends_with(b"\n") {
         bytes.push(b'\n');

@@ -1,11 +1,11 @@
 //! One book of a run, before and after it is checked.
 
 use std::borrow::Cow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use muro_core::Arena;
-use muro_core::book::{Book, EntryId, File, Origin, Sources};
+use muro_core::book::{Book, EntryId, File, Origin, Sources, relative_path};
 use muro_core::explain::Explainer;
 use muro_core::kernel::Checked;
 use muro_core::mutate::Mutator;
@@ -16,7 +16,7 @@ use crate::project::Project;
 use crate::record::SCHEMA;
 use crate::results::{Access, BookInfo, DefinitionInfo, EvidenceInfo};
 use crate::settings::Settings;
-use crate::text;
+use crate::{files, text};
 
 /// Where a book is read from.
 pub(crate) struct BookSource {
@@ -53,6 +53,7 @@ pub struct OpenBook {
     pub(super) access: Access,
     flags: Vec<String>,
     texts: Vec<OnceLock<Cow<'static, str>>>,
+    diff_paths: Vec<OnceLock<String>>,
 }
 
 /// An arena that lasts as long as the process.
@@ -109,6 +110,7 @@ impl Listed {
             access: self.source.access,
             flags: self.overrides.mutation_flags(),
             texts: checked.book().files().iter().map(|_| OnceLock::new()).collect(),
+            diff_paths: checked.book().files().iter().map(|_| OnceLock::new()).collect(),
         })))
     }
 }
@@ -148,6 +150,16 @@ impl OpenBook {
     pub fn text_of(&self, entry: EntryId) -> &str {
         let file = self.flat().file_id(entry);
         self.texts[file.0 as usize].get_or_init(|| text::of_source(self.flat().file(file).text))
+    }
+
+    /// The path of that file in a diff from the project's folder. `git apply` follows no links.
+    pub(super) fn diff_path_of(&self, entry: EntryId, project: &Path) -> &str {
+        let file = self.flat().file_id(entry);
+        self.diff_paths[file.0 as usize].get_or_init(|| {
+            let path = project.join(&self.flat().file(file).path);
+            let real = files::real(&path);
+            relative_path(real.strip_prefix(files::real(project)).unwrap_or(&path), project)
+        })
     }
 
     /// Whether an entry is evidence that the kernel checks.

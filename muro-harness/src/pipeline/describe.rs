@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use muro_core::book::{EntryId, relative_path};
+use muro_core::book::EntryId;
 use muro_core::mutate::{self, Verdict};
 
 use super::{Case, diff};
@@ -40,9 +40,8 @@ pub(super) fn change(record: &mut Record, Case { book, mutant, .. }: &Case) {
 
 /// The record's change as a diff from the project's folder.
 pub(super) fn diff(record: &Record, Case { book, mutant, .. }: &Case, project: &Path) -> String {
-    let path = relative_path(&book.flat().file_of(mutant.def).path, project);
     diff::unified(
-        &path,
+        book.diff_path_of(mutant.def, project),
         book.text_of(mutant.def),
         record.line,
         record.span.clone(),

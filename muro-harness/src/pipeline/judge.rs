@@ -17,6 +17,8 @@ pub enum Detail {
     Verdicts,
     /// Those that fail as tests, but for their diffs.
     Failures,
+    /// All, but for what takes a search for a witness, and their diffs.
+    Reach,
     /// All.
     Full,
 }
@@ -107,10 +109,13 @@ impl Run {
 
         let claims_same = record.survival_reason == Some(SurvivalReason::AcceptedEquivalent);
         let is_shown = detail == Detail::Failures && finding::fails(&record, &case.book.settings);
-        if detail == Detail::Full || is_shown || claims_same {
+        let is_explained = detail == Detail::Full || is_shown || claims_same;
+        if is_explained || detail == Detail::Reach {
             describe::change(&mut record, case);
             describe::entries(&mut record, case, verdict);
             explain::reach(&mut record, case);
+        }
+        if is_explained {
             explain::difference(&mut record, case);
         }
         if claims_same && finding::difference(&record).is_some() {

@@ -57,8 +57,10 @@ impl Run {
         let disk: &'static Disk = Box::leak(Box::new(disk));
         let access = if books.is_empty() { Access::Default } else { Access::Named };
         let mut seen = HashSet::new();
-        let files = project.books(books)?.into_iter().map(|book| disk.root(&book));
-        let sources = files.filter(|file| seen.insert(file.clone())).map(|file| BookSource {
+        let files = project.books(books)?.into_iter().map(|it| project.respelled(disk.root(&it)));
+        let files: Vec<_> = files.filter(|file| seen.insert(file.clone())).collect();
+        project.other_projects(&files, given).iter().for_each(Message::eprint);
+        let sources = files.into_iter().map(|file| BookSource {
             sources: disk,
             file,
             access,
