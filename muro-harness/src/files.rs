@@ -123,6 +123,9 @@ impl<'p> Draft<'p> {
 
 fn write_beside(target: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
     let old = fs::metadata(target).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return Err(io::Error::other("it is not a regular file"));
+    }
     if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
     }

@@ -111,3 +111,11 @@ fn a_file_past_the_size_limit_is_refused_unread() {
         assert!(sandbox.run(&words).exits(2).stderr.contains("over the limit of 1024 MiB"));
     }
 }
+
+#[test]
+fn results_never_take_the_place_of_a_pipe() {
+    let sandbox = Sandbox::with(&[("next.muro", NEXT)]);
+    Ran::of(Command::new("mkfifo").arg("results.jsonl").current_dir(sandbox.path())).exits(0);
+    assert!(sandbox.run(&["report", "--out=."]).exits(2).stderr.contains("not a regular file"));
+    assert!(!sandbox.path().join("results.jsonl").is_file());
+}
