@@ -119,3 +119,12 @@ fn results_never_take_the_place_of_a_pipe() {
     assert!(sandbox.run(&["report", "--out=."]).exits(2).stderr.contains("not a regular file"));
     assert!(!sandbox.path().join("results.jsonl").is_file());
 }
+
+#[test]
+fn a_book_on_one_long_line_is_refused_before_its_diffs_fill_the_memory() {
+    let definitions = (0..3000).map(|n| NEXT.replace("next", &format!("next{n}")));
+    let line = definitions.collect::<String>().replace('\n', " ");
+    let sandbox = Sandbox::with(&[("line.muro", &line)]);
+    let ran = sandbox.run(&["report", ONLY, "--out=out"]).exits(2);
+    assert!(ran.stderr.contains("line.muro:1:") && ran.stderr.contains("limit of 128 MiB"));
+}

@@ -3,7 +3,36 @@
 use std::fmt::Write;
 use std::ops::Range;
 
+use super::Case;
+use crate::error::{Error, Result};
+
 const CONTEXT: usize = 3;
+/// The most that the lines of a run's mutants may come to, since a diff holds whole lines.
+const MOST_MEBIBYTES: usize = 128;
+
+/// Refuses a run whose diffs would fill the memory.
+pub(super) fn require_room(cases: &[Case]) -> Result<()> {
+    let mut total = 0;
+    for Case { book, mutant, .. } in cases {
+        let start = mutant.site.span.start;
+        total += lines_around(book.text_of(mutant.def), start as usize..start as usize).len();
+        if total > MOST_MEBIBYTES << 20 {
+            let place = book.flat().location(mutant.def, mutant.site.span);
+            let message = format!(
+                "{place}: the mutants' lines come to more than the limit of {MOST_MEBIBYTES} MiB"
+            );
+            return Err(Error::new(message)
+                .help("each mutant's diff holds its whole line, so break the long lines"));
+        }
+    }
+    Ok(())
+}
+
+fn lines_around(source: &str, span: Range<usize>) -> Range<usize> {
+    let start = source[..span.start].rfind('\n').map_or(0, |newline| newline + 1);
+    let end = source[span.end..].find('\n').map_or(source.len(), |newline| span.end + newline + 1);
+    start..end
+}
 
 /// The diff that puts `new` for the bytes `span` of a file, which begin on `line`.
 pub(super) fn unified(
@@ -13,8 +42,7 @@ pub(super) fn unified(
     span: Range<usize>,
     new: &str,
 ) -> String {
-    let start = source[..span.start].rfind('\n').map_or(0, |newline| newline + 1);
-    let end = source[span.end..].find('\n').map_or(source.len(), |newline| span.end + newline + 1);
+    let Range { start, end } = lines_around(source, span.clone());
     let changed = [&source[start..span.start], new, &source[span.end..end]].concat();
 
     let mut before: Vec<_> = source[..start].split_inclusive('\n').rev().take(CONTEXT).collect();

@@ -6,7 +6,7 @@ use muro_core::book::EntryId;
 use muro_core::mutate::{Mutant, MutantId, Operator, Selection};
 
 use super::book::{Listed, OpenBook, lasting_arena};
-use super::{Run, stems};
+use super::{Run, diff, stems};
 use crate::error::{Error, Result};
 use crate::record::split_name;
 use crate::results::BookInfo;
@@ -50,6 +50,7 @@ impl Run {
         if let Some(diff) = &self.settings.in_diff {
             self.narrow(&mut plan, diff)?;
         }
+        diff::require_room(&plan.cases)?;
         Ok(plan)
     }
 
