@@ -119,3 +119,15 @@ fn books_of_the_rules() {
     }
     assert_varied(&verdicts);
 }
+
+/// A re-check passes over most of a proof by induction, which the other books have few of.
+#[test]
+fn books_of_proofs() {
+    let of_book = |name: String| {
+        let arena = Arena::new();
+        compare(&arena, &open_file(&arena, "proofs", &name).ok().unwrap(), 60)
+    };
+    let verdicts: Vec<_> = books_in("proofs").into_iter().flat_map(of_book).collect();
+    let kills = verdicts.iter().filter(|verdict| matches!(verdict, Verdict::Killed(_))).count();
+    assert!(kills > 40 && verdicts.contains(&Verdict::Surviving), "{verdicts:?}");
+}

@@ -31,7 +31,7 @@ struct Family<'a> {
 
 #[derive(Clone, Copy)]
 enum Motive<'a> {
-    /// A type that mentions nothing, so that no rule can tell it from its redex.
+    /// A type that mentions nothing, which only the rule for let can tell from its redex.
     Constant(Type<'a>),
     Function(&'a Thunk<'a>),
 }
@@ -121,7 +121,7 @@ impl<'a> Typer<'a> {
             let kind = self.machine.delay(data.motive_kind, self.machine.bind(parameters, index));
             self.check(body, kind, Place::SPEC)?;
             self.forget();
-        } else if self.is_plainly_small(body) {
+        } else if self.is_plainly_small(body) && !self.in_inferred_let {
             return Ok(Motive::Constant(self.machine.delay(body, None)));
         } else {
             self.motive(term, over)?;

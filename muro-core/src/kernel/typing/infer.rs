@@ -65,7 +65,10 @@ impl<'a> Typer<'a> {
             }
             (Form::Let, [_, body]) => {
                 let pair_uses = self.enter_let(term, place)?;
-                let (ty, uses) = self.infer(body, place.inner())?;
+                let around = std::mem::replace(&mut self.in_inferred_let, true);
+                let inferred = self.infer(body, place.inner());
+                self.in_inferred_let = around;
+                let (ty, uses) = inferred?;
                 let written =
                     self.machine.arena.alloc(self.machine.reify(ty, self.variables.len())?);
                 if written.has_local(0) || written.has_local(1) {

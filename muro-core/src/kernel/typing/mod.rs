@@ -55,6 +55,8 @@ pub(crate) struct Typer<'a> {
     current: EntryId,
     block: &'a [EntryId],
     calls: Vec<Call>,
+    /// Inside the body of an inferred let, whose type may not even mention a component in a redex.
+    in_inferred_let: bool,
     /// A family's unfold that also infers as a stream, and would not be productive as one.
     reads_as_stream: Option<&'a Term<'a>>,
     /// The term to blame should fuel run out.
@@ -115,6 +117,7 @@ impl<'a> Typer<'a> {
             current: EntryId(0),
             block: &[],
             calls: Vec::new(),
+            in_inferred_let: false,
             reads_as_stream: None,
             at: Term::keyword(Prim::Type),
             wordy: false,
