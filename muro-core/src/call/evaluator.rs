@@ -5,12 +5,10 @@ use super::read::Reader;
 use super::{CallError, Caller, Formula, Value};
 use crate::Arena;
 use crate::kernel::machine::{Machine, Thunk, Trace};
-use crate::kernel::term::Term;
 use crate::kernel::typing::Typer;
 use crate::kernel::{Change, Fault};
 use crate::mutate::Mutant;
-use crate::primitive::Prim;
-use crate::syntax::{Expr, Mode, NodeId, parse_term};
+use crate::syntax::{Expr, NodeId, parse_term};
 use crate::text::counted;
 
 /// The longest equation that is offered as evidence, in bytes.
@@ -93,17 +91,11 @@ impl<'a> Evaluator<'a> {
         if claim.len() > LONGEST_CLAIM {
             return None;
         }
-        let fault = |machine| {
-            let ty = caller.resolve(arena, &[], parse_term(arena, arena.alloc_str(&claim)).ok()?);
-            let mut typer = Typer::new(machine);
-            let goal = typer.machine.delay(ty, None);
-            let proved = typer
-                .check_type(ty)
-                .and_then(|()| typer.check_closed(Term::keyword(Prim::Refl), goal, Mode::Evidence));
-            Some(proved.err().map(|failure| failure.fault))
-        };
+        let statement =
+            caller.resolve(arena, &[], parse_term(arena, arena.alloc_str(&claim)).ok()?);
+        let by_refl = |machine| Typer::new(machine).check_by_refl(statement);
         let mutant = caller.machine(arena).with_variant(&self.change.as_ref()?.variant);
-        (fault(caller.machine(arena))?.is_none() && fault(mutant)? == Some(Fault::Type))
+        (by_refl(caller.machine(arena)).is_ok() && by_refl(mutant) == Err(Fault::Type))
             .then_some(claim)
     }
 }

@@ -51,7 +51,7 @@ impl<'a> Caller<'a> {
     }
 
     fn machine<'s>(&'s self, arena: &'s Arena) -> Machine<'s> {
-        Machine::new(arena, &self.checked.program, self.checked.fuel())
+        self.checked.machine(arena)
     }
 
     /// Resolves a term in which these names are bound, outermost first.

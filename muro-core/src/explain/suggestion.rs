@@ -4,13 +4,11 @@ use super::compare::clash;
 use super::{Explainer, Witness};
 use crate::Arena;
 use crate::kernel::Fault;
-use crate::kernel::machine::Machine;
 use crate::kernel::program::{Resolver, Variant};
 use crate::kernel::term::{Form, Term};
 use crate::kernel::typing::Typer;
 use crate::mutate::Mutant;
-use crate::primitive::Prim;
-use crate::syntax::{Mode, parse_term};
+use crate::syntax::parse_term;
 
 /// The longest that the arguments may be in a name.
 const LONGEST_NAME: usize = 24;
@@ -61,7 +59,7 @@ impl Explainer<'_> {
     pub(super) fn holds(&self, statement: &str, scratch: &mut Arena) -> bool {
         scratch.reset();
         self.read(scratch, statement)
-            .is_some_and(|ty| by_refl(self.machine(scratch, None), ty).is_ok())
+            .is_some_and(|ty| Typer::new(self.machine(scratch, None)).check_by_refl(ty).is_ok())
     }
 
     /// Whether the sides of an equation clash under a mutant, and its proof then fails.
@@ -75,7 +73,7 @@ impl Explainer<'_> {
         let mut machine = self.machine(arena, Some(variant));
         let [left, right] = [left, right].map(|side| machine.delay(side, None));
         clash(&mut machine, left, right) == Ok(true)
-            && by_refl(self.machine(arena, Some(variant)), ty) == Err(Fault::Type)
+            && Typer::new(self.machine(arena, Some(variant))).check_by_refl(ty) == Err(Fault::Type)
     }
 
     /// The words of the call, joined by `-`. Where those could also be the words of another call,
@@ -112,15 +110,6 @@ impl Explainer<'_> {
         let mut names = exact.then(|| name.clone()).into_iter().chain(digested);
         names.find(|name| book.global(name).is_none()).expect("a book has finitely many names")
     }
-}
-
-fn by_refl<'a>(machine: Machine<'a>, ty: &'a Term<'a>) -> Result<(), Fault> {
-    let mut typer = Typer::new(machine);
-    let goal = typer.machine.delay(ty, None);
-    let checked = typer.check_type(ty);
-    let proved =
-        checked.and_then(|()| typer.check_closed(Term::keyword(Prim::Refl), goal, Mode::Evidence));
-    proved.map_err(|failure| failure.fault)
 }
 
 /// A hash that no platform or release changes, since it ends up in users' books.

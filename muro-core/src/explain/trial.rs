@@ -71,7 +71,7 @@ impl Explainer<'_> {
         arena: &'s Arena,
         variant: Option<&'s Variant>,
     ) -> Machine<'s> {
-        let machine = Machine::new(arena, &self.checked.program, self.checked.fuel());
+        let machine = self.checked.machine(arena);
         match variant {
             Some(variant) => machine.with_variant(variant),
             None => machine,

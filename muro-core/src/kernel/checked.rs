@@ -3,6 +3,7 @@
 use super::first_check::{Outcome, check_entries, refusals};
 use super::fuel::Fuel;
 use super::knock_on::note_causes;
+use super::machine::Machine;
 use super::program::{Corrections, Lists, MOST_CORRECTIONS, Program, apply_corrections};
 use super::refusal::Refusal;
 use super::typing::{Stages, inert_table};
@@ -87,6 +88,11 @@ impl<'a> Checked<'a> {
         self.fuel
     }
 
+    /// A machine with all the fuel that checking an entry has.
+    pub(crate) fn machine<'s>(&'s self, arena: &'s Arena) -> Machine<'s> {
+        Machine::new(arena, &self.program, self.fuel)
+    }
+
     /// The entries that name a definition, directly or through each other, in book order.
     pub fn dependents(&self, definition: EntryId) -> &[EntryId] {
         self.program.graph.dependents(definition)
@@ -95,11 +101,6 @@ impl<'a> Checked<'a> {
     /// The entries whose check evaluated or compared a node of a run body, in book order.
     pub fn reached_by(&self, node: NodeId) -> &[EntryId] {
         self.reached_by.get(node.0)
-    }
-
-    /// Whether checking an entry evaluated or compared a node of a run body.
-    pub fn reaches(&self, entry: EntryId, node: NodeId) -> bool {
-        self.reached_by(node).binary_search(&entry).is_ok()
     }
 
     /// The stages of an entry that a change to a node can affect.

@@ -10,7 +10,7 @@ use super::program::{Corrections, Program};
 use super::refusal::{Fault, Refusal};
 use super::typing::{Notes, Shortcuts, Stages, Typer, settle_block};
 use crate::Arena;
-use crate::book::{EntryId, Origin};
+use crate::book::EntryId;
 use crate::syntax::{Mode, NodeId};
 
 pub(super) struct Outcome {
@@ -30,7 +30,7 @@ const PARALLEL_FROM: usize = 32;
 pub(super) fn check_entries(program: &Program, fuel: Fuel, first: EntryId) -> Vec<Outcome> {
     let (book, graph) = (&program.book, &program.graph);
     // The bundled books check alone, so they matter only where they mention the user's entries.
-    let bundled = |id| matches!(book.file_of(id).origin, Origin::Std | Origin::Prelude);
+    let bundled = |id| book.file_of(id).origin.is_built_in();
     let intact = book
         .ids()
         .filter(|&id| bundled(id))

@@ -21,5 +21,5 @@ pub(crate) use fuel::{Exhausted, Reduced};
 pub(crate) use recheck::Change;
 pub(crate) use refusal::Failure;
 pub use refusal::{Fault, Refusal};
-pub use term::Quantity;
-pub use typing::{Local, NodeType};
+pub(crate) use term::Quantity;
+pub(crate) use typing::NodeType;

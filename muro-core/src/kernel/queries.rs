@@ -29,7 +29,7 @@ impl Checked<'_> {
         scope: &[&'s str],
         terms: [&Expr<'s>; N],
     ) -> (Machine<'s>, [&'s Thunk<'s>; N]) {
-        let machine = Machine::new(arena, &self.program, self.fuel());
+        let machine = self.machine(arena);
         let mut resolver = Resolver::new(arena, self.book(), &[]);
         resolver.scope.extend(scope);
         let env = machine.extend(None, machine.variables(0, scope.len()));
@@ -45,7 +45,7 @@ impl Checked<'_> {
 
     /// The pairs among the first `arguments` domains of a function type that convert and that
     /// mention no earlier parameter.
-    pub fn interchangeable(
+    pub(crate) fn interchangeable(
         &self,
         scratch: &Arena,
         scope: &[&str],
@@ -82,7 +82,7 @@ impl Checked<'_> {
     }
 
     /// A number that is the same for types that convert.
-    pub fn head_hash(&self, scratch: &Arena, scope: &[&str], ty: &Expr) -> u64 {
+    pub(crate) fn head_hash(&self, scratch: &Arena, scope: &[&str], ty: &Expr) -> u64 {
         let (mut machine, [ty]) = self.read(scratch, scope, [ty]);
         let mut hasher = FxHasher::default();
         hash_type(&mut machine, ty, &mut hasher, &mut { HASHED_NODES })
@@ -90,13 +90,13 @@ impl Checked<'_> {
     }
 
     /// What the checker knows at each typed node of a run definition's body.
-    pub fn node_types<'s>(
+    pub(crate) fn node_types<'s>(
         &'s self,
         arena: &'s Arena,
         definition: EntryId,
     ) -> FxHashMap<NodeId, NodeType<'s>> {
         let block = self.program.graph.block(definition);
-        Typer::new(Machine::new(arena, &self.program, self.fuel()))
+        Typer::new(self.machine(arena))
             .observing(|typer| drop(typer.entry(definition, block, Stages::FromBody)))
     }
 }

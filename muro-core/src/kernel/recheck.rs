@@ -99,7 +99,7 @@ impl<'a> Change<'a> {
         let (checked, block) = (self.checked, self.block(members[0]));
         let typed = |entry: EntryId| {
             scratch.reset();
-            let machine = Machine::new(scratch, &checked.program, checked.fuel());
+            let machine = checked.machine(scratch);
             let machine = machine.with_more_deep_steps(4 * checked.steps[entry.0 as usize]);
             let mut typer = Typer::new(machine.with_variant(&self.variant));
             if entry != self.variant.definition && self.variant.block(entry).is_none() {

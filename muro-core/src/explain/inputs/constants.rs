@@ -11,7 +11,7 @@ use crate::kernel::Fuel;
 use crate::kernel::machine::Machine;
 use crate::kernel::program::Program;
 use crate::kernel::term::{Form, Term};
-use crate::primitive::{Literal, Prim, Rule};
+use crate::primitive::{Literal, Prim};
 use crate::syntax::Mode;
 
 /// How many entries are read below an entry, and how many above it.
@@ -133,7 +133,7 @@ impl<'a> Constants<'a> {
                     }
                     continue;
                 }
-                (Form::Prim(prim), _) if is_operation(prim) && self.computed.len() < KEPT => {
+                (Form::Prim(prim), _) if prim.is_operation() && self.computed.len() < KEPT => {
                     self.computed.extend(is_closed(term).then_some(term));
                 }
                 (Form::Constructor(_, data), _) if !kept && !arguments.is_empty() => {
@@ -165,13 +165,9 @@ fn nearest<'g>(entry: EntryId, next: impl Fn(EntryId) -> &'g [EntryId]) -> Vec<E
     found
 }
 
-fn is_operation(prim: Prim) -> bool {
-    matches!(prim.rule(), Rule::Operation(..) | Rule::Fold(_))
-}
-
 fn is_sharp(term: &Term) -> bool {
     match (term.form, term.parts) {
-        (Form::Prim(prim), _) => is_operation(prim),
+        (Form::Prim(prim), _) => prim.is_operation(),
         (Form::Literal, _) => matches!(term.literal(), Literal::Nat(4..)),
         (Form::Lambda, [domain, _]) => matches!(domain.form, Form::Pi | Form::Prim(Prim::Stream)),
         _ => false,

@@ -8,6 +8,7 @@ use super::{Checking, Place, Type, Typer};
 use crate::book::EntryId;
 use crate::kernel::refusal::{Failure, Fault};
 use crate::kernel::term::Term;
+use crate::primitive::Prim;
 use crate::syntax::{EntryKind, Mode};
 
 /// An entry checked as far as can be done without the other members of its block.
@@ -137,6 +138,14 @@ impl<'a> Typer<'a> {
     /// Checks that a closed term may be a declared type.
     pub fn check_type(&mut self, ty: &'a Term<'a>) -> Result<(), Failure> {
         self.closed(|typer| typer.well_formed(ty))
+    }
+
+    /// Checks that a closed term is a statement, and that `refl` proves it.
+    pub fn check_by_refl(&mut self, statement: &'a Term<'a>) -> Result<(), Fault> {
+        let (refl, goal) = (Term::keyword(Prim::Refl), self.machine.delay(statement, None));
+        let proved =
+            self.check_type(statement).and_then(|()| self.check_closed(refl, goal, Mode::Evidence));
+        proved.map_err(|failure| failure.fault)
     }
 
     fn closed(&mut self, rule: impl FnOnce(&mut Self) -> Checking<()>) -> Result<(), Failure> {

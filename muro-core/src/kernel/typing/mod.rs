@@ -27,7 +27,7 @@ mod wlink;
 use bumpalo::collections::Vec as ArenaVec;
 pub(crate) use descent::settle_block;
 pub(crate) use entry::{Stages, Typed};
-pub use observe::{Local, NodeType};
+pub(crate) use observe::NodeType;
 
 pub(crate) use shortcuts::{Inert, Notes, Shortcuts, inert_table};
 

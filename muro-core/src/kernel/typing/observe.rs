@@ -9,7 +9,7 @@ use crate::syntax::{Expr, Kind, Mode, NodeId};
 
 /// What the checker knew at one node.
 #[derive(Clone, Copy, Debug)]
-pub struct NodeType<'a> {
+pub(crate) struct NodeType<'a> {
     /// The type that is expected of it, or else inferred for it, with aliases unfolded.
     pub ty: Expr<'a>,
     /// The mode in which it is checked.
@@ -28,7 +28,7 @@ impl<'a> NodeType<'a> {
 
 /// A variable in scope.
 #[derive(Clone, Copy, Debug)]
-pub struct Local<'a> {
+pub(crate) struct Local<'a> {
     /// Its name.
     pub name: &'a str,
     /// How often it may be used.
