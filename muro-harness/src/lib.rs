@@ -41,6 +41,8 @@ pub mod list;
 #[doc(hidden)]
 pub mod message;
 #[doc(hidden)]
+pub mod notices;
+#[doc(hidden)]
 pub mod pipeline;
 #[doc(hidden)]
 pub mod project;

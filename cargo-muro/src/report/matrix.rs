@@ -9,8 +9,9 @@ use muro_harness::tally::Tally;
 use muro_harness::text::{counted, listed};
 use serde::Serialize;
 
+use super::entries;
 use super::scores::percent;
-use super::{entries, summary};
+use super::table::table;
 
 /// The width of the picture of one row. With more mutants than this, neighbours share a column.
 const MOST_COLUMNS: usize = 60;
@@ -75,8 +76,7 @@ impl<'a> Matrix<'a> {
             (style, &*row.name, [reaches.len().to_string(), kills.len().to_string(), picture])
         });
         let key = format!("{KEY:0$}", viable.len().min(MOST_COLUMNS));
-        let mut text =
-            summary::table("Evidence", ["Reaches", "Kills", &key], rows.collect()) + "\n\n";
+        let mut text = table("Evidence", ["Reaches", "Kills", &key], rows.collect()) + "\n\n";
         if !idle.is_empty() {
             idle.sort_by_key(|&(reach, _)| std::cmp::Reverse(reach));
             let names: Vec<_> = idle.iter().map(|&(_, name)| name).collect();

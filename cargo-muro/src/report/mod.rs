@@ -14,17 +14,19 @@ mod prose;
 mod scores;
 mod stryker;
 mod summary;
+mod table;
 
 use std::collections::BTreeMap;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::Context;
 use muro_harness::message::Message;
+use muro_harness::notices::{blind_spots, kills_elsewhere};
 use muro_harness::oracle::{self, Figures};
 use muro_harness::record::Record;
 use muro_harness::results::{BookInfo, Results};
 use muro_harness::settings::Settings;
-use muro_harness::tally::{self, Tally};
+use muro_harness::tally::Tally;
 use muro_harness::{finding, json};
 
 pub use self::gate::Gate;
@@ -116,8 +118,8 @@ impl<'a> Report<'a> {
         let stale = results.stale().map(|stale| (stale.test_name(), stale.message()));
         let faults: Vec<_> = stale.chain(failed_oracles(results)).collect();
         let mut notices: Vec<_> = faults.iter().map(|(_, message)| message.clone()).collect();
-        notices.extend(tally::blind_spots(&results.books, &results.records));
-        notices.extend(tally::kills_elsewhere(&results.records));
+        notices.extend(blind_spots(&results.books, &results.records));
+        notices.extend(kills_elsewhere(&results.records));
         let oracles = oracle::figures(results);
         Ok(Self {
             results,

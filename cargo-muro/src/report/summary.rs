@@ -6,13 +6,13 @@ use anstyle::{AnsiColor, Style};
 use muro_harness::finding;
 use muro_harness::message::Message;
 use muro_harness::oracle::Figures;
-use muro_harness::text::{abbreviate, counted, printable};
+use muro_harness::text::{abbreviate, counted};
 
 use super::kind::Kind;
 use super::scores::{Score, percent};
+use super::table::{BOLD, table};
 use super::{Located, Report, change};
 
-const BOLD: Style = Style::new().bold();
 const RED: Style = AnsiColor::Red.on_default();
 
 /// The summary, with colours. The first `details` findings get a whole message, the rest a line.
@@ -67,25 +67,4 @@ fn score_table(scores: &[Score]) -> String {
         (style, &*score.name, score.cells())
     });
     table("Definition", Score::COLUMNS, rows.collect())
-}
-
-/// A table of names and figures, each row in its own style.
-pub fn table<'a, const N: usize>(
-    title: &'a str,
-    columns: [&str; N],
-    mut rows: Vec<(Style, &'a str, [String; N])>,
-) -> String {
-    const WIDEST_NAME: usize = 48;
-    rows.insert(0, (BOLD, title, columns.map(str::to_owned)));
-    let names = rows.iter().map(|(_, name, _)| name.chars().count());
-    let name_width = names.max().unwrap_or(0).min(WIDEST_NAME);
-    let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter().map(|(.., cells)| cells[column].chars().count()).max().unwrap_or(0)
-    });
-    let lines = rows.iter().map(|(style, name, cells)| {
-        let cells = cells.iter().zip(widths).map(|(cell, width)| format!("  {cell:>width$}"));
-        let cells: String = cells.collect();
-        format!("{style}{:name_width$}{}{style:#}", printable(name), cells.trim_end())
-    });
-    lines.collect::<Vec<_>>().join("\n")
 }

@@ -74,14 +74,14 @@ fn protocol_entries_are_listed_and_count_as_evidence() {
 #[test]
 fn an_embedded_book_is_the_one_on_disk_and_does_not_know_its_folder() {
     let project = tempfile::tempdir().unwrap();
-    let outside = project.path().join("shared é/outside.muro");
+    let outside = project.path().join("common é/outside.muro");
     let root =
         format!("import \"pkg:p/p.muro\" import \"std:le.muro\" import \"{}\"", outside.display());
     for (path, text) in [
         ("Cargo.toml", "[package.metadata.muro]"),
         ("crate/specs/root.muro", &root),
         ("muro_deps/p/p.muro", "def packaged : run Nat := 1"),
-        ("shared é/outside.muro", "import \"../crate/specs/back.muro\" def outside : run Nat := 2"),
+        ("common é/outside.muro", "import \"../crate/specs/back.muro\" def outside : run Nat := 2"),
         ("crate/specs/back.muro", "def back : run Nat := 3"),
     ] {
         let path = project.path().join(path);
@@ -104,7 +104,7 @@ fn an_embedded_book_is_the_one_on_disk_and_does_not_know_its_folder() {
         ("specs/root.muro", Origin::User),
         ("muro_deps/p/p.muro", Origin::Package),
         ("std:le.muro", Origin::Std),
-        ("../shared é/outside.muro", Origin::User),
+        ("../common é/outside.muro", Origin::User),
         ("specs/back.muro", Origin::User),
         ("prelude", Origin::Prelude),
     ];

@@ -1,10 +1,10 @@
 //! The test of each oracle on the unchanged books.
 
-use super::session::Session;
+use super::invocation::Invocation;
 use super::suite::Suite;
 use crate::error::{Error, Result};
 
-impl Session<'_> {
+impl Invocation<'_> {
     /// Adds `NAME::baseline` for each oracle. One that is not to be run reads and starts nothing.
     pub(super) fn add_baselines(&self, suite: &mut Suite) {
         for oracle in self.run.oracles.names() {

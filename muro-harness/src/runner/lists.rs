@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use muro_core::book::relative_path;
 
+use super::invocation::Invocation;
 use super::rerun;
-use super::session::Session;
 use super::suite::Suite;
 use crate::error::{Error, Result};
 use crate::list::{self, Host, Hosts, Judgement, Row};
@@ -46,7 +46,7 @@ struct Test<'r> {
     settings: &'r Settings,
 }
 
-impl Session<'_> {
+impl Invocation<'_> {
     /// Adds a test `LIST::NAME` for each row.
     pub fn add_lists(&self, suite: &mut Suite) -> Result<()> {
         let lists = named_by(&self.run);

@@ -2,10 +2,10 @@
 
 mod args;
 mod baselines;
+mod invocation;
 mod lists;
 mod outputs;
 mod rerun;
-mod session;
 mod suite;
 
 use std::collections::HashSet;
@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use std::{env, io};
 
 use self::args::Args;
-use self::session::{Closing, Session};
+use self::invocation::{Closing, Invocation};
 use self::suite::Suite;
 use crate::book::{Book, Embedding};
 use crate::error::{Error, Result};
@@ -56,9 +56,10 @@ fn run_from(books: Vec<Book>, oracles: Vec<Oracle>, test_file: &str) -> ExitCode
         let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
     }
     let mut suite = Suite::new(&args);
-    let session = session(books, oracles, &args, test_file);
-    let closing =
-        session.and_then(|session| session.add_tests(&mut suite)).unwrap_or_else(|error| {
+    let invocation = invocation(books, oracles, &args, test_file);
+    let closing = invocation
+        .and_then(|invocation| invocation.add_tests(&mut suite))
+        .unwrap_or_else(|error| {
             suite.force(SETUP, move || Err(error));
             Closing::default()
         });
@@ -74,12 +75,12 @@ fn run_from(books: Vec<Book>, oracles: Vec<Oracle>, test_file: &str) -> ExitCode
     conclusion.exit_code()
 }
 
-fn session<'a>(
+fn invocation<'a>(
     books: Vec<Book>,
     oracles: Vec<Oracle>,
     args: &'a Args,
     test_file: &'a str,
-) -> Result<Session<'a>> {
+) -> Result<Invocation<'a>> {
     let books: Vec<Embedding> = books.into_iter().map(|book| book.0).collect::<Result<_>>()?;
     let first =
         books.first().ok_or_else(|| Error::new("nothing to mutate: `run` was given no book"))?;
@@ -102,5 +103,5 @@ fn session<'a>(
     };
     let mut run = Run::new(project, books.into_iter().map(source).collect(), &args.settings)?;
     run.has_lists = !lists::named_by(&run).is_empty();
-    Ok(Session { run: run.with_oracles(oracles)?, args, test_file, texts })
+    Ok(Invocation { run: run.with_oracles(oracles)?, args, test_file, texts })
 }

@@ -5,7 +5,7 @@ use std::ptr;
 
 use muro_core::mutate::Verdict;
 
-use super::session::Session;
+use super::invocation::Invocation;
 use crate::config::CONFIG_FILE;
 use crate::error::Result;
 use crate::parts::{self, Outline};
@@ -15,7 +15,7 @@ use crate::results::Results;
 use crate::settings::Settings;
 use crate::{files, json_report};
 
-impl Session<'_> {
+impl Invocation<'_> {
     /// `--json FILE`: a line for each book that was opened.
     pub fn write_json(&self, cases: &[Case], verdicts: &[Verdict]) -> Result<()> {
         let Some(file) = &self.args.json else { return Ok(()) };

@@ -4,48 +4,10 @@ use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Lists;
+use super::components::components;
 use crate::book::{Book, EntryId};
-use crate::stack::deep;
 use crate::syntax::EntryKind;
-
-/// One list of entries for each index, all in one allocation.
-#[derive(Default)]
-pub(crate) struct Lists {
-    ends: Vec<u32>,
-    items: Vec<EntryId>,
-}
-
-impl Lists {
-    fn push_sorted(&mut self, list: impl Iterator<Item = EntryId>, scratch: &mut Vec<EntryId>) {
-        scratch.extend(list);
-        scratch.sort_unstable();
-        scratch.dedup();
-        self.items.append(scratch);
-        self.ends.push(self.items.len() as u32);
-    }
-
-    /// Groups the entries by index, keeping their order.
-    pub fn grouped(count: usize, pairs: impl Iterator<Item = (u32, EntryId)> + Clone) -> Self {
-        let mut ends = vec![0; count];
-        pairs.clone().for_each(|(index, _)| ends[index as usize] += 1);
-        let mut total = 0;
-        for end in &mut ends {
-            total += std::mem::replace(end, total);
-        }
-        let mut items = vec![EntryId(0); total as usize];
-        pairs.for_each(|(index, entry)| {
-            items[ends[index as usize] as usize] = entry;
-            ends[index as usize] += 1;
-        });
-        Self { ends, items }
-    }
-
-    pub fn get(&self, index: u32) -> &[EntryId] {
-        let Some(&end) = self.ends.get(index as usize) else { return &[] };
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
-        &self.items[start as usize..end as usize]
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Builder {
@@ -152,7 +114,7 @@ impl Graph {
         let mut nodes = self.block(changed).to_vec();
         let mut places: FxHashMap<_, _> = nodes.iter().copied().zip(0..).collect();
         let (mut edges, mut scratch) = (Lists::default(), Vec::new());
-        while let Some(&caller) = nodes.get(edges.ends.len()) {
+        while let Some(&caller) = nodes.get(edges.count()) {
             let inside = |id: &&EntryId| **id == changed || dependents.binary_search(id).is_ok();
             let targets = calls(caller).iter().filter(inside).map(|&callee| {
                 EntryId(*places.entry(callee).or_insert_with(|| {
@@ -170,40 +132,4 @@ impl Graph {
         blocks.iter_mut().for_each(|block| block.sort_unstable());
         blocks
     }
-}
-
-/// For each node, a number below `count` that it shares with its strongly connected component.
-fn components<'e>(count: usize, edges: impl Fn(u32) -> &'e [EntryId]) -> Vec<u32> {
-    const UNSEEN: u32 = u32::MAX;
-    struct Search {
-        /// Where each open node stands on the stack.
-        height: Vec<u32>,
-        stack: Vec<u32>,
-        component: Vec<u32>,
-    }
-    fn visit<'e>(node: u32, search: &mut Search, edges: &impl Fn(u32) -> &'e [EntryId]) -> u32 {
-        if search.component[node as usize] != UNSEEN {
-            return UNSEEN;
-        }
-        if search.height[node as usize] != UNSEEN {
-            return search.height[node as usize];
-        }
-        let height = search.stack.len() as u32;
-        search.height[node as usize] = height;
-        search.stack.push(node);
-        let reached = edges(node).iter().map(|next| deep(|| visit(next.0, search, edges)));
-        let lowest = reached.fold(height, u32::min);
-        if lowest == height {
-            for member in search.stack.drain(height as usize..) {
-                search.component[member as usize] = node;
-            }
-        }
-        lowest
-    }
-    let unseen = vec![UNSEEN; count];
-    let mut search = Search { height: unseen.clone(), stack: Vec::new(), component: unseen };
-    for node in 0..count as u32 {
-        visit(node, &mut search, &edges);
-    }
-    search.component
 }

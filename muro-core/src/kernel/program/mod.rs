@@ -1,12 +1,15 @@
 //! A book with its names resolved: read-only, and shared by every check.
 
+mod components;
 mod data;
 mod graph;
+mod lists;
 mod resolve;
 mod variant;
 
 pub(crate) use data::{ConstructorItem, DataItem, MaybeType};
-pub(crate) use graph::{Graph, Lists};
+pub(crate) use graph::Graph;
+pub(crate) use lists::Lists;
 pub(crate) use resolve::{Corrections, MOST_CORRECTIONS, Resolver, apply_corrections};
 pub(crate) use variant::Variant;
 

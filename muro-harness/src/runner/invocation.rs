@@ -8,13 +8,14 @@ use super::{SETUP, rerun};
 use crate::error::{Error, Result};
 use crate::finding;
 use crate::message::Message;
+use crate::notices::{blind_spots, kills_elsewhere};
 use crate::pipeline::{Case, Detail, Listed, Plan, Run};
 use crate::record::{Accepted, Record, Standing};
 use crate::results::{BookInfo, Results};
-use crate::tally::{self, Tally};
+use crate::tally::Tally;
 
 /// One start of a test binary.
-pub(super) struct Session<'a> {
+pub(super) struct Invocation<'a> {
     pub run: Run,
     pub args: &'a Args,
     /// The Rust file that called the runner.
@@ -30,7 +31,7 @@ pub(super) struct Closing {
     pub tally: Option<Tally>,
 }
 
-impl Session<'_> {
+impl Invocation<'_> {
     /// Adds the selected tests, and judges their mutants unless they are only to be listed.
     pub fn add_tests(&self, suite: &mut Suite) -> Result<Closing> {
         let exact = self.args.exact_names().filter(|names| !names.iter().any(|name| name == SETUP));
@@ -63,9 +64,9 @@ impl Session<'_> {
 
         notices.extend(self.run.passed_over());
         if !partial {
-            notices.extend(tally::blind_spots(&results.books, &results.records));
+            notices.extend(blind_spots(&results.books, &results.records));
         }
-        notices.extend(tally::kills_elsewhere(&results.records));
+        notices.extend(kills_elsewhere(&results.records));
         Ok(Closing { notices, tally: (!cases.is_empty()).then(|| Tally::of(&results.records)) })
     }
 
