@@ -125,6 +125,7 @@ impl Args {
             })
             .flatten_iter()
             .collect();
+        threads.start_for_count(mutants.len());
         let verdicts = classify_all(checked, &mutants);
         // Freeing all this just before the exit would only take time.
         let judged = Box::leak(Box::new(Judged { checked, targets, mutants, verdicts }));

@@ -12,6 +12,8 @@ use rayon::{ThreadBuilder, ThreadPoolBuildError, ThreadPoolBuilder};
 const WORTH_A_THREAD: Duration = Duration::from_micros(400);
 /// About the least that a whole run takes for each byte of the book.
 const LEAST_PER_BYTE: Duration = Duration::from_nanos(200);
+/// About the least that judging and printing one mutant takes.
+const LEAST_PER_MUTANT: Duration = Duration::from_micros(3);
 /// About this much of a definition's text gives one mutant.
 const BYTES_PER_MUTANT: usize = 12;
 /// More than this only get in each other's way.
@@ -54,6 +56,11 @@ impl Threads {
         let text: usize = targets.iter().map(|&id| book.entry(id).span.range().len()).sum();
         let mutants = (text / BYTES_PER_MUTANT) as f64;
         self.start_for(first_check.mul_f64(mutants / book.ids().len().max(1) as f64));
+    }
+
+    /// Starts those that so many mutants are sure to repay. A short body can have hundreds.
+    pub fn start_for_count(&mut self, mutants: usize) {
+        self.start_for(LEAST_PER_MUTANT * mutants.try_into().unwrap_or(u32::MAX));
     }
 
     fn start_for(&mut self, work: Duration) {
