@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use regex_lite::{Captures, Regex};
 
-const BANK: &str = include_str!("../../examples/bank/bank.muro");
+const BANK: &str = include_str!("../books/bank.muro");
 
 /// Each book of a pair has ten times the definitions of the other.
 pub const TENFOLD: [(&str, &str); 2] = [("bank10", "bank100"), ("chain30", "chain300")];
