@@ -116,7 +116,7 @@ impl Args {
         if targets.is_empty() {
             Message::warning("the book has no run definition to mutate").eprint();
         }
-        threads.start_for_mutants(checked.book(), &targets, started.elapsed());
+        let per_entry = started.elapsed() / checked.book().ids().len().max(1) as u32;
 
         let mutants: Vec<_> = targets
             .par_iter()
@@ -125,7 +125,7 @@ impl Args {
             })
             .flatten_iter()
             .collect();
-        threads.start_for_count(mutants.len());
+        threads.start_for_mutants(mutants.len(), per_entry);
         let verdicts = classify_all(checked, &mutants);
         // Freeing all this just before the exit would only take time.
         let judged = Box::leak(Box::new(Judged { checked, targets, mutants, verdicts }));

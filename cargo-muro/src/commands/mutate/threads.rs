@@ -5,7 +5,6 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, mem, thread};
 
-use muro_core::book::{Book, EntryId};
 use rayon::{ThreadBuilder, ThreadPoolBuildError, ThreadPoolBuilder};
 
 /// The work that repays the start of one more thread.
@@ -14,8 +13,6 @@ const WORTH_A_THREAD: Duration = Duration::from_micros(400);
 const LEAST_PER_BYTE: Duration = Duration::from_nanos(200);
 /// About the least that judging and printing one mutant takes.
 const LEAST_PER_MUTANT: Duration = Duration::from_micros(3);
-/// About this much of a definition's text gives one mutant.
-const BYTES_PER_MUTANT: usize = 12;
 /// More than this only get in each other's way.
 const MOST_THREADS: usize = 256;
 
@@ -52,15 +49,8 @@ impl Threads {
     }
 
     /// Starts more, as if each mutant took as long as an average entry did in the first check.
-    pub fn start_for_mutants(&mut self, book: &Book, targets: &[EntryId], first_check: Duration) {
-        let text: usize = targets.iter().map(|&id| book.entry(id).span.range().len()).sum();
-        let mutants = (text / BYTES_PER_MUTANT) as f64;
-        self.start_for(first_check.mul_f64(mutants / book.ids().len().max(1) as f64));
-    }
-
-    /// Starts those that so many mutants are sure to repay. A short body can have hundreds.
-    pub fn start_for_count(&mut self, mutants: usize) {
-        self.start_for(LEAST_PER_MUTANT * mutants.try_into().unwrap_or(u32::MAX));
+    pub fn start_for_mutants(&mut self, mutants: usize, per_entry: Duration) {
+        self.start_for(per_entry.max(LEAST_PER_MUTANT).mul_f64(mutants as f64));
     }
 
     fn start_for(&mut self, work: Duration) {
