@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use muro_harness::files;
-use muro_harness::ledger::{self, Entry, TABLE};
-use muro_harness::record::{Accepted, SCHEMA};
+use muro_engine::files;
+use muro_engine::ledger::{self, Entry, TABLE};
+use muro_engine::record::{Accepted, SCHEMA};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Key, RawString, Table, Value, value};
 
 use crate::line_ends::LineEnds;

@@ -9,8 +9,8 @@ use std::process::ExitCode;
 use anstream::adapter::strip_str;
 use anstream::{AutoStream, ColorChoice};
 use anyhow::Context;
-use muro_harness::error::Error;
-use muro_harness::message::colour;
+use muro_engine::error::Error;
+use muro_engine::message::colour;
 
 /// The exit codes, for `--help`.
 pub const EXIT_CODES: &str =

@@ -6,10 +6,10 @@ use std::thread;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use muro_harness::error::{Error, Result};
-use muro_harness::pipeline::{Detail, Plan, Run};
-use muro_harness::results::Results;
-use muro_harness::text::counted;
+use muro_engine::error::{Error, Result};
+use muro_engine::pipeline::{Detail, Plan, Run};
+use muro_engine::results::Results;
+use muro_engine::text::counted;
 
 const PATIENCE: Duration = Duration::from_millis(500);
 

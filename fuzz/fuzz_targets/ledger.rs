@@ -3,7 +3,7 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use muro_harness::ledger;
+use muro_engine::ledger;
 
 fuzz_target!(|text: &str| {
     match ledger::parse(text, "ledger.toml") {

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use libfuzzer_sys::fuzz_target;
-use muro_harness::list;
+use muro_engine::list;
 
 fuzz_target!(|text: &str| {
     match list::parse(text, Path::new("/project/list.tsv")) {

@@ -8,7 +8,7 @@ use libfuzzer_sys::fuzz_target;
 use muro_core::book::Embedded;
 use muro_core::call::{Caller, Evaluator, Formula};
 use muro_core::kernel::Fuel;
-use muro_harness::oracle::Trace;
+use muro_engine::oracle::Trace;
 
 const BOOK: &[u8] = r#"import "std:list.muro"
 data Job : Type where

@@ -1,9 +1,8 @@
 //! A book that is part of a test binary.
 
 use muro_core::book::Embedded;
-
-use crate::error::{Error, Result};
-use crate::settings::Settings;
+use muro_engine::error::{Error, Result};
+use muro_engine::settings::Settings;
 
 /// A book with all that it imports, and its options, as [`muro_book!`](crate::muro_book) gives it.
 #[derive(Debug)]

@@ -19,54 +19,16 @@
 //! }
 //! ```
 
-// What `cargo-muro` shares with the test runner. It is no stable interface.
-#[doc(hidden)]
-pub mod config;
-#[doc(hidden)]
-pub mod error;
-#[doc(hidden)]
-pub mod files;
-#[doc(hidden)]
-pub mod finding;
-#[doc(hidden)]
-pub mod in_diff;
-#[doc(hidden)]
-pub mod json;
-#[doc(hidden)]
-pub mod json_report;
-#[doc(hidden)]
-pub mod ledger;
-#[doc(hidden)]
-pub mod list;
-#[doc(hidden)]
-pub mod message;
-#[doc(hidden)]
-pub mod notices;
-#[doc(hidden)]
-pub mod pipeline;
-#[doc(hidden)]
-pub mod project;
-#[doc(hidden)]
-pub mod record;
-#[doc(hidden)]
-pub mod results;
-#[doc(hidden)]
-pub mod settings;
-#[doc(hidden)]
-pub mod tally;
-#[doc(hidden)]
-pub mod text;
-
 pub mod oracle;
 
 mod book;
-mod discovery;
 mod macros;
-mod parts;
 mod runner;
-mod toml_file;
 
 pub use book::Book;
+// What the expansion of `muro_book!` names.
+#[doc(hidden)]
+pub use muro_engine::settings::Settings as MacroOptions;
 #[doc(hidden)]
 pub use muro_macros::embed_book;
 pub use runner::{run, run_with_oracles};

@@ -50,7 +50,7 @@ fn expand(Input { harness, text, settings }: Input) -> syn::Result<TokenStream> 
             const { &[#(#files),*] },
             &[#(#links),*],
             #in_place,
-            #harness::settings::Settings { #(#settings,)* ..::core::default::Default::default() },
+            #harness::MacroOptions { #(#settings,)* ..::core::default::Default::default() },
         )
     })
 }

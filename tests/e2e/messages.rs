@@ -1,6 +1,6 @@
 //! Whatever a book holds, a message about it is short and safe on a terminal.
 
-use muro_harness::message::{Excerpt, Message};
+use muro_engine::message::{Excerpt, Message};
 
 #[test]
 fn any_span_of_any_bytes_is_drawn_safely() {

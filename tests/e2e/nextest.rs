@@ -1,6 +1,6 @@
 //! Runs under cargo-nextest, which starts a process for each test.
 
-use muro_harness::results::Results;
+use muro_engine::results::Results;
 
 use crate::support::{BOXES, Crate, Ran, STACK, SURVIVOR};
 

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use muro_harness::oracle::figures;
-use muro_harness::results::Results;
+use muro_engine::oracle::figures;
+use muro_engine::results::Results;
 
 use crate::support::{Crate, Ran, repository};
 

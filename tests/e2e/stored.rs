@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, thread};
 
-use muro_harness::files::write_atomic;
-use muro_harness::results::Results;
+use muro_engine::files::write_atomic;
+use muro_engine::results::Results;
 
 use crate::support::SURVIVOR;
 

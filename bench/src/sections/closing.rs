@@ -4,7 +4,7 @@ use std::fs;
 use std::ops::Range;
 
 use anyhow::{Context, Result};
-use muro_harness::record::{Outcome, Record};
+use muro_engine::record::{Outcome, Record};
 
 use crate::books::Book;
 use crate::site::Site;

@@ -9,7 +9,7 @@ use muro_core::book::Embedded;
 use muro_core::explain::Explainer;
 use muro_core::kernel::{Checked, Fuel};
 use muro_core::mutate::{Mutator, Selection, Verdict, classify_all};
-use muro_harness::record::Outcome;
+use muro_engine::record::Outcome;
 
 use crate::books::Book;
 use crate::site::Site;

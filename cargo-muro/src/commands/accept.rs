@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use clap::ArgGroup;
-use muro_harness::error::Error;
-use muro_harness::ledger::{Entry, Identity};
-use muro_harness::message::Message;
-use muro_harness::pipeline::{Case, Detail, Run};
-use muro_harness::project::Project;
-use muro_harness::record::{Accepted, Record};
-use muro_harness::text::{abbreviate, printable};
-use muro_harness::{files, finding};
+use muro_engine::error::Error;
+use muro_engine::ledger::{Entry, Identity};
+use muro_engine::message::Message;
+use muro_engine::pipeline::{Case, Detail, Run};
+use muro_engine::project::Project;
+use muro_engine::record::{Accepted, Record};
+use muro_engine::text::{abbreviate, printable};
+use muro_engine::{files, finding};
 
 use super::scope::Scope;
 use crate::ledger_text::LedgerText;

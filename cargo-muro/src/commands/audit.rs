@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use muro_harness::error::Error;
-use muro_harness::list::{self, Hosts, Judgement, Row};
-use muro_harness::message::Message;
-use muro_harness::pipeline::Run;
-use muro_harness::project::Project;
-use muro_harness::settings::Settings;
-use muro_harness::text::{abbreviate, counted};
+use muro_engine::error::Error;
+use muro_engine::list::{self, Hosts, Judgement, Row};
+use muro_engine::message::Message;
+use muro_engine::pipeline::Run;
+use muro_engine::project::Project;
+use muro_engine::settings::Settings;
+use muro_engine::text::{abbreviate, counted};
 use regex_lite::Regex;
 
 use super::scope::Scope;

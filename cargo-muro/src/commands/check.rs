@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use muro_core::book::{Disk, Origin};
 use muro_core::kernel::Fuel;
 use muro_core::{Arena, Diagnostic};
-use muro_harness::error::Error;
-use muro_harness::message::Message;
-use muro_harness::project::Project;
-use muro_harness::settings::Settings;
-use muro_harness::{files, text};
+use muro_engine::error::Error;
+use muro_engine::message::Message;
+use muro_engine::project::Project;
+use muro_engine::settings::Settings;
+use muro_engine::{files, text};
 use serde::Serialize;
 
 use crate::output::{self, Exit};

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use muro_harness::files;
-use muro_harness::json::{read_lines, write_lines};
-use muro_harness::message::Message;
-use muro_harness::project::Project;
-use muro_harness::results::{RECORDS_FILE, Results};
-use muro_harness::text::counted;
+use muro_engine::files;
+use muro_engine::json::{read_lines, write_lines};
+use muro_engine::message::Message;
+use muro_engine::project::Project;
+use muro_engine::results::{RECORDS_FILE, Results};
+use muro_engine::text::counted;
 
 use crate::output::Exit;
 

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use muro_harness::pipeline::{Detail, Run};
-use muro_harness::project::Project;
-use muro_harness::settings::Settings;
+use muro_engine::pipeline::{Detail, Run};
+use muro_engine::project::Project;
+use muro_engine::settings::Settings;
 
 use crate::output::{self, Exit};
 use crate::progress;

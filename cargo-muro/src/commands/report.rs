@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use muro_harness::files::{self, shown};
-use muro_harness::message::Message;
-use muro_harness::pipeline::{Detail, Run};
-use muro_harness::project::Project;
-use muro_harness::results::{Access, RECORDS_FILE, Results};
-use muro_harness::settings::Settings;
-use muro_harness::text;
+use muro_engine::files::{self, shown};
+use muro_engine::message::Message;
+use muro_engine::pipeline::{Detail, Run};
+use muro_engine::project::Project;
+use muro_engine::results::{Access, RECORDS_FILE, Results};
+use muro_engine::settings::Settings;
+use muro_engine::text;
 
 use crate::output::{self, Exit};
 use crate::progress;

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use muro_harness::settings::Settings;
+use muro_engine::settings::Settings;
 
 /// Where mutants are judged.
 #[derive(clap::Args)]

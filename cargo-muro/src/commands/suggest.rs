@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use muro_core::Arena;
 use muro_core::book::Overlay;
-use muro_harness::error::Error;
-use muro_harness::files;
-use muro_harness::message::Message;
-use muro_harness::pipeline::{Detail, OpenBook, Run};
-use muro_harness::project::Project;
-use muro_harness::record::{Record, Status};
-use muro_harness::settings::Settings;
-use muro_harness::text::{counted, listed};
+use muro_engine::error::Error;
+use muro_engine::files;
+use muro_engine::message::Message;
+use muro_engine::pipeline::{Detail, OpenBook, Run};
+use muro_engine::project::Project;
+use muro_engine::record::{Record, Status};
+use muro_engine::settings::Settings;
+use muro_engine::text::{counted, listed};
 
 use crate::line_ends::LineEnds;
 use crate::output::{self, Exit};

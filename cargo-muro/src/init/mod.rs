@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use muro_core::book::relative_path;
-use muro_harness::config::CONFIG_FILE;
-use muro_harness::files::{self, shown};
-use muro_harness::project::{Project, cargo_in};
+use muro_engine::config::CONFIG_FILE;
+use muro_engine::files::{self, shown};
+use muro_engine::project::{Project, cargo_in};
 use toml_edit::Item;
 
 use self::manifest::Manifest;

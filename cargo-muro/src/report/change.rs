@@ -2,8 +2,8 @@
 //!
 //! An operator may replace a whole `match` to change one arm. Readers want to see that arm.
 
-use muro_harness::record::Record;
-use muro_harness::text::abbreviate;
+use muro_engine::record::Record;
+use muro_engine::text::abbreviate;
 
 /// A replaced text up to this long is shown whole.
 const SHORT: usize = 40;

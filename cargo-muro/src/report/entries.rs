@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use muro_harness::record::Record;
-use muro_harness::results::Results;
+use muro_engine::record::Record;
+use muro_engine::results::Results;
 
 use super::lines::file_and_line;
 use super::scores::qualified;

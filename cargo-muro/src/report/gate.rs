@@ -1,8 +1,8 @@
 //! Whether a run is good enough.
 
-use muro_harness::config::MutateTable;
-use muro_harness::record::Status;
-use muro_harness::text::counted;
+use muro_engine::config::MutateTable;
+use muro_engine::record::Status;
+use muro_engine::text::counted;
 
 use super::scores::percent;
 use super::{Report, failed_oracles};

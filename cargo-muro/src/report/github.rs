@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::path::{MAIN_SEPARATOR, Path};
 
-use muro_harness::in_diff::repository_root;
-use muro_harness::text::printable;
+use muro_engine::in_diff::repository_root;
+use muro_engine::text::printable;
 
 use super::kind::Kind;
 use super::{Located, Report, on_disk};

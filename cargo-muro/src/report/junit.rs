@@ -2,9 +2,9 @@
 
 use std::io;
 
-use muro_harness::finding;
-use muro_harness::record::Status;
-use muro_harness::text::printable;
+use muro_engine::finding;
+use muro_engine::record::Status;
+use muro_engine::text::printable;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use quick_xml::{ElementWriter, Writer};
 

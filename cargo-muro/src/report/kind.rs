@@ -1,6 +1,6 @@
 //! The groups in which reports count and colour mutants.
 
-use muro_harness::record::{Record, Standing};
+use muro_engine::record::{Record, Standing};
 
 /// The standings that reports tell apart. The worst comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use muro_harness::finding;
-use muro_harness::oracle::Figures;
-use muro_harness::text::{abbreviate, clipped, counted, printable};
+use muro_engine::finding;
+use muro_engine::oracle::Figures;
+use muro_engine::text::{abbreviate, clipped, counted, printable};
 
 use super::kind::Kind;
 use super::scores::{Score, percent};

@@ -1,12 +1,12 @@
 //! Reach against kills, for each piece of evidence.
 
 use anstyle::{AnsiColor, Style};
-use muro_harness::json::to_line;
-use muro_harness::message::Message;
-use muro_harness::record::Record;
-use muro_harness::results::Results;
-use muro_harness::tally::Tally;
-use muro_harness::text::{counted, listed};
+use muro_engine::json::to_line;
+use muro_engine::message::Message;
+use muro_engine::record::Record;
+use muro_engine::results::Results;
+use muro_engine::tally::Tally;
+use muro_engine::text::{counted, listed};
 use serde::Serialize;
 
 use super::entries;

@@ -20,14 +20,14 @@ use std::collections::BTreeMap;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::Context;
-use muro_harness::message::Message;
-use muro_harness::notices::{blind_spots, kills_elsewhere};
-use muro_harness::oracle::{self, Figures};
-use muro_harness::record::Record;
-use muro_harness::results::{BookInfo, Results};
-use muro_harness::settings::Settings;
-use muro_harness::tally::Tally;
-use muro_harness::{finding, json};
+use muro_engine::message::Message;
+use muro_engine::notices::{blind_spots, kills_elsewhere};
+use muro_engine::oracle::{self, Figures};
+use muro_engine::record::Record;
+use muro_engine::results::{BookInfo, Results};
+use muro_engine::settings::Settings;
+use muro_engine::tally::Tally;
+use muro_engine::{finding, json};
 
 pub use self::gate::Gate;
 pub use self::github::with_annotations;

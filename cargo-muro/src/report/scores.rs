@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use muro_harness::record::Record;
-use muro_harness::results::{BookInfo, DefinitionInfo, Results};
-use muro_harness::tally::Tally;
+use muro_engine::record::Record;
+use muro_engine::results::{BookInfo, DefinitionInfo, Results};
+use muro_engine::tally::Tally;
 
 /// A definition and its mutants.
 pub struct Score<'a> {

@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
-use muro_harness::finding;
-use muro_harness::message::Message;
-use muro_harness::oracle::Figures;
-use muro_harness::text::{abbreviate, counted};
+use muro_engine::finding;
+use muro_engine::message::Message;
+use muro_engine::oracle::Figures;
+use muro_engine::text::{abbreviate, counted};
 
 use super::kind::Kind;
 use super::scores::{Score, percent};

@@ -1,7 +1,7 @@
 //! Columns for a terminal.
 
 use anstyle::Style;
-use muro_harness::text::printable;
+use muro_engine::text::printable;
 
 pub const BOLD: Style = Style::new().bold();
 

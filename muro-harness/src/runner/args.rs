@@ -6,9 +6,8 @@ use anstream::{AutoStream, ColorChoice};
 use clap::builder::{RangedU64ValueParser, Resettable};
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser};
 use libtest_mimic::{Arguments, ColorSetting, FormatSetting};
-
-use crate::message;
-use crate::settings::Settings;
+use muro_engine::message;
+use muro_engine::settings::Settings;
 
 /// Flags of libtest that have no bearing on mutants. Cargo hands them to every test binary.
 const PASSED_OVER: [&str; 5] =

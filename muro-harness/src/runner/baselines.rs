@@ -1,8 +1,9 @@
 //! The test of each oracle on the unchanged books.
 
+use muro_engine::error::{Error, Result};
+
 use super::invocation::Invocation;
 use super::suite::Suite;
-use crate::error::{Error, Result};
 
 impl Invocation<'_> {
     /// Adds `NAME::baseline` for each oracle. One that is not to be run reads and starts nothing.

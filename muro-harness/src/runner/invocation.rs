@@ -2,17 +2,18 @@
 
 use std::collections::HashSet;
 
+use muro_engine::error::{Error, Result};
+use muro_engine::finding;
+use muro_engine::message::Message;
+use muro_engine::notices::{blind_spots, kills_elsewhere};
+use muro_engine::pipeline::{Case, Detail, Listed, Plan, Run};
+use muro_engine::record::{Accepted, Record, Standing};
+use muro_engine::results::{BookInfo, Results};
+use muro_engine::tally::Tally;
+
 use super::args::Args;
 use super::suite::Suite;
 use super::{SETUP, rerun};
-use crate::error::{Error, Result};
-use crate::finding;
-use crate::message::Message;
-use crate::notices::{blind_spots, kills_elsewhere};
-use crate::pipeline::{Case, Detail, Listed, Plan, Run};
-use crate::record::{Accepted, Record, Standing};
-use crate::results::{BookInfo, Results};
-use crate::tally::Tally;
 
 /// One start of a test binary.
 pub(super) struct Invocation<'a> {

@@ -4,15 +4,15 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use muro_core::book::relative_path;
+use muro_engine::error::{Error, Result};
+use muro_engine::list::{self, Host, Hosts, Judgement, Row};
+use muro_engine::message::Message;
+use muro_engine::pipeline::{Listed, Run};
+use muro_engine::settings::Settings;
 
 use super::invocation::Invocation;
 use super::rerun;
 use super::suite::Suite;
-use crate::error::{Error, Result};
-use crate::list::{self, Host, Hosts, Judgement, Row};
-use crate::message::Message;
-use crate::pipeline::{Listed, Run};
-use crate::settings::Settings;
 
 /// The test of strict mode that every run definition has a row.
 const COVERAGE: &str = "lists::cover-every-definition";

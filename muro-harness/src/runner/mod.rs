@@ -14,16 +14,17 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::{env, io};
 
+use muro_engine::error::{Error, Result};
+use muro_engine::message::Message;
+use muro_engine::oracle::Oracle;
+use muro_engine::pipeline::{BookSource, Run};
+use muro_engine::project::Project;
+use muro_engine::results::Access;
+
 use self::args::Args;
 use self::invocation::{Closing, Invocation};
 use self::suite::Suite;
 use crate::book::{Book, Embedding};
-use crate::error::{Error, Result};
-use crate::message::Message;
-use crate::oracle::Oracle;
-use crate::pipeline::{BookSource, Run};
-use crate::project::Project;
-use crate::results::Access;
 
 /// The test that a run has only if it cannot go ahead. As a test, the fault does not keep
 /// nextest from running a workspace's other tests.

@@ -4,16 +4,16 @@ use std::path::Path;
 use std::ptr;
 
 use muro_core::mutate::Verdict;
+use muro_engine::config::CONFIG_FILE;
+use muro_engine::error::Result;
+use muro_engine::parts::{self, Outline};
+use muro_engine::pipeline::{Case, Detail, Listed, Plan};
+use muro_engine::record::SCHEMA;
+use muro_engine::results::Results;
+use muro_engine::settings::Settings;
+use muro_engine::{files, json_report};
 
 use super::invocation::Invocation;
-use crate::config::CONFIG_FILE;
-use crate::error::Result;
-use crate::parts::{self, Outline};
-use crate::pipeline::{Case, Detail, Listed, Plan};
-use crate::record::SCHEMA;
-use crate::results::Results;
-use crate::settings::Settings;
-use crate::{files, json_report};
 
 impl Invocation<'_> {
     /// `--json FILE`: a line for each book that was opened.

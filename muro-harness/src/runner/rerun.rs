@@ -3,8 +3,8 @@
 use std::env;
 use std::path::Path;
 
-use crate::settings::Settings;
-use crate::text;
+use muro_engine::settings::Settings;
+use muro_engine::text;
 
 /// `given` holds the flags and the environment of this run, which the next one needs as well.
 pub(super) fn command(test: &str, test_file: &str, given: &Settings) -> String {

@@ -1,10 +1,10 @@
 //! The selected tests, handed to libtest-mimic.
 
 use libtest_mimic::{Arguments, ColorSetting, Completion, Conclusion, Failed, Trial};
+use muro_engine::error::{Error, Result};
 use rayon::prelude::*;
 
 use super::args::Args;
-use crate::error::{Error, Result};
 
 /// libtest-mimic takes only one filter, so we select the tests. It still counts those that are
 /// left out, if it is given a stand-in of this name for each, and is told to skip it.

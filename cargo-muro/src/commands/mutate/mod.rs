@@ -12,10 +12,10 @@ use muro_core::Arena;
 use muro_core::book::{Disk, EntryId};
 use muro_core::kernel::{Checked, Fuel};
 use muro_core::mutate::{Mutant, Mutator, Operators, Selection, Verdict, classify_all};
-use muro_harness::error::Error;
-use muro_harness::message::Message;
-use muro_harness::record::Outcome;
-use muro_harness::{files, json_report};
+use muro_engine::error::Error;
+use muro_engine::message::Message;
+use muro_engine::record::Outcome;
+use muro_engine::{files, json_report};
 use rayon::prelude::*;
 
 use self::threads::Threads;

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use muro_core::book::Book;
 use muro_core::mutate::{Discard, Mutant, Operator, Operators, Verdict};
 use muro_core::syntax::Mode;
-use muro_harness::json_report::{OUTCOMES, Printed, killers};
-use muro_harness::record::Outcome;
+use muro_engine::json_report::{OUTCOMES, Printed, killers};
+use muro_engine::record::Outcome;
 use rayon::prelude::*;
 
 use super::{Judged, VERSION_LINE};

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use muro_core::Arena;
 use muro_core::syntax::parse_term;
-use muro_harness::error::Result;
-use muro_harness::json::read_lines;
-use muro_harness::ledger::Outline;
-use muro_harness::message::Message;
-use muro_harness::pipeline::{Case, Run};
-use muro_harness::record::{Record, split_name};
-use muro_harness::text::abbreviate;
+use muro_engine::error::Result;
+use muro_engine::json::read_lines;
+use muro_engine::ledger::Outline;
+use muro_engine::message::Message;
+use muro_engine::pipeline::{Case, Run};
+use muro_engine::record::{Record, split_name};
+use muro_engine::text::abbreviate;
 
 /// A file of records.
 pub struct Earlier {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use muro_harness::json::to_line;
-use muro_harness::record::{KillReason, Record, Status, SurvivalReason};
-use muro_harness::text::printable;
+use muro_engine::json::to_line;
+use muro_engine::record::{KillReason, Record, Status, SurvivalReason};
+use muro_engine::text::printable;
 use serde::Serialize;
 
 /// A mutant's earlier verdict, and how the new one compares.

@@ -7,13 +7,13 @@ use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use muro_harness::error::Error;
-use muro_harness::json::{parse_lines, read_lines};
-use muro_harness::pipeline::{Case, Detail, Run};
-use muro_harness::project::Project;
-use muro_harness::record::Record;
-use muro_harness::results::RECORDS_FILE;
-use muro_harness::{files, finding};
+use muro_engine::error::Error;
+use muro_engine::json::{parse_lines, read_lines};
+use muro_engine::pipeline::{Case, Detail, Run};
+use muro_engine::project::Project;
+use muro_engine::record::Record;
+use muro_engine::results::RECORDS_FILE;
+use muro_engine::{files, finding};
 
 use self::earlier::{Earlier, Lookup};
 use super::scope::Scope;

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use muro_harness::finding;
-use muro_harness::oracle::Figures;
-use muro_harness::record::{Record, Witness};
-use muro_harness::tally;
-use muro_harness::text::printable;
+use muro_engine::finding;
+use muro_engine::oracle::Figures;
+use muro_engine::record::{Record, Witness};
+use muro_engine::tally;
+use muro_engine::text::printable;
 use serde::Serialize;
 
 use crate::report::change::Difference;

@@ -19,19 +19,24 @@ use crate::settings::Settings;
 use crate::{files, text};
 
 /// Where a book is read from.
-pub(crate) struct BookSource {
+pub struct BookSource {
+    /// Where its files are.
     pub sources: &'static (dyn Sources + Sync),
     /// Its path in `sources`.
     pub file: PathBuf,
+    /// How a command can name it.
     pub access: Access,
     /// The macro's options.
     pub options: Settings,
 }
 
 /// A book of the run. It is opened when first needed, since one test needs only one book.
-pub(crate) struct Listed {
+pub struct Listed {
+    /// Where it is read from.
     pub source: BookSource,
+    /// What its tests' names begin with.
     pub stem: String,
+    /// Its settings, from all the sources.
     pub settings: Settings,
     /// What the flags, the environment and the macro say, which `muro.toml` does not repeat.
     overrides: Settings,
@@ -62,6 +67,7 @@ pub(super) fn lasting_arena() -> &'static Arena {
 }
 
 impl Listed {
+    /// A book that is not yet read.
     pub fn new(source: BookSource, stem: String, given: &Settings, project: &Project) -> Self {
         let overrides = given.or(&source.options);
         Self {

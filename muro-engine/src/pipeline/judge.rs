@@ -43,7 +43,7 @@ impl Run {
     }
 
     /// The cases that are ignored tests. Evidence is checked only for those in the ledger.
-    pub(crate) fn ignored_among(&self, cases: &[Case]) -> Vec<Case> {
+    pub fn ignored_among(&self, cases: &[Case]) -> Vec<Case> {
         self.ready_oracles(cases.iter().filter(|case| self.ledger.decision(case).is_some()));
         let ignored = |cases: &[Case]| -> Vec<bool> {
             let judge = || Judge::new(cases[0].book.checked());

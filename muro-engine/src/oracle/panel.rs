@@ -37,7 +37,7 @@ pub(super) struct Finding {
 
 /// A run's oracles. Nothing is read or started until a verdict is needed.
 #[derive(Default)]
-pub(crate) struct Oracles(Vec<Member>);
+pub struct Oracles(Vec<Member>);
 
 struct Member {
     name: String,

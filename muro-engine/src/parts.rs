@@ -23,8 +23,10 @@ const OUTLINE: &str = "outline.json";
 
 /// What no single test knows.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Outline {
+pub struct Outline {
+    /// The version of the format.
     pub schema: u32,
+    /// The books of the run.
     pub books: Vec<BookInfo>,
     /// Every mutant's name, in order.
     pub ids: Vec<String>,
@@ -33,21 +35,21 @@ pub(crate) struct Outline {
 }
 
 /// A short name for a value, the same in every process of one binary.
-pub(crate) fn digest(value: impl Hash) -> String {
+pub fn digest(value: impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
     (SCHEMA, value).hash(&mut hasher);
     format!("{:016x}", hasher.finish())
 }
 
 /// A name for a test's own file that no other test has, even where case is ignored.
-pub(crate) fn file_name(test: &str, extension: &str) -> String {
+pub fn file_name(test: &str, extension: &str) -> String {
     let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '-' };
     let start: String = test.chars().take(80).map(plain).collect();
     format!("{start}.{}.{extension}", digest(test))
 }
 
 /// Adds records to the run with this digest. Its first test writes the outline too.
-pub(crate) fn store(
+pub fn store(
     folder: &Path,
     digest: &str,
     records: &[Record],

@@ -45,6 +45,7 @@ impl Trace {
     /// Decodes the text of an ITF file, which errors call `name`.
     ///
     /// ```
+    /// # use muro_engine as muro_harness;
     /// use muro_harness::oracle::Trace;
     ///
     /// let text = r#"{"vars": ["balance"], "states": [{"balance": 0}, {"balance": 5}]}"#;

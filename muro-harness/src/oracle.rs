@@ -25,25 +25,5 @@
 //! }
 //! ```
 
-mod armed;
-mod closure;
-mod figures;
-mod itf;
-mod mapping;
-mod panel;
-mod quiet;
-mod quint;
-mod replay;
-mod table;
-mod trace;
-
 pub use muro_core::call::{Arguments, BigInt, CallError, FromValue, Value};
-
-pub use self::armed::Armed;
-pub use self::closure::{Oracle, Outcome};
-#[doc(hidden)]
-pub use self::figures::{Figures, figures};
-pub(crate) use self::panel::Oracles;
-#[doc(hidden)]
-pub use self::table::Table;
-pub use self::trace::{Step, Trace};
+pub use muro_engine::oracle::{Armed, Oracle, Outcome, Step, Trace};

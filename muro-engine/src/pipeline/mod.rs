@@ -20,7 +20,7 @@ use std::path::PathBuf;
 use muro_core::book::{Disk, Sources};
 
 pub use self::book::OpenBook;
-pub(crate) use self::book::{BookSource, Listed};
+pub use self::book::{BookSource, Listed};
 pub use self::judge::Detail;
 pub use self::plan::{Case, Plan};
 use crate::error::{Error, Result};
@@ -44,10 +44,12 @@ pub struct Run {
     pub progress: Option<Box<dyn Fn() + Sync>>,
     /// The survivors that are accepted.
     pub ledger: Ledger,
-    pub(crate) listed: Vec<Listed>,
+    /// Its books, whether or not they check.
+    pub listed: Vec<Listed>,
     /// Whether it also judges hand-picked lists, so that it may do without mutants of its own.
-    pub(crate) has_lists: bool,
-    pub(crate) oracles: Oracles,
+    pub has_lists: bool,
+    /// What gives a second verdict on each mutant.
+    pub oracles: Oracles,
 }
 
 impl Run {
@@ -78,7 +80,7 @@ impl Run {
     }
 
     /// A run that opens each of these distinct books when it is first needed.
-    pub(crate) fn new(project: Project, books: Vec<BookSource>, given: &Settings) -> Result<Self> {
+    pub fn new(project: Project, books: Vec<BookSource>, given: &Settings) -> Result<Self> {
         let files: Vec<_> = books.iter().map(|book| &*book.file).collect();
         let named = stems::stems(&files).into_iter().zip(books);
         let listed = named.map(|(stem, book)| Listed::new(book, stem, given, &project)).collect();
@@ -100,7 +102,7 @@ impl Run {
     }
 
     /// The notice of what was not checked in the books that are open.
-    pub(crate) fn passed_over(&self) -> Option<Message> {
+    pub fn passed_over(&self) -> Option<Message> {
         Message::passed_over(self.listed.iter().filter_map(Listed::opened).map(OpenBook::flat))
     }
 }

@@ -56,7 +56,7 @@ impl Run {
 
     /// The part of the plan that would hold the tests of these names. No other book is opened,
     /// and no other definition is mutated.
-    pub(crate) fn plan_around(&self, tests: &[String]) -> Plan {
+    pub fn plan_around(&self, tests: &[String]) -> Plan {
         let mut plan = Plan::default();
         for listed in &self.listed {
             let prefix = self.prefix(&listed.stem);
@@ -145,7 +145,7 @@ impl Run {
     }
 
     /// What the names of a book's mutants begin with.
-    pub(crate) fn prefix(&self, stem: &str) -> String {
+    pub fn prefix(&self, stem: &str) -> String {
         if self.listed.len() > 1 { format!("{stem}::") } else { String::new() }
     }
 

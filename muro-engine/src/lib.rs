@@ -1,0 +1,27 @@
+//! Judges the mutants of a project's Muro books, for the test runner and for `cargo muro`.
+//!
+//! To run mutants as tests, use `muro-harness`. This crate's interface may change in any release.
+
+pub mod config;
+pub mod error;
+pub mod files;
+pub mod finding;
+pub mod in_diff;
+pub mod json;
+pub mod json_report;
+pub mod ledger;
+pub mod list;
+pub mod message;
+pub mod notices;
+pub mod oracle;
+pub mod parts;
+pub mod pipeline;
+pub mod project;
+pub mod record;
+pub mod results;
+pub mod settings;
+pub mod tally;
+pub mod text;
+
+mod discovery;
+mod toml_file;
