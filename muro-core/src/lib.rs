@@ -47,6 +47,8 @@ pub mod mutate;
 mod open;
 pub mod operator;
 pub mod primitive;
+#[cfg(feature = "kernel")]
+mod sameness;
 mod stack;
 pub mod syntax;
 #[doc(hidden)]

@@ -9,6 +9,7 @@ mod compare;
 mod corpus;
 mod cover;
 mod coverage;
+mod decision;
 mod doubt;
 mod falsify;
 mod inputs;
@@ -21,9 +22,12 @@ mod witness;
 use std::sync::OnceLock;
 
 pub use coverage::Coverage;
+pub use decision::{Attempts, Decision};
 pub use refutation::Refutation;
 pub use suggestion::Suggestion;
 pub use witness::{Search, Witness};
+
+pub use crate::sameness::{Same, SameBy};
 
 use self::corpus::Corpus;
 use self::inputs::{Constants, constructor_order};

@@ -3,6 +3,7 @@
 use super::choices::{Random, simpler, size};
 use super::compare::clash_between;
 use super::corpus::{Case, Input, Original, Plan, Source, Start};
+use super::decision::Effort;
 use super::doubt::Doubt;
 use super::trial::Trial;
 use super::{Explainer, shown};
@@ -96,17 +97,21 @@ struct Hunt<'t, 'a> {
 impl Explainer<'_> {
     /// Looks for a small call on which a mutant that checks differs from the original.
     pub fn witness(&self, mutant: &Mutant) -> Search {
+        self.search_for_witness(mutant, Effort::Long)
+    }
+
+    pub(super) fn search_for_witness(&self, mutant: &Mutant, effort: Effort) -> Search {
         self.with_variant(mutant, |variant, scratch| {
             let trial = Trial::of_calls(self, mutant.def, scratch);
             let (doubt, best) = (trial.doubt(), None);
             Hunt { trial, variant, best, seen: 0, all_equal: true, doubt, steps_left: 0 }
-                .search(mutant.site.id)
+                .search(mutant.site.id, effort)
         })
     }
 }
 
 impl Hunt<'_, '_> {
-    fn search(mut self, site: NodeId) -> Search {
+    fn search(mut self, site: NodeId, effort: Effort) -> Search {
         let (mut tried, mut number, mut near) = (0, 0, Vec::new());
         while let Some(round) = self.trial.round(number) {
             (tried, number) = (tried + round.inputs, number + 1);
@@ -119,8 +124,12 @@ impl Hunt<'_, '_> {
             if let Some(inputs) = round.total.filter(|_| self.all_equal) {
                 return Search::Same { inputs };
             }
+            if effort == Effort::Quick && number == 2 && self.best.is_none() {
+                return Search::NotFound { tried };
+            }
+            let gives_up = effort != Effort::Longest && self.doubt.is_gone();
             // The book's own calls are always tried, and finite inputs are seen to their end.
-            if number > VARIED_ROUNDS && self.doubt.is_gone() && !round.may_complete {
+            if number > VARIED_ROUNDS && gives_up && !round.may_complete {
                 return self.finish(true, tried);
             }
         }
