@@ -29,33 +29,14 @@
 //! let Search::Found(witness) = Explainer::new(&book).witness(&mutants[0]) else { panic!() };
 //! assert_ne!(witness.original, witness.mutant);
 //! ```
-//!
-//! Without the default feature `kernel`, the crate only parses and loads.
 
-pub mod book;
-#[cfg(feature = "kernel")]
 pub mod call;
-mod diagnostic;
-#[cfg(feature = "kernel")]
 pub mod explain;
-#[cfg(feature = "kernel")]
 pub mod kernel;
-pub mod limits;
-#[cfg(feature = "kernel")]
 pub mod mutate;
-#[cfg(feature = "kernel")]
 mod open;
-pub mod operator;
-pub mod primitive;
-#[cfg(feature = "kernel")]
 mod sameness;
-mod stack;
-pub mod syntax;
-#[doc(hidden)]
-pub mod text;
 
-/// Holds the text and the terms of a book, which borrow from it and are freed with it.
-pub use bumpalo::Bump as Arena;
-pub use diagnostic::{Diagnostic, Place};
-#[cfg(feature = "kernel")]
+use muro_syntax::stack;
+pub use muro_syntax::{Arena, Diagnostic, Place, book, limits, operator, primitive, syntax, text};
 pub use open::open;

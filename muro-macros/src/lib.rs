@@ -6,8 +6,8 @@ mod options;
 use std::env;
 use std::path::Path;
 
-use muro_core::Arena;
-use muro_core::book::{self, Disk, Embedding, Overlay, Sources};
+use muro_syntax::Arena;
+use muro_syntax::book::{self, Disk, Embedding, Overlay, Sources};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use muro_core::operator::Operators;
+use muro_syntax::operator::Operators;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;

@@ -60,11 +60,13 @@ pub enum Rule {
 
 impl Prim {
     /// Whether it computes on words, texts or numerals: an operation or a fold.
+    #[inline]
     pub fn is_operation(self) -> bool {
         matches!(self.rule(), Rule::Operation(..) | Rule::Fold(_))
     }
 
     /// How many operands follow the keyword.
+    #[inline]
     pub fn arity(self) -> usize {
         match *self.rule() {
             Rule::BaseType { .. } | Rule::Constant(_) => 0,

@@ -12,5 +12,5 @@ pub use entry::{Constructor, Data, Definition, Entry, EntryKind, Mode, Telescope
 pub use error::SyntaxError;
 pub use expr::{Arm, Binder, Bound, Expr, Grade, Kind, Mark, Match, MatchSort, NodeId, Span};
 pub(crate) use lexer::BOM;
-pub use parser::parse_term;
 pub(crate) use parser::{Module, parse_file};
+pub use parser::{parse_entries, parse_term};

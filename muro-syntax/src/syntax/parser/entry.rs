@@ -248,6 +248,9 @@ impl<'a> Parser<'a> {
                 Token::Open | Token::OpenBrace => open.push(self.opening()),
                 Token::Quote | Token::BytesQuote => self.path().map(drop)?,
                 _ if may_end && self.at.starts_entry() => break,
+                _ if open.is_empty() && self.at.starts_line && self.at.looks_like_entry() => {
+                    return Err(self.no_entry());
+                }
                 _ => self.at.advance(),
             }
             after_colon = token == Token::Colon;

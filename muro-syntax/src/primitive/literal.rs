@@ -26,6 +26,7 @@ pub enum Literal<'a> {
 
 impl<'a> Literal<'a> {
     /// A numeral of any size.
+    #[inline]
     pub fn natural(arena: &'a Arena, number: &BigUint) -> Self {
         match u64::try_from(number) {
             Ok(small) => Self::Nat(small),
@@ -34,6 +35,7 @@ impl<'a> Literal<'a> {
     }
 
     /// The number, if this is a numeral.
+    #[inline]
     pub fn to_natural(self) -> Option<BigUint> {
         match self {
             Self::Nat(small) => Some(small.into()),
@@ -43,6 +45,7 @@ impl<'a> Literal<'a> {
     }
 
     /// The keyword of its type.
+    #[inline]
     pub fn ty(self) -> Prim {
         match self {
             Self::Nat(_) | Self::Big(_) => Prim::Nat,
@@ -54,6 +57,7 @@ impl<'a> Literal<'a> {
     }
 
     /// The bytes that it holds out of line.
+    #[inline]
     pub fn size(self) -> usize {
         match self {
             Self::Nat(_) | Self::Word(..) => 0,
@@ -82,16 +86,19 @@ impl Width {
     pub const ALL: [Self; 4] = [Self::U8, Self::U32, Self::U64, Self::I64];
 
     /// The word type that a keyword names.
+    #[inline]
     pub fn of(ty: Prim) -> Option<Self> {
         Self::ALL.into_iter().find(|width| width.ty() == ty)
     }
 
     /// The keyword of the type.
+    #[inline]
     pub fn ty(self) -> Prim {
         [Prim::U8, Prim::U32, Prim::U64, Prim::I64][self as usize]
     }
 
     /// The keyword that makes such a word from a `Nat`.
+    #[inline]
     pub fn from_nat(self) -> Prim {
         [Prim::ToU8, Prim::ToU32, Prim::ToU64, Prim::ToI64][self as usize]
     }
@@ -115,6 +122,7 @@ impl Width {
     }
 
     /// The bits of a number, if it is in range.
+    #[inline]
     pub fn fit(self, number: i128) -> Option<u64> {
         let bits = self.wrap(number as u64);
         (self.value(bits) == number).then_some(bits)

@@ -1,6 +1,5 @@
 //! A file with all that it imports, as one flat list of entries.
 
-#[cfg(feature = "kernel")]
 mod alone;
 mod embedded;
 mod file;
@@ -14,9 +13,7 @@ mod sources;
 pub use embedded::{Embedded, Embedding};
 pub use file::{File, FileId, Location, Origin};
 pub use flat::{Book, EntryId, Global};
-pub use library::bundled_definition;
-#[cfg(feature = "kernel")]
-pub(crate) use library::standard_book_with;
+pub use library::{bundled_definition, standard_book_with};
 pub use load::load;
 pub use paths::relative_path;
 pub use sources::{Disk, Overlay, Sources};

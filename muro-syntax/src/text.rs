@@ -1,11 +1,11 @@
-//! What messages need, here and in the crates that show them.
+//! Counting and clipping text for messages.
 
 use std::borrow::Cow;
 
 /// A count with its noun, whose plural must be regular.
 ///
 /// ```
-/// use muro_core::text::counted;
+/// use muro_syntax::text::counted;
 ///
 /// assert_eq!([1, 2].map(|count| counted(count, "entry")), ["1 entry", "2 entries"]);
 /// assert_eq!(counted(0, "key"), "0 keys");

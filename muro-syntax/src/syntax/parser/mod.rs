@@ -42,11 +42,21 @@ pub(crate) fn parse_file<'a>(
     Ok(module)
 }
 
+/// Parses entries that belong to no file. Their spans index `text`, and all their ids are
+/// [`NodeId::BUILT`].
+pub fn parse_entries<'a>(arena: &'a Arena, text: &'a str) -> Result<Vec<Entry<'a>>, SyntaxError> {
+    let module = Parser::new(arena, text.as_bytes(), None).module().map_err(|error| *error)?;
+    match module.imports.first() {
+        Some(&(_, span)) => Err(*SyntaxError::new(span, "only a file can have an import")),
+        None => Ok(module.entries),
+    }
+}
+
 /// Parses one term. Its spans index `text`, and all its ids are [`NodeId::BUILT`].
 ///
 /// ```
-/// let arena = muro_core::Arena::new();
-/// let list = muro_core::syntax::parse_term(&arena, "suc 0 :: []").unwrap();
+/// let arena = muro_syntax::Arena::new();
+/// let list = muro_syntax::syntax::parse_term(&arena, "suc 0 :: []").unwrap();
 /// assert_eq!(list.to_string(), "cons suc(0) nil");
 /// assert_eq!(format!("{list:#}"), "suc(0) :: []");
 /// ```

@@ -18,6 +18,7 @@ macro_rules! primitives {
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
             /// The primitive that is spelled so.
+            #[inline]
             pub fn from_keyword(word: &str) -> Option<Self> {
                 match word {
                     $($keyword => Some(Self::$variant),)*
@@ -26,19 +27,20 @@ macro_rules! primitives {
             }
 
             /// How it is spelled.
+            #[inline]
             pub fn keyword(self) -> &'static str {
                 [$($keyword),*][self as usize]
             }
 
             /// Whether it has a rule of reduction; if not, it is a value as it stands.
-            #[cfg_attr(optimised, inline(always))]
+            #[inline]
             pub fn reduces(self) -> bool {
                 static REDUCES: &[bool] = &[$(matches!($rule, Operation(..) | Fold(_))),*];
                 REDUCES[self as usize] || self == Self::Uncons
             }
 
             /// The answer of an operation. Each row is inlined, which a call through it would not be.
-            #[cfg_attr(optimised, inline(always))]
+            #[inline]
             pub fn compute<'a>(self, operands: &[Literal<'a>], arena: &'a Arena) -> Option<Answer<'a>> {
                 match self {
                     $(Self::$variant => match const { $rule } {
@@ -49,7 +51,7 @@ macro_rules! primitives {
             }
 
             /// How it is typed and reduced.
-            #[cfg_attr(optimised, inline(always))]
+            #[inline]
             pub fn rule(self) -> &'static Rule {
                 static RULES: &[Rule] = &[$($rule),*];
                 &RULES[self as usize]
@@ -152,7 +154,7 @@ primitives! {
 
 impl Prim {
     /// The steps that an operation takes beyond its first, for the bytes that it copies or scans.
-    #[cfg_attr(optimised, inline(always))]
+    #[inline]
     pub fn cost(self, operands: &[Literal]) -> usize {
         let bytes_per_step = match self {
             Self::StrCat | Self::BytesCat => 32,

@@ -6,16 +6,17 @@ use crate::Arena;
 
 type Computed<'a> = Option<Answer<'a>>;
 
-#[cfg_attr(optimised, inline(always))]
+#[inline]
 fn word<'a>(width: Width, bits: u64) -> Computed<'a> {
     Some(Answer::Literal(Word(width, width.wrap(bits))))
 }
 
+#[inline]
 fn bytes(octets: &[u8]) -> Computed<'_> {
     Some(Answer::Literal(Bytes(octets)))
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[inline]
 fn two_words(operands: &[Literal]) -> Option<(Width, u64, u64)> {
     match *operands {
         [Word(width, a), Word(other, b)] if width == other => Some((width, a, b)),
@@ -23,7 +24,7 @@ fn two_words(operands: &[Literal]) -> Option<(Width, u64, u64)> {
     }
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[inline]
 pub fn convert<'a>(operands: &[Literal], to: Width) -> Computed<'a> {
     match *operands {
         [Nat(bits) | Word(_, bits)] => word(to, bits),
@@ -32,17 +33,19 @@ pub fn convert<'a>(operands: &[Literal], to: Width) -> Computed<'a> {
     }
 }
 
+#[inline]
 pub fn to_nat<'a>(operands: &[Literal]) -> Computed<'a> {
     let [Word(_, bits)] = *operands else { return None };
     Some(Answer::Literal(Nat(bits)))
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[inline]
 pub fn wrapping<'a>(operands: &[Literal], operation: fn(u64, u64) -> u64) -> Computed<'a> {
     let (width, a, b) = two_words(operands)?;
     word(width, operation(a, b))
 }
 
+#[inline]
 pub fn checked<'a>(operands: &[Literal], exact: fn(i128, i128) -> Option<i128>) -> Computed<'a> {
     let (width, a, b) = two_words(operands)?;
     let number = exact(width.value(a), width.value(b));
@@ -50,6 +53,7 @@ pub fn checked<'a>(operands: &[Literal], exact: fn(i128, i128) -> Option<i128>) 
 }
 
 /// There is a remainder only where there is a quotient, so not for the least `I64` by −1.
+#[inline]
 pub fn remainder<'a>(operands: &[Literal]) -> Computed<'a> {
     match checked(operands, i128::checked_div)? {
         Answer::Opt(_, Some(_)) => checked(operands, i128::checked_rem),
@@ -57,18 +61,20 @@ pub fn remainder<'a>(operands: &[Literal]) -> Computed<'a> {
     }
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[inline]
 pub fn compare<'a>(operands: &[Literal], holds: fn(&i128, &i128) -> bool) -> Computed<'a> {
     let (width, a, b) = two_words(operands)?;
     Some(Answer::Bool(holds(&width.value(a), &width.value(b))))
 }
 
+#[inline]
 pub fn complement<'a>(operands: &[Literal]) -> Computed<'a> {
     let [Word(width, bits)] = *operands else { return None };
     word(width, !bits)
 }
 
 /// A count is never masked: from 64 up, every count shifts all the bits out.
+#[inline]
 pub fn shift<'a>(operands: &[Literal], operation: fn(i128, u64) -> i128) -> Computed<'a> {
     let (width, bits, count) = match *operands {
         [Word(width, bits), Nat(count)] => (width, bits, count.min(64)),
@@ -78,6 +84,7 @@ pub fn shift<'a>(operands: &[Literal], operation: fn(i128, u64) -> i128) -> Comp
     word(width, operation(width.value(bits), count) as u64)
 }
 
+#[inline]
 pub fn concatenate<'a>(operands: &[Literal<'a>], arena: &'a Arena) -> Computed<'a> {
     let join = |front: &[u8], back: &[u8]| -> &'a [u8] {
         let joined = arena.alloc_slice_fill_copy(front.len() + back.len(), 0);
@@ -95,7 +102,7 @@ pub fn concatenate<'a>(operands: &[Literal<'a>], arena: &'a Arena) -> Computed<'
     }
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[inline]
 pub fn length<'a>(operands: &[Literal]) -> Computed<'a> {
     match *operands {
         [String(text)] => Some(Answer::Literal(Nat(text.chars().count() as u64))),
@@ -104,17 +111,19 @@ pub fn length<'a>(operands: &[Literal]) -> Computed<'a> {
     }
 }
 
+#[inline]
 pub fn equal<'a>(operands: &[Literal]) -> Computed<'a> {
     let [a, b] = operands else { return None };
     Some(Answer::Bool(a == b))
 }
 
+#[inline]
 pub fn encode<'a>(operands: &[Literal<'a>]) -> Computed<'a> {
     let [String(text)] = *operands else { return None };
     bytes(text.as_bytes())
 }
 
-#[cfg_attr(optimised, inline(always))]
+#[inline]
 pub fn get<'a>(operands: &[Literal]) -> Computed<'a> {
     let [Bytes(octets), Word(_, index)] = *operands else { return None };
     let octet = usize::try_from(index).ok().and_then(|index| octets.get(index));
@@ -122,12 +131,14 @@ pub fn get<'a>(operands: &[Literal]) -> Computed<'a> {
 }
 
 /// A window that does not fit is empty, not clamped.
+#[inline]
 pub fn window<'a>(operands: &[Literal<'a>]) -> Computed<'a> {
     let [Bytes(octets), Word(_, offset), Word(_, length)] = *operands else { return None };
     let inside = || octets.get(offset.try_into().ok()?..)?.get(..length.try_into().ok()?);
     bytes(inside().unwrap_or_default())
 }
 
+#[inline]
 pub fn split<'a>(
     operands: &[Literal<'a>],
     pick: fn(&'a [u8], &'a [u8]) -> &'a [u8],
@@ -139,6 +150,7 @@ pub fn split<'a>(
     }
 }
 
+#[inline]
 pub fn split_first<'a>(operands: &[Literal<'a>]) -> Computed<'a> {
     let [Bytes(octets)] = *operands else { return None };
     Some(Answer::Split(octets.split_first().map(|(&first, rest)| (first, rest))))

@@ -174,7 +174,10 @@ fn standard_book(written: &str) -> Result<File<'static>, Diagnostic> {
         None => {
             let names = library::BOOKS.map(|(name, _)| format!("std:{name}")).join(", ");
             let error = Diagnostic::new(format!("there is no standard book \"std:{written}\""));
-            Err(error.help(format!("the standard books are {names}")))
+            Err(error.help(match name {
+                Some("binary.muro") => "binary numbers are in \"std:suc_bin.muro\"".into(),
+                _ => format!("the standard books are {names}"),
+            }))
         }
     }
 }

@@ -28,14 +28,14 @@ struct Closure {
 
 impl<'a> Book<'a> {
     /// The book that has one of this book's imports as its root.
-    pub(crate) fn alone(&self, import: FileId) -> Result<Self, Diagnostic> {
+    pub fn alone(&self, import: FileId) -> Result<Self, Diagnostic> {
         flatten(self.files.clone(), import, self.node_count)
     }
 
     /// This book and a definition `x (param) : T := x` for each `param x : T`, if it has any.
     ///
     /// They are kept out of the book itself, where they would be mutated and could kill mutants.
-    pub(crate) fn with_param_checks(&self, arena: &'a Arena) -> Option<Self> {
+    pub fn with_param_checks(&self, arena: &'a Arena) -> Option<Self> {
         if self.params.is_empty() {
             return None;
         }
@@ -51,7 +51,7 @@ impl<'a> Book<'a> {
     }
 
     /// The imports that might not check alone, each after its own imports.
-    pub(crate) fn doubtful_imports(&self, failed: &[FileId]) -> Vec<FileId> {
+    pub fn doubtful_imports(&self, failed: &[FileId]) -> Vec<FileId> {
         let imports = &self.files[0].imports;
         if imports.iter().all(|&(_, import)| self.file(import).origin.is_built_in()) {
             return Vec::new();

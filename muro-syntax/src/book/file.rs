@@ -56,6 +56,7 @@ pub struct Location<'f> {
 
 impl Origin {
     /// Whether the file is part of this crate.
+    #[inline]
     pub fn is_built_in(self) -> bool {
         matches!(self, Self::Std | Self::Prelude)
     }
@@ -89,7 +90,8 @@ impl<'a> File<'a> {
         (end <= self.text.len()).then_some(Span { start: start as u32, end: end as u32 })
     }
 
-    pub(crate) fn place(&self, span: Span) -> Place {
+    /// A span of this file, as a diagnostic holds it.
+    pub fn place(&self, span: Span) -> Place {
         let Location { path, line, column } = self.location(span.start);
         let source = self.shared_text.get_or_init(|| self.text.into()).clone();
         Place { path: path.into(), line, column, source, span }

@@ -37,20 +37,24 @@ pub struct Place {
 }
 
 impl Diagnostic {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
+    /// An error with no place yet.
+    pub fn new(message: impl Into<String>) -> Self {
         Self { entry: None, message: message.into(), place: None, notes: Vec::new(), help: None }
     }
 
-    pub(crate) fn at(self, place: Place) -> Self {
+    /// Sets the place.
+    pub fn at(self, place: Place) -> Self {
         Self { place: Some(Box::new(place)), ..self }
     }
 
-    pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
+    /// Adds a note.
+    pub fn note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self
     }
 
-    pub(crate) fn help(self, help: impl Into<String>) -> Self {
+    /// Sets the help.
+    pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
 

@@ -18,6 +18,7 @@ pub struct Span {
 
 impl Span {
     /// The same bytes as an index into the file's text.
+    #[inline]
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -161,21 +162,25 @@ pub struct Arm<'a> {
 
 impl<'a> Expr<'a> {
     /// A built node without parts.
+    #[inline]
     pub const fn leaf(kind: Kind<'a>) -> Self {
         Self { kind, parts: &[], span: Span { start: 0, end: 0 }, id: NodeId::BUILT }
     }
 
     /// A built node.
+    #[inline]
     pub fn node(arena: &'a Arena, kind: Kind<'a>, parts: &[Self]) -> Self {
         Self { parts: arena.alloc_slice_copy(parts), ..Self::leaf(kind) }
     }
 
     /// A built name.
+    #[inline]
     pub const fn name(name: &'a str) -> Self {
         Self::leaf(Kind::Name(name))
     }
 
     /// A literal as one would write it: `0` for zero, and a word as `toU8 7`.
+    #[inline]
     pub fn literal(arena: &'a Arena, literal: Literal<'a>) -> Self {
         match literal {
             Literal::Nat(0) => Self::leaf(Kind::Zero),
@@ -188,6 +193,7 @@ impl<'a> Expr<'a> {
     }
 
     /// This term applied to more arguments, as one spine.
+    #[inline]
     pub fn applied(&self, arena: &'a Arena, arguments: &[Self]) -> Self {
         if arguments.is_empty() {
             return *self;
@@ -200,6 +206,7 @@ impl<'a> Expr<'a> {
     }
 
     /// The head and the arguments; a term that is no application has none.
+    #[inline]
     pub fn spine(&self) -> (&Self, &'a [Self]) {
         match (self.kind, self.parts) {
             (Kind::App, [head, arguments @ ..]) => (head, arguments),
@@ -208,6 +215,7 @@ impl<'a> Expr<'a> {
     }
 
     /// The names that this node binds around one of its parts, outermost first.
+    #[inline]
     pub fn binders(&self, part: usize) -> &[&'a str] {
         match (&self.kind, part) {
             (Kind::Pi(binder) | Kind::Lambda(binder), 1) => slice::from_ref(&binder.name),
@@ -222,6 +230,7 @@ impl<'a> Expr<'a> {
     }
 
     /// This node and all that are below it, each before its parts.
+    #[inline]
     pub fn descendants(&self) -> impl Iterator<Item = &Self> {
         let mut pending = vec![self];
         std::iter::from_fn(move || {
@@ -233,6 +242,7 @@ impl<'a> Expr<'a> {
 }
 
 impl PartialEq for Expr<'_> {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.kind == other.kind
             && self.parts.len() == other.parts.len()

@@ -8,18 +8,17 @@ use crate::syntax::{Definition, EntryKind, parse_file};
 pub(super) const PRELUDE: &str = include_str!("library/prelude.muro");
 
 /// The definitions that `wlink` relies on.
-#[cfg(feature = "kernel")]
 pub(super) const LINKED: [&str; 4] = ["plus", "minus", "times", "Le"];
 
 /// The name that follows `std:`, and the text.
 pub(super) const BOOKS: [(&str, &str); 8] = [
-    ("binary.muro", include_str!("library/binary.muro")),
     ("bool.muro", include_str!("library/bool.muro")),
     ("classical.muro", include_str!("library/classical.muro")),
     ("le.muro", include_str!("library/le.muro")),
     ("list.muro", include_str!("library/list.muro")),
     ("maybe.muro", include_str!("library/maybe.muro")),
     ("ord.muro", include_str!("library/ord.muro")),
+    ("suc_bin.muro", include_str!("library/suc_bin.muro")),
     ("word.muro", include_str!("library/word.muro")),
 ];
 
@@ -28,8 +27,7 @@ pub(super) fn text(name: &str) -> Option<&'static str> {
 }
 
 /// The standard book that declares a name.
-#[cfg(feature = "kernel")]
-pub(crate) fn standard_book_with(name: &str) -> Option<&'static str> {
+pub fn standard_book_with(name: &str) -> Option<&'static str> {
     use std::collections::HashMap;
     use std::sync::LazyLock;
 

@@ -9,13 +9,13 @@ use crate::Arena;
 /// Files in memory, under relative paths.
 ///
 /// ```
-/// use muro_core::book::{Embedded, load};
+/// use muro_syntax::book::{Embedded, load};
 ///
 /// let sources = Embedded::new(&[
 ///     ("specs/main.muro", br#"import "one.muro""#),
 ///     ("specs/one.muro", b"def one : run Nat := 1"),
 /// ]);
-/// let arena = muro_core::Arena::new();
+/// let arena = muro_syntax::Arena::new();
 /// assert!(load(&arena, &sources, "specs/main.muro").unwrap().global("one").is_some());
 /// ```
 #[derive(Clone, Copy, Debug, Default)]

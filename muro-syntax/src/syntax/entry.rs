@@ -79,6 +79,7 @@ pub struct Constructor<'a> {
 
 impl Entry<'_> {
     /// Its tag. A data type, and a host entry that has no tag, count as `spec`.
+    #[inline]
     pub fn mode(&self) -> Mode {
         match self.kind {
             EntryKind::Definition(definition) => definition.mode,

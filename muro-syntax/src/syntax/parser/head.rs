@@ -52,6 +52,17 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Whether `WORD name : tag` starts here, as in a misspelt `def` or a newer sort of entry.
+    pub(super) fn looks_like_entry(&self) -> bool {
+        let mut colon = self.next().next();
+        if !(self.is_word() && self.next().is_word() && colon.is_colon()) {
+            return false;
+        }
+        // The tag may be glued to the colon.
+        colon.resume_at(colon.start + 1);
+        matches!(colon.word(), "run" | "spec" | "evidence")
+    }
+
     pub(super) fn is_nu(&self) -> bool {
         self.token == Token::Nu || self.word() == "nu"
     }

@@ -16,6 +16,7 @@ macro_rules! operators {
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
             /// Its name in reports and in `--operators`.
+            #[inline]
             pub fn name(self) -> &'static str {
                 [$($name),*][self as usize]
             }
@@ -48,6 +49,7 @@ operators! {
 
 impl Operator {
     /// Whether the reference has it. The others number their mutants apart.
+    #[inline]
     pub fn is_classic(self) -> bool {
         Operators::CLASSIC.contains(self)
     }
@@ -84,7 +86,7 @@ impl std::error::Error for UnknownOperator {}
 /// A set of operators, written `classic`, `all` or `NAME,…`. The default is `classic`.
 ///
 /// ```
-/// use muro_core::operator::{Operator, Operators};
+/// use muro_syntax::operator::{Operator, Operators};
 ///
 /// let operators: Operators = "classic,flip_bool".parse().unwrap();
 /// assert!(operators.contains(Operator::FlipBool) && !operators.contains(Operator::OffByOne));
@@ -101,21 +103,25 @@ impl Operators {
     pub const EXTRA: Self = Self(Self::ALL.0 & !Self::CLASSIC.0);
 
     /// Whether it is in the set.
+    #[inline]
     pub fn contains(self, operator: Operator) -> bool {
         self.0 & Self::from(operator).0 != 0
     }
 
     /// Whether the two sets have an operator in common.
+    #[inline]
     pub fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
     /// The operators of either set.
+    #[inline]
     fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
     /// The members, in the order of [`Operator::ALL`].
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = Operator> {
         Operator::ALL.iter().copied().filter(move |&operator| self.contains(operator))
     }
@@ -126,12 +132,14 @@ impl Operators {
 }
 
 impl Default for Operators {
+    #[inline]
     fn default() -> Self {
         Self::CLASSIC
     }
 }
 
 impl From<Operator> for Operators {
+    #[inline]
     fn from(operator: Operator) -> Self {
         Self(1 << operator as u32)
     }

@@ -52,7 +52,6 @@ pub(super) struct Param<'a> {
     pub name: &'a str,
     pub span: Span,
     pub mode: Mode,
-    #[cfg_attr(not(feature = "kernel"), expect(dead_code, reason = "only checking reads it"))]
     pub ty: &'a Expr<'a>,
 }
 
