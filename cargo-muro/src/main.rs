@@ -1,5 +1,6 @@
 //! `cargo muro`: checks Muro books, mutates them and writes the reports.
 
+mod book_edit;
 mod commands;
 mod init;
 mod ledger_text;

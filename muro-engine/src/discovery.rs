@@ -46,7 +46,7 @@ fn matches(root: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
 }
 
 /// The `.muro` files beneath a folder that no other of them imports, sorted.
-pub(crate) fn unimported(root: &Path) -> Result<Vec<PathBuf>> {
+pub fn unimported(root: &Path) -> Result<Vec<PathBuf>> {
     let mut books = walk(root)?;
     if books.len() > 1 {
         let (disk, mut imported) = (Disk::new(root), HashSet::new());

@@ -131,15 +131,40 @@ fn write_beside(target: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
     }
     let folder = folder_of(target);
     fs::create_dir_all(folder)?;
-    // Unlike the default of `tempfile`, this gives a new file the usual permissions.
-    let mut draft =
-        tempfile::Builder::new().prefix(".muro-").make_in(folder, |name| File::create_new(name))?;
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".muro-");
+    let mut draft = match &old {
+        // Only the user can read this one, until it has the old file's permissions.
+        Some(_) => builder.tempfile_in(folder)?,
+        None => builder.make_in(folder, |name| File::create_new(name))?,
+    };
     draft.as_file_mut().write_all(contents)?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
+    if let Some(old) = &old {
+        copy_access(old, draft.as_file())?;
     }
     draft.as_file().sync_data()?;
     Ok(draft)
+}
+
+/// Gives a draft the owner, group and permissions of the file that it will replace.
+#[cfg(unix)]
+fn copy_access(old: &fs::Metadata, draft: &File) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+
+    // Only root may give a file away, and only a member may give it to a group.
+    let _ = fchown(draft, Some(old.uid()), Some(old.gid()))
+        .or_else(|_| fchown(draft, None, Some(old.gid())));
+    let mut mode = old.mode();
+    if draft.metadata()?.gid() != old.gid() {
+        // Another group gets no more than everyone had.
+        mode &= !0o070 | (mode << 3);
+    }
+    draft.set_permissions(fs::Permissions::from_mode(mode))
+}
+
+#[cfg(not(unix))]
+fn copy_access(old: &fs::Metadata, draft: &File) -> io::Result<()> {
+    draft.set_permissions(old.permissions())
 }
 
 /// Succeeds if a removal did, or if there was nothing to remove.

@@ -3,6 +3,7 @@
 //! To run mutants as tests, use `muro-harness`. This crate's interface may change in any release.
 
 pub mod config;
+pub mod discovery;
 pub mod error;
 pub mod files;
 pub mod finding;
@@ -23,5 +24,4 @@ pub mod settings;
 pub mod tally;
 pub mod text;
 
-mod discovery;
 mod toml_file;

@@ -1,20 +1,20 @@
 //! `cargo muro suggest`
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::slice;
 
-use muro_core::Arena;
-use muro_core::book::Overlay;
+use muro_core::explain::Suggestion;
+use muro_core::mutate::MutantId;
 use muro_engine::error::Error;
-use muro_engine::files;
 use muro_engine::message::Message;
 use muro_engine::pipeline::{Detail, OpenBook, Run};
 use muro_engine::project::Project;
-use muro_engine::record::{Record, Status};
+use muro_engine::record::{Record, Status, split_name};
 use muro_engine::settings::Settings;
 use muro_engine::text::{counted, listed};
+use muro_engine::{files, finding};
 
-use crate::line_ends::LineEnds;
+use crate::book_edit::BookEdit;
 use crate::output::{self, Exit};
 
 const CAUTION: &str =
@@ -26,9 +26,15 @@ const COMMENT_WIDTH: usize = 100;
 #[command(after_help = "\
 Examples:
   cargo muro suggest specs/half.muro
-  cargo muro suggest specs/half.muro --only half --operators all --write")]
+  cargo muro suggest specs/half.muro --only half --write
+  cargo muro suggest 'half#12' --book specs/half.muro --write")]
 pub struct Args {
-    /// The book whose survivors are to be killed [default: the project's, if it has only one]
+    /// The book whose findings are to be killed, or one mutant [default: the project's only book]
+    #[arg(value_name = "BOOK|ID")]
+    target: Option<PathBuf>,
+
+    /// The book that has the mutant
+    #[arg(long, value_name = "BOOK")]
     book: Option<PathBuf>,
 
     /// Append the evidence to the book
@@ -39,70 +45,79 @@ pub struct Args {
     settings: Settings,
 }
 
+/// The mutants that no statement is false of yet, and evidence against them.
+struct Proposal {
+    open: Vec<Record>,
+    /// Each with the positions in `open` of the mutants that it kills.
+    evidence: Vec<(Suggestion, Vec<usize>)>,
+}
+
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let project = Project::find()?;
-        let books = project.books(self.book.as_slice())?;
-        let [book] = &books[..] else {
-            let names = listed(books.iter().map(|book| files::shown(book)));
-            let several = Error::new(format!("the project has {}", counted(books.len(), "book")));
-            return Err(several.help(format!("name one of {names}")).into());
-        };
+        let book = self.book(&project)?;
         if self.write && book.is_file() {
-            return files::exclusively(book, || self.suggest(project, book));
+            return files::exclusively(&book, || self.suggest(project, &book));
         }
-        self.suggest(project, book)
+        self.suggest(project, &book)
     }
 
-    fn suggest(&self, project: Project, book: &Path) -> anyhow::Result<Exit> {
-        let run = Run::open(project, &[book.to_owned()], &self.settings)?;
-        let book = run.books().next().expect("the one book was opened");
-        let cases = run.plan()?.cases;
-        let records = run.judge(&cases, Detail::Verdicts);
-        let is_open =
-            |record: &Record| record.status.is_survivor() || record.status == Status::KilledByError;
-        let open = cases.iter().zip(&records).filter(|(_, record)| is_open(record));
-        let (mutants, open): (Vec<_>, Vec<_>) =
-            open.map(|(case, record)| (case.mutant, record)).unzip();
+    /// The mutant that was named, if it is not a book that was.
+    fn id(&self) -> Option<&str> {
+        let name = self.target.as_ref().filter(|target| !target.is_file())?.to_str()?;
+        MutantId::parse(split_name(name).1).is_ok().then_some(name)
+    }
 
-        let cover = book.explainer().cover(&mutants);
-        let mut is_killed = vec![false; open.len()];
-        let mut text = String::new();
-        for (suggestion, kills) in &cover {
-            kills.iter().for_each(|&at| is_killed[at] = true);
-            text += &format!(
-                "\n{}\n{}\n",
-                comment(kills.iter().map(|&at| &*open[at].id)),
-                suggestion.text
-            );
+    fn book(&self, project: &Project) -> Result<PathBuf, Error> {
+        let target = self.target.iter().filter(|_| self.id().is_none());
+        let named: Vec<_> = target.chain(&self.book).cloned().collect();
+        if let [first, _] = &named[..] {
+            let title = format!("`{}` is not a mutant's id, such as `half#12`", first.display());
+            return Err(Error::new(title).help("`--book` goes with an id"));
         }
-        let pick =
-            |killed| open.iter().zip(&is_killed).filter(move |it| *it.1 == killed).map(|it| *it.0);
-        if cover.is_empty() {
+        let books = project.books(&named)?;
+        if let [book] = &books[..] {
+            return Ok(book.clone());
+        }
+        if let Some(id) = self.id() {
+            let case = Run::open(project.clone(), &[], &self.settings)?.find(id)?;
+            return Ok(case.book.flat().files()[0].path.clone());
+        }
+        let names = listed(books.iter().map(|book| files::shown(book)));
+        let several = Error::new(format!("the project has {}", counted(books.len(), "book")));
+        Err(several.help(format!("name one of {names}")))
+    }
+
+    fn suggest(&self, project: Project, path: &Path) -> anyhow::Result<Exit> {
+        let run = Run::open(project, &[path.to_owned()], &self.settings)?;
+        let run = run.with_oracles(Vec::new())?;
+        let book = run.books().next().expect("the one book was opened");
+        let Proposal { open, mut evidence } = match self.id() {
+            Some(id) => against_one(&run, id)?,
+            None => against_all(&run, book)?,
+        };
+        if evidence.is_empty() {
             Message::notice(format!("there is no evidence to suggest for {}", book.path)).eprint();
         } else {
-            let text = in_style_of(book.flat().files()[0].text, &text);
+            let mut edit = BookEdit::new(&run.project, book.flat(), book.checked().fuel())?;
+            evidence.iter_mut().for_each(|(suggestion, _)| avoid_clash(suggestion, &mut edit));
             if self.write {
-                append(book, &text)?
+                let lines: Vec<_> = evidence.iter().map(|(it, _)| &*it.text).collect();
+                edit.append(&lines.join("\n"))?;
             } else {
-                output::print(text)?
+                output::print(edit.addition(&preview(&evidence, &open)))?;
             }
-            self.summary(book, cover.len(), &pick(true).collect::<Vec<_>>()).eprint();
         }
 
-        let unjudged = records.iter().filter(|record| record.status == Status::OutOfFuel);
-        let left: Vec<_> =
-            pick(false).filter(|it| it.is_finding()).chain(unjudged).map(|it| &it.id).collect();
-        if left.is_empty() {
-            return Ok(Exit::Fine);
+        let mut is_killed = vec![false; open.len()];
+        evidence.iter().flat_map(|(_, kills)| kills).for_each(|&at| is_killed[at] = true);
+        let pick =
+            |killed| open.iter().zip(&is_killed).filter(move |it| *it.1 == killed).map(|it| it.0);
+        if !evidence.is_empty() {
+            self.summary(book, evidence.len(), &pick(true).collect::<Vec<_>>()).eprint();
         }
-        let title = format!(
-            "no evidence was found for {}: {}",
-            counted(left.len(), "finding"),
-            listed(left)
-        );
-        Message::warning(title).help("`cargo muro report` explains each").eprint();
-        Ok(Exit::Findings)
+        let left = pick(false).filter(|record| finding::fails(record, &book.settings));
+        Ok(tell_of_those_left(left.map(|record| &*record.id).collect()))
     }
 
     fn summary(&self, book: &OpenBook, suggestions: usize, killed: &[&Record]) -> Message {
@@ -115,13 +130,60 @@ impl Args {
         };
         let message = Message::notice(title).note(CAUTION);
         if killed.iter().any(|record| record.accepted.is_some()) {
-            return message.help("the ledger accepts some of these; `cargo muro accept --prune` removes them once they are killed");
+            return message.help(
+                "the ledger accepts some of these; once they are killed, \
+                 `cargo muro accept --prune` removes their entries",
+            );
         }
         message
     }
 }
 
-/// A Muro comment that names the mutants.
+/// Few lines that between them kill every mutant that has a witness.
+fn against_all(run: &Run, book: &OpenBook) -> Result<Proposal, Error> {
+    let cases = run.plan()?.cases;
+    let records = run.judge(&cases, Detail::Verdicts);
+    let open = cases.iter().zip(records).filter(|(_, record)| is_open(record));
+    let (mutants, open): (Vec<_>, _) = open.map(|(case, record)| (case.mutant, record)).unzip();
+    Ok(Proposal { open, evidence: book.explainer().cover(&mutants) })
+}
+
+/// The line that the mutant's failure shows.
+fn against_one(run: &Run, id: &str) -> Result<Proposal, Error> {
+    let record = run.judge(slice::from_ref(&run.find(id)?), Detail::Full).remove(0);
+    if !is_open(&record) {
+        Message::notice(finding::title(&record)).eprint();
+    }
+    let evidence = record.suggestion.iter().map(|text| {
+        let name = text.split_whitespace().nth(1).unwrap_or_default().to_owned();
+        (Suggestion { name, text: text.clone() }, vec![0])
+    });
+    Ok(Proposal { evidence: evidence.collect(), open: vec![record] })
+}
+
+fn is_open(record: &Record) -> bool {
+    !matches!(record.status, Status::Killed | Status::Equivalent | Status::Discarded)
+}
+
+/// Renames a suggestion whose name an importer of the book has.
+fn avoid_clash(suggestion: &mut Suggestion, edit: &mut BookEdit) {
+    let (old, new) = (&suggestion.name, edit.fresh_name(&suggestion.name));
+    if new != *old {
+        Message::notice(format!("an importer has the name `{old}`, so this one is `{new}`"))
+            .eprint();
+        suggestion.text = suggestion.text.replacen(&format!(" {old} "), &format!(" {new} "), 1);
+        suggestion.name = new;
+    }
+}
+
+/// Each suggestion under the ids that it kills. Ids go stale, so `--write` leaves them out.
+fn preview(evidence: &[(Suggestion, Vec<usize>)], open: &[Record]) -> String {
+    let piece = |(suggestion, kills): &(Suggestion, Vec<usize>)| {
+        format!("{}\n{}", comment(kills.iter().map(|&at| &*open[at].id)), suggestion.text)
+    };
+    evidence.iter().map(piece).collect::<Vec<_>>().join("\n\n")
+}
+
 fn comment<'a>(ids: impl Iterator<Item = &'a str>) -> String {
     let mut lines = vec!["-- Kills".to_owned()];
     for id in ids {
@@ -133,22 +195,13 @@ fn comment<'a>(ids: impl Iterator<Item = &'a str>) -> String {
     lines.join("\n")
 }
 
-/// The text to append to a file: with its line ends, and after one if its last line has none.
-fn in_style_of(file: &[u8], text: &str) -> String {
-    let text = if file.ends_with(b"\n") { text.to_owned() } else { format!("\n{text}") };
-    LineEnds::of(file).apply(&text)
-}
-
-/// Appends to the book's own file, if the book then still checks.
-fn append(book: &OpenBook, text: &str) -> Result<(), Error> {
-    let file = &book.flat().files()[0];
-    let longer = [file.text, text.as_bytes()].concat();
-    let untouched = |error: Error| error.help(format!("{} was left as it is", book.path));
-    let sources = Overlay::new(book.sources(), &file.path, &longer);
-    muro_core::open(&Arena::new(), &sources, &file.path, book.checked().fuel())
-        .map_err(|faults| untouched(faults.into()))?;
-    if !fs::read(&file.path).is_ok_and(|now| now == file.text) {
-        return Err(untouched(Error::new("the book changed while its mutants were being judged")));
+fn tell_of_those_left(findings: Vec<&str>) -> Exit {
+    if findings.is_empty() {
+        return Exit::Fine;
     }
-    files::write_atomic(&file.path, longer)
+    let count = counted(findings.len(), "finding");
+    Message::warning(format!("no evidence was found for {count}: {}", listed(findings)))
+        .help("`cargo muro report` explains each, and `cargo muro accept` lets it stay")
+        .eprint();
+    Exit::Findings
 }

@@ -29,7 +29,7 @@ fn write_keeps_the_text_and_its_line_ends_and_has_nothing_to_add_twice() {
     let project = Sandbox::with(&[("book.muro", &book)]);
     assert_eq!(project.run(&["suggest", "book.muro", "--write"]).exits(0).stdout, "");
     let written = project.read("book.muro");
-    assert!(written.starts_with(&book));
+    assert!(written.starts_with(&book) && !written.contains('#'));
     assert_eq!(written.matches('\n').count(), written.matches("\r\n").count());
     project.run(&["report"]).exits(0);
     project.run(&["suggest", "book.muro", "--write"]).exits(0);
@@ -57,13 +57,15 @@ fn a_survivor_without_a_witness_is_still_a_finding() {
 #[test]
 fn runs_at_once_append_the_evidence_once() {
     let project = Sandbox::with(&[("book.muro", BOOK)]);
-    let once = project.run(&["suggest", "book.muro"]).stdout;
+    project.run(&["suggest", "book.muro", "--write"]).exits(0);
+    let once = project.read("book.muro");
+    project.write("book.muro", BOOK);
     let start =
         |_| project.command(&["suggest", "book.muro", "--write"]).stderr(Stdio::null()).spawn();
     for child in (0..4).map(start).collect::<Vec<_>>() {
         assert!(child.unwrap().wait().unwrap().success());
     }
-    assert_eq!(project.read("book.muro"), format!("{BOOK}{once}"));
+    assert_eq!(project.read("book.muro"), once);
 }
 
 #[cfg(unix)]
@@ -98,4 +100,37 @@ fn the_only_book_needs_no_name() {
     let told = project.run(&["suggest", "--write"]).exits(2).stderr;
     assert!(told.contains("name one of `book.muro`, `other.muro`"), "{told}");
     assert_eq!(project.read("other.muro"), BOOK);
+}
+
+#[test]
+fn an_id_gets_exactly_the_line_that_its_record_holds() {
+    let project = Sandbox::with(&[("book.muro", BOOK), ("other.muro", "def one : run Nat := 1")]);
+    project.run(&["report", "--out", "out"]).exits(1);
+    let records = project.records("out/results.jsonl");
+    for record in records.iter().filter(|it| it["def"] == "low" && it["suggestion"].is_string()) {
+        let [id, line] = ["id", "suggestion"].map(|field| record[field].as_str().unwrap());
+        for words in [&[id][..], &[id.trim_start_matches("book::"), "--book", "book.muro"]] {
+            project.write("book.muro", BOOK);
+            project.run(&[&["suggest", "--write"], words].concat()).exits(0);
+            assert_eq!(project.read("book.muro"), format!("{BOOK}\n\n{line}\n"));
+        }
+        assert!(project.run(&["suggest", id, "--write"]).exits(0).stderr.contains("was killed"));
+    }
+    assert_ne!(project.read("book.muro"), BOOK);
+    project.run(&["suggest", "low#99", "--book", "book.muro"]).exits(2);
+    project.run(&["suggest", "low", "--book", "book.muro"]).exits(2);
+}
+
+#[test]
+fn write_avoids_the_names_of_importers_and_of_their_other_imports() {
+    let project = Sandbox::with(&[
+        ("lib.muro", BOOK),
+        ("laws.muro", "import \"lib.muro\"\n"),
+        ("app.muro", "import \"lib.muro\"\nimport \"laws.muro\"\n"),
+    ]);
+    project.run(&["suggest", "laws.muro", "--write"]).exits(0);
+    let told = project.run(&["suggest", "lib.muro", "--write"]).exits(0).stderr;
+    assert!(told.contains("an importer has the name"), "{told}");
+    project.run(&["check", "app.muro", "laws.muro"]).exits(0);
+    project.run(&["report", "lib.muro"]).exits(0);
 }
