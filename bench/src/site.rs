@@ -45,7 +45,7 @@ impl Site {
         let folder = target.join("bench");
         let project = folder.join("project");
         clear(&project)?;
-        fs::write(project.join("muro.toml"), "")?;
+        fs::write(project.join("muro-mutants.toml"), "")?;
         for book in &books {
             fs::write(project.join(book.file()), &book.text)?;
         }

@@ -1,4 +1,4 @@
-//! `muro.toml`. Ours are `[mutate]` and `[[oracle]]`; the other tables belong to other tools.
+//! `muro-mutants.toml`, the project's settings.
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
@@ -7,17 +7,21 @@ use muro_core::mutate::Operators;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::manifest::MANIFEST_FILE;
 use crate::record::refuse_newer;
 use crate::settings::Settings;
 use crate::toml_file::parse_toml;
 use crate::{files, oracle};
 
 /// The name of the file, in the project's folder.
-pub const CONFIG_FILE: &str = "muro.toml";
+pub const CONFIG_FILE: &str = "muro-mutants.toml";
+/// The tables that it may have.
+pub const TABLES: [&str; 2] = ["mutate", "oracle"];
 
-/// What `muro.toml` says.
+/// What the file says.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Config {
     /// The `[mutate]` table.
     #[serde(default)]
@@ -57,6 +61,7 @@ pub struct MutateTable {
 impl Config {
     /// Reads the file in a project's folder. Without one, everything has its default.
     pub fn read(root: &Path) -> Result<Self> {
+        refuse_old_settings(root)?;
         let path = root.join(CONFIG_FILE);
         let Some(text) = files::read_text_if_present(&path)? else { return Ok(Self::default()) };
         // The version comes first, since a later one may have keys that are unknown here.
@@ -84,6 +89,20 @@ impl Config {
             oracles_count: table.oracles_count,
         }
     }
+}
+
+/// Settings that are still in `muro.toml`, where they once were, must not be passed over.
+fn refuse_old_settings(root: &Path) -> Result<()> {
+    let path = root.join(MANIFEST_FILE);
+    let Some(text) = files::read_text_if_present(&path)? else { return Ok(()) };
+    let name = files::shown(&path);
+    let tables: toml::Table = parse_toml(&text, &name)?;
+    if TABLES.iter().any(|table| tables.contains_key(*table)) {
+        let cause = format!("{name} holds settings that belong in {CONFIG_FILE}");
+        return Err(Error::new(format!("{cause}; `cargo muro init` moves them"))
+            .help(format!("{MANIFEST_FILE} is the language's manifest, and `muro` refuses them")));
+    }
+    Ok(())
 }
 
 fn operators<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Operators>, D::Error> {

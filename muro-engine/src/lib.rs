@@ -12,6 +12,7 @@ pub mod json;
 pub mod json_report;
 pub mod ledger;
 pub mod list;
+pub mod manifest;
 pub mod message;
 pub mod notices;
 pub mod oracle;

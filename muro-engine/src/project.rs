@@ -9,38 +9,50 @@ use crate::config::{CONFIG_FILE, Config};
 use crate::discovery;
 use crate::error::{Error, Result};
 use crate::files::{self, real, shown};
+use crate::manifest::{MANIFEST_FILE, Manifest};
 use crate::message::Message;
 use crate::settings::Settings;
 
 const LEDGER_FILE: &str = "muro-accepted.toml";
 
-/// A folder with its `muro.toml`.
+/// A folder with its settings.
 #[derive(Clone, Debug)]
 pub struct Project {
     /// The folder, as an absolute path.
     pub root: PathBuf,
-    /// What its `muro.toml` says.
+    /// What its `muro-mutants.toml` says.
     pub config: Config,
+    /// What the language's manifest says.
+    pub manifest: Manifest,
 }
 
 impl Project {
-    /// The nearest folder with a `muro.toml` or a `Cargo.toml`, else the working directory.
+    /// The project around the working directory.
     pub fn find() -> Result<Self> {
+        Self::at(&Self::nearest_folder()?)
+    }
+
+    /// The nearest folder with settings or a manifest, else the working directory.
+    pub fn nearest_folder() -> Result<PathBuf> {
         let here = files::working_directory()?;
         let is_root = |folder: &&Path| {
-            [CONFIG_FILE, "Cargo.toml"].iter().any(|name| folder.join(name).is_file())
+            [CONFIG_FILE, MANIFEST_FILE, "Cargo.toml"]
+                .iter()
+                .any(|name| folder.join(name).is_file())
         };
-        Self::at(here.ancestors().find(is_root).unwrap_or(&here))
+        Ok(here.ancestors().find(is_root).unwrap_or(&here).to_owned())
     }
 
     /// The project in this folder.
     pub fn at(root: &Path) -> Result<Self> {
-        Ok(Self { root: root.to_owned(), config: Config::read(root)? })
+        let config = Config::read(root)?;
+        Ok(Self { root: root.to_owned(), config, manifest: Manifest::nearest(root)? })
     }
 
-    /// `given`, with what it leaves out taken from `muro.toml`.
+    /// `given`, with what it leaves out taken from `muro-mutants.toml`, then from the manifest.
     pub fn settings(&self, given: &Settings) -> Settings {
-        given.or(&self.config.settings(&self.root))
+        let manifest = Settings { fuel: self.manifest.fuel(), ..Settings::default() };
+        given.or(&self.config.settings(&self.root)).or(&manifest)
     }
 
     /// The books given, else those in `muro.toml`, else every `.muro` file that no other imports.
@@ -48,9 +60,8 @@ impl Project {
         let books = if given.is_empty() { self.default_books()? } else { given.to_vec() };
         if books.is_empty() {
             let none = format!("there is no `.muro` file in {}", shown(&self.root));
-            return Err(
-                Error::new(none).help("name a book, or list some under `books` in muro.toml")
-            );
+            return Err(Error::new(none)
+                .help("name a book, or list some under `books` in muro-mutants.toml"));
         }
         Ok(books)
     }

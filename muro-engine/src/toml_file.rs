@@ -2,6 +2,7 @@
 
 use serde::de::DeserializeOwned;
 
+use crate::config::TABLES;
 use crate::error::Result;
 use crate::message::{Excerpt, Message};
 use crate::text;
@@ -23,6 +24,7 @@ fn explain_unknown_key(message: &str) -> Option<Message> {
     let known: Vec<_> = expected.split('`').skip(1).step_by(2).collect();
     let error = Message::error(format!("unknown key `{key}`"));
     Some(match text::nearest(key, known.iter().copied()) {
+        None if known == TABLES => error.help("settings go under `[mutate]` or `[[oracle]]`"),
         Some(nearest) => error.help(format!("did you mean `{nearest}`?")),
         None => error.help(format!("the keys are {}", known.join(", "))),
     })

@@ -37,7 +37,7 @@ fn a_macros_rows_are_judged_in_its_book_and_read_at_run_time() {
 #[test]
 fn the_rows_of_the_settings_file_find_their_book() {
     let user = user("list-settings", "");
-    user.write("muro.toml", "[mutate]\nlists = [\"specs/l.tsv\"]\n");
+    user.write("muro-mutants.toml", "[mutate]\nlists = [\"specs/l.tsv\"]\n");
     user.write("specs/own.muro", LAWS.replace("import \"lib.muro\"\n", LIBRARY));
     let others = "own\town.muro\t:= toU32 80\t:= toU32 8\thttp\nlost\tnone.muro\ta\tb\thttp\n";
     user.write("specs/l.tsv", [KILLED, others].concat());

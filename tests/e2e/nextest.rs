@@ -78,7 +78,7 @@ fn the_ledger_and_lists_give_the_verdicts_of_cargo_test() {
     let ledger = std::fs::read_to_string(user.root.join("muro-accepted.toml")).unwrap();
     let stale = ledger[ledger.find("[[").unwrap()..].replace("\"boxes\"", "\"gone\"");
     user.write("muro-accepted.toml", ledger + &stale);
-    user.write("muro.toml", "[mutate]\nlists = [\"l.tsv\"]\n");
+    user.write("muro-mutants.toml", "[mutate]\nlists = [\"l.tsv\"]\n");
     user.write("l.tsv", "lost\tboxes.muro\tsuc(boxes rest)\tboxes rest\tfull-boxes\n");
 
     let (plain, ran) =

@@ -11,7 +11,7 @@ use crate::support::{Crate, Ran, repository};
 fn mailbox(name: &str, oracles: &str) -> Crate {
     let user = Crate::new(name, "[]");
     let traces = (0..4).map(|n| format!("traces/trace{n}.itf.json"));
-    for file in traces.chain(["muro.toml", "specs/mailbox.muro"].map(String::from)) {
+    for file in traces.chain(["muro-mutants.toml", "specs/mailbox.muro"].map(String::from)) {
         user.write(&file, fs::read(repository().join("examples/mailbox").join(&file)).unwrap());
     }
     let run = format!(r#"run_with_oracles([muro_book!("specs/mailbox.muro")], [{oracles}])"#);
@@ -75,7 +75,7 @@ fn a_closure_that_fails_on_the_book_fails_its_baseline_and_kills_nothing() {
         Oracle::new("hushed", |book| Ok(drop(book.call::<u64>("plus", (u64::MAX, 1))))),
         Oracle::over_traces("traceless", "specs", |_, _| Ok(()))"#;
     let user = mailbox("oracle-baselines", oracles);
-    user.write("muro.toml", "[mutate]\noracles-count = true\nfuel = 50");
+    user.write("muro-mutants.toml", "[mutate]\noracles-count = true\nfuel = 50");
     assert!(user.test(&["--list"]).passes().listed().contains(&"wrong::baseline"));
     let ran = user.test(&["baseline"]).fails();
     assert_eq!((ran.with("FAILED").len(), ran.with("ok").len()), (7, 0));

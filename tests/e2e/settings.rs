@@ -10,8 +10,8 @@ fn mutants(ran: &Ran) -> usize {
 fn a_flag_outranks_the_environment_then_the_macro_then_the_file() {
     let user = Crate::with_boxes("precedence");
     user.write(
-        "muro.toml",
-        "\u{feff}[package]\r\nother = 1\r\n\r\n[mutate]\r\nmax-mutants-per-def = 1\r\n",
+        "muro-mutants.toml",
+        "\u{feff}# Ours.\r\n\r\n[mutate]\r\nmax-mutants-per-def = 1\r\n",
     );
     assert_eq!(mutants(&user.test(&[])), 1);
     user.set_books(r#"[muro_book!("specs/boxes.muro", max_mutants_per_def = 2)]"#);
@@ -55,11 +55,11 @@ fn a_mistaken_setting_fails_with_the_reason() {
         ("fuel = 0", "expected a nonzero"),
         ("operators = [\"swap\"]", "unknown operator `swap`"),
         ("min-score = 101", "from 0 to 100"),
-        ("fuel = ", "muro.toml:2:"),
+        ("fuel = ", "muro-mutants.toml:2:"),
     ] {
-        user.write("muro.toml", format!("[mutate]\n{table}\n"));
-        user.test(&[]).fails().says("muro.toml:2:").says(reason);
+        user.write("muro-mutants.toml", format!("[mutate]\n{table}\n"));
+        user.test(&[]).fails().says("muro-mutants.toml:2:").says(reason);
     }
-    user.write("muro.toml", b"\xff\xfe[\0m\0");
-    user.test(&[]).fails().says("cannot read muro.toml: line 1 is not UTF-8");
+    user.write("muro-mutants.toml", b"\xff\xfe[\0m\0");
+    user.test(&[]).fails().says("cannot read muro-mutants.toml: line 1 is not UTF-8");
 }

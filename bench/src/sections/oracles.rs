@@ -15,8 +15,9 @@ pub fn print(site: &Site) -> Result<()> {
         site::clear(&project)?;
         fs::create_dir(project.join("bank.traces"))?;
         fs::copy(example.join("bank.muro"), project.join("bank.muro"))?;
-        let settings = if copies > 0 { fs::read(example.join("muro.toml"))? } else { Vec::new() };
-        fs::write(project.join("muro.toml"), settings)?;
+        let settings =
+            if copies > 0 { fs::read(example.join("muro-mutants.toml"))? } else { Vec::new() };
+        fs::write(project.join("muro-mutants.toml"), settings)?;
         for copy in 0..copies {
             for trace in &traces {
                 let name = format!("bank.traces/{copy}-{}", trace.file_name().display());

@@ -28,6 +28,10 @@ impl Args {
             Some(folder) => Some(Source::within(&folder)?),
             None => self.git.map(|url| Source::Git { url, commit: None }),
         };
+        let moved = init::migrate()?;
+        if !moved.is_empty() {
+            return output::print(moved.join("\n") + "\n").map(|()| Exit::Fine);
+        }
         let done = init::set_up(source)?;
         output::print(if done.is_empty() {
             "Nothing to do: this crate is set up.\n".to_owned()

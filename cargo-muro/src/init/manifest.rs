@@ -37,11 +37,6 @@ impl Manifest {
         self.with_line_ends(&format!("{mark}{}", self.document))
     }
 
-    /// The text as it was read, with more after it.
-    pub fn followed_by(&self, more: &str) -> String {
-        self.with_line_ends(&format!("{}\n\n{more}", self.original.trim_end()))
-    }
-
     fn with_line_ends(&self, text: &str) -> String {
         LineEnds::of(self.original.as_bytes()).apply(text)
     }

@@ -1,6 +1,7 @@
 //! Sets a crate up for mutation tests. Every step is planned before any file is written.
 
 mod manifest;
+mod migration;
 mod source;
 
 use std::fs;
@@ -20,22 +21,36 @@ const TARGET: &str = "mutants";
 const TEST_FILE: &str = "tests/mutants.rs";
 const STARTER_BOOK: &str = "specs/double.muro";
 
-/// A file to write, and what to tell the user of it.
+/// A file to write or remove, and what to tell the user of it.
 struct Step {
     path: PathBuf,
-    text: String,
+    text: Option<String>,
     told: String,
 }
 
 impl Step {
     fn create(path: PathBuf, text: impl Into<String>) -> Self {
-        Self { told: format!("Created {}", shown(&path)), path, text: text.into() }
+        Self { told: format!("Created {}", shown(&path)), path, text: Some(text.into()) }
     }
 
     fn extend(file: &Manifest, text: String, additions: &[&str]) -> Option<Self> {
         let told = format!("Added to {}: {}", shown(&file.path), additions.join(", "));
-        (!additions.is_empty()).then(|| Self { path: file.path.clone(), text, told })
+        (!additions.is_empty()).then(|| Self { path: file.path.clone(), text: Some(text), told })
     }
+
+    fn apply(self) -> anyhow::Result<String> {
+        match self.text {
+            Some(text) => files::write_atomic(&self.path, text)?,
+            None => fs::remove_file(&self.path)
+                .with_context(|| format!("cannot remove {}", shown(&self.path)))?,
+        }
+        Ok(self.told)
+    }
+}
+
+/// Moves the settings of the project around the working directory, and tells what it did.
+pub fn migrate() -> anyhow::Result<Vec<String>> {
+    migration::steps(&Project::nearest_folder()?)?.into_iter().map(Step::apply).collect()
 }
 
 /// Sets up the crate around the working directory, and tells each thing that it did.
@@ -53,11 +68,9 @@ pub fn set_up(source: Option<Source>) -> anyhow::Result<Vec<String>> {
             shown(&manifest.path)
         );
         let mut steps = test_steps(folder, &manifest)?;
-        steps.extend(settings_step(folder)?);
+        steps.extend(settings_step(folder));
         steps.extend(manifest_steps(folder, manifest, &workspace, source)?);
-        let apply =
-            |step: Step| Ok(files::write_atomic(&step.path, step.text).map(|()| step.told)?);
-        steps.into_iter().map(apply).collect()
+        steps.into_iter().map(Step::apply).collect()
     })
 }
 
@@ -124,15 +137,9 @@ fn written_path(path: &Path, folder: &Path) -> anyhow::Result<String> {
     Ok(text)
 }
 
-/// A `muro.toml` that exists may be the language's own manifest, so ours is appended to it.
-fn settings_step(folder: &Path) -> anyhow::Result<Option<Step>> {
-    let (path, settings) = (folder.join(CONFIG_FILE), include_str!("settings.toml"));
-    if !path.exists() {
-        return Ok(Some(Step::create(path, settings)));
-    }
-    let file = Manifest::read(&path)?;
-    let step = Step::extend(&file, file.followed_by(settings), &["[mutate]"]);
-    Ok(step.filter(|_| file.get(&["mutate"]).is_none()))
+fn settings_step(folder: &Path) -> Option<Step> {
+    let path = folder.join(CONFIG_FILE);
+    (!path.exists()).then(|| Step::create(path, include_str!("settings.toml")))
 }
 
 fn manifest_steps(

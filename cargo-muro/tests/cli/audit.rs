@@ -106,7 +106,7 @@ fn rows_are_judged_in_the_importer_that_is_named() {
         ("lib/list.tsv", "up\tb.muro\tn 7\tn 6\tup-1\n"),
         ("laws.muro", &format!("import \"lib/b.muro\"\n{LAWS}")),
         ("other.muro", LIBRARY),
-        ("muro.toml", "[mutate]\nlists = [\"lib/list.tsv\"]\n"),
+        ("muro-mutants.toml", "[mutate]\nlists = [\"lib/list.tsv\"]\n"),
     ]);
     let alone = project.run(&["audit", "lib/list.tsv"]).exits(1);
     assert_eq!(verdicts(&alone), "SURVIVED\tup\n");

@@ -29,13 +29,14 @@ fn sets_a_new_crate_up_with_a_book_that_has_no_findings() {
     assert_eq!(sandbox.read("Cargo.toml"), [PACKAGE, ADDED, PROFILE].concat());
     assert!(sandbox.read("tests/mutants.rs").contains(r#"run([muro_book!("specs/double.muro")])"#));
     sandbox.run(&["report", "--out=out"]).exits(0);
-    assert!(sandbox.read("out/results.jsonl").contains("double#x1"), "all operators are on");
+    assert!(!sandbox.path().join("muro.toml").exists());
 }
 
 #[test]
 fn a_second_run_changes_nothing() {
     let sandbox = crate_with(PACKAGE, &[]);
-    let files = || ["Cargo.toml", "muro.toml", "tests/mutants.rs"].map(|name| sandbox.read(name));
+    let files =
+        || ["Cargo.toml", "muro-mutants.toml", "tests/mutants.rs"].map(|name| sandbox.read(name));
     sandbox.run(&FROM_GIT).exits(0);
     let first = files();
     assert!(sandbox.run(&["init"]).exits(0).stdout.starts_with("Nothing to do"));
@@ -96,14 +97,6 @@ fn a_path_is_checked_and_written_from_the_crate() {
     let mut init = sandbox.command(&["init", "--path", "../vendor/muro"]);
     Ran::of(init.current_dir(sandbox.path().join("src"))).exits(0);
     assert!(sandbox.read("Cargo.toml").contains(r#"{ path = "vendor/muro/muro-harness" }"#));
-}
-
-#[test]
-fn appends_to_a_muro_toml_that_has_only_other_tables() {
-    let sandbox = crate_with(PACKAGE, &[("muro.toml", "[muro_deps]\n# none\n")]);
-    sandbox.run(&FROM_GIT).exits(0);
-    let settings = sandbox.read("muro.toml");
-    assert!(settings.starts_with("[muro_deps]\n# none\n\n") && settings.contains("\n[mutate]\n"));
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod command_line;
 mod in_diff;
 mod init;
 mod ledger;
+mod migration;
 mod mutate;
 mod oracle;
 mod oracle_faults;

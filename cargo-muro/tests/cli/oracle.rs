@@ -1,4 +1,4 @@
-//! Replaying traces from `muro.toml`.
+//! Replaying traces from `muro-mutants.toml`.
 
 use std::fs;
 use std::path::Path;
@@ -12,7 +12,7 @@ pub fn bank() -> Sandbox {
     let (sandbox, example) =
         (Sandbox::with(&[]), Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples/bank"));
     let traces = (0..20).map(|n| format!("bank.traces/trace{n}.itf.json"));
-    for name in traces.chain(["bank.muro", "bank.qnt", "muro.toml"].map(String::from)) {
+    for name in traces.chain(["bank.muro", "bank.qnt", "muro-mutants.toml"].map(String::from)) {
         sandbox.write(&name, fs::read(example.join(&name)).unwrap());
     }
     sandbox
@@ -54,7 +54,7 @@ fn project(book: &str, mapping: &str, traces: &[Value]) -> Sandbox {
     let table = "mutate.operators = 'all'\n\
         [[oracle]]\nname = 'o'\nbackend = 'itf'\nfolder = 't'\nbooks = ['*.muro']\n";
     let sandbox =
-        Sandbox::with(&[("book.muro", book), ("muro.toml", &format!("{table}{mapping}"))]);
+        Sandbox::with(&[("book.muro", book), ("muro-mutants.toml", &format!("{table}{mapping}"))]);
     for (at, states) in traces.iter().enumerate() {
         sandbox
             .write(&format!("t/{at}.itf.json"), json!({"vars": [], "states": states}).to_string());
@@ -126,9 +126,10 @@ fn the_results_do_not_depend_on_threads_the_working_directory_or_how_files_are_s
     let verdicts = |records: Vec<Value>| Vec::from_iter(records.iter().map(verdict).cloned());
     let clean = verdicts(report(&sandbox));
     let pretty = format!("{:#}", sandbox.records("bank.traces/trace0.itf.json")[0]);
-    for (name, text) in
-        [("bank.traces/trace0.itf.json", pretty), ("muro.toml", sandbox.read("muro.toml"))]
-    {
+    for (name, text) in [
+        ("bank.traces/trace0.itf.json", pretty),
+        ("muro-mutants.toml", sandbox.read("muro-mutants.toml")),
+    ] {
         sandbox.write(name, format!("\u{feff}{}", text.replace('\n', "\r\n")));
     }
     sandbox.write("bank.traces/._trace0.itf.json", [0, 5, 22, 7]);
@@ -207,9 +208,9 @@ fn a_kill_by_an_oracle_refutes_the_claim_of_the_same_function() {
     let ran = sandbox.run(&["accept", id, "--same", "looks alike"]).exits(1);
     assert!(ran.stderr.contains("the oracle `o` kills it"), "{}", ran.stderr);
 
-    let config = sandbox.read("muro.toml");
-    sandbox.write("muro.toml", "");
+    let config = sandbox.read("muro-mutants.toml");
+    sandbox.write("muro-mutants.toml", "");
     sandbox.run(&["accept", id, "--same", "looks alike"]).exits(0);
-    sandbox.write("muro.toml", config);
+    sandbox.write("muro-mutants.toml", config);
     assert!(report(&sandbox).iter().all(|record| record["accepted"].is_null()));
 }

@@ -42,11 +42,11 @@ fn a_book_that_departs_from_the_model_is_shown_with_the_trace_the_step_and_both_
 #[test]
 fn an_ill_typed_call_is_shown_in_muro_toml() {
     let sandbox = bank();
-    edit(&sandbox, "muro.toml", "pay state amount fee", "pay state amount true");
+    edit(&sandbox, "muro-mutants.toml", "pay state amount fee", "pay state amount true");
     expect![[r#"
         error: the oracle `bank` kills nothing: it fails on the unchanged bank.muro
         error: mismatched types
-          --> muro.toml:18:25
+          --> muro-mutants.toml:18:25
            |
         17 | withdraw = "withdraw state amount"
         18 | pay = "pay state amount true"
@@ -89,7 +89,7 @@ fn a_wrong_table_names_the_cause() {
         ),
     ] {
         let sandbox = bank();
-        edit(&sandbox, "muro.toml", old, new);
+        edit(&sandbox, "muro-mutants.toml", old, new);
         says(&failure(&sandbox), cause);
     }
 }
@@ -104,11 +104,11 @@ fn a_table_that_cannot_be_placed_stops_the_run() {
         ("name = \"bank\"", "name = \"../bank\"", "cannot be named"),
     ] {
         let sandbox = bank();
-        edit(&sandbox, "muro.toml", old, new);
+        edit(&sandbox, "muro-mutants.toml", old, new);
         says(&sandbox.run(&["report"]).exits(2).stderr, cause);
     }
     let sandbox = bank();
-    sandbox.write("muro.toml", sandbox.read("muro.toml").repeat(2));
+    sandbox.write("muro-mutants.toml", sandbox.read("muro-mutants.toml").repeat(2));
     says(&sandbox.run(&["report"]).exits(2).stderr, "two oracles are named `bank`");
 }
 

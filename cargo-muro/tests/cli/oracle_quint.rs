@@ -10,7 +10,7 @@ use crate::support::Sandbox;
 fn with_quint(keys: &str) -> Sandbox {
     let sandbox = bank();
     let table = format!("backend = \"quint\"\nmodel = \"bank.qnt\"\n{keys}");
-    edit(&sandbox, "muro.toml", "backend = \"itf\"\nfolder = \"bank.traces\"", &table);
+    edit(&sandbox, "muro-mutants.toml", "backend = \"itf\"\nfolder = \"bank.traces\"", &table);
     sandbox
 }
 
@@ -101,8 +101,11 @@ def pop : run List Job → List Job := λ (jobs : List Job) →
     let config = "[[oracle]]\nname = 'kinds'\nbackend = 'quint'\nmodel = 'my kinds.qnt'\ntraces = 2\n\
         args = ['--main', 'kinds']\nbooks = ['kinds']\ninit = 'start'\nstate = '(jobs, rest)'\n\
         actions.pop = '(pop (fst state), snd state)'";
-    let sandbox =
-        Sandbox::with(&[("my kinds.qnt", model), ("kinds.muro", book), ("muro.toml", config)]);
+    let sandbox = Sandbox::with(&[
+        ("my kinds.qnt", model),
+        ("kinds.muro", book),
+        ("muro-mutants.toml", config),
+    ]);
     let ran =
         sandbox.run(&["report", "--oracles-count", "--operators=all", "--min-score=0"]).exits(0);
     says(&ran.stdout, "killed by an oracle");

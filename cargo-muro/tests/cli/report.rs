@@ -66,7 +66,7 @@ fn limits_tolerate_survivors_up_to_them() {
 
     let killed = ids(&sandbox, |record| record["outcome"] == "killed").len();
     let score = 100 * killed / (killed + count);
-    sandbox.write("muro.toml", format!("[mutate]\nmin-score = {score}\n"));
+    sandbox.write("muro-mutants.toml", format!("[mutate]\nmin-score = {score}\n"));
     report(&sandbox, &[]).exits(0);
     let under = report(&sandbox, &[&format!("--min-score={}", score + 1)]).exits(1);
     assert!(under.stderr.contains("the minimum is"), "{}", under.stderr);
@@ -139,8 +139,11 @@ fn a_run_without_a_viable_mutant_says_that_it_tested_nothing() {
 
 #[test]
 fn an_annotation_counts_characters_from_the_repository_and_escapes_the_book() {
-    let sandbox =
-        Sandbox::with(&[(".git/HEAD", ""), ("sub/muro.toml", ""), ("sub/a,%0A.muro", HOSTILE)]);
+    let sandbox = Sandbox::with(&[
+        (".git/HEAD", ""),
+        ("sub/muro-mutants.toml", ""),
+        ("sub/a,%0A.muro", HOSTILE),
+    ]);
     let mut command =
         sandbox.command(&["report", "--out=out", "--format=github", "--operators=all"]);
     let printed = Ran::of(command.current_dir(sandbox.path().join("sub"))).exits(1).stdout;

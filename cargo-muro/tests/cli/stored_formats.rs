@@ -14,6 +14,7 @@ fn schema_1() -> Sandbox {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/schema-1");
     let project = Sandbox::with(&[]);
     FILES.iter().for_each(|name| project.write(name, fs::read(folder.join(name)).unwrap()));
+    project.run(&["init"]).exits(0);
     project
 }
 
@@ -44,7 +45,7 @@ fn a_newer_schema_is_refused_by_name_whatever_else_it_holds() {
     for (file, (old, new), words) in [
         (LEDGER, toml, &["report"][..]),
         (LEDGER, toml, &["accept", "--prune"]),
-        ("muro.toml", toml, &["report"]),
+        ("muro-mutants.toml", toml, &["report"]),
         ("out/results.jsonl", json, &["export", "--out", "out"]),
         ("out/results.jsonl", json, &["run", "--against", "out/results.jsonl"]),
         ("out/books.jsonl", json, &["report", "--stored", "--out", "out"]),
