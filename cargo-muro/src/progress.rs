@@ -7,22 +7,24 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use muro_engine::error::{Error, Result};
-use muro_engine::pipeline::{Detail, Plan, Run};
+use muro_engine::pipeline::{Plan, Run};
 use muro_engine::results::Results;
 use muro_engine::text::counted;
 
 const PATIENCE: Duration = Duration::from_millis(500);
 
 /// Judges and explains every selected mutant of the books.
-pub fn judge(mut run: Run, detail: Detail) -> Result<Results> {
+pub fn judge(mut run: Run) -> Result<Results> {
     let Plan { cases, mut books } = run.plan()?;
     run.note_stale_entries(&mut books);
     run.note_failed_oracles(&mut books).iter().for_each(Error::eprint);
     let records = show(cases.len(), |tick| {
         run.progress = tick;
-        run.judge(&cases, detail)
+        run.records(&cases)
     });
-    Ok(Results { books, records })
+    let mut results = Results { books, records };
+    results.mark_duplicates();
+    Ok(results)
 }
 
 /// Does `work`, which calls its argument twice for each of `total` mutants, from any thread.

@@ -12,7 +12,7 @@ use crate::manifest::MANIFEST_FILE;
 use crate::record::refuse_newer;
 use crate::settings::Settings;
 use crate::toml_file::parse_toml;
-use crate::{files, oracle};
+use crate::{files, oracle_table};
 
 /// The name of the file, in the project's folder.
 pub const CONFIG_FILE: &str = "muro-mutants.toml";
@@ -28,7 +28,7 @@ pub struct Config {
     pub mutate: MutateTable,
     /// The `[[oracle]]` tables.
     #[serde(default, rename = "oracle")]
-    pub oracles: Vec<oracle::Table>,
+    pub oracles: Vec<oracle_table::Table>,
 }
 
 /// The `[mutate]` table. Its paths are relative to the project's folder.

@@ -1,7 +1,6 @@
 //! Why something could not be done.
 
 use std::fmt;
-use std::path::Path;
 
 use muro_core::Diagnostic;
 
@@ -22,11 +21,6 @@ impl Error {
     /// An error of one line.
     pub fn new(title: impl Into<String>) -> Self {
         Message::error(title).into()
-    }
-
-    /// The failure to `action` ("read", "write") a file.
-    pub fn io(action: &str, path: &Path, cause: impl fmt::Display) -> Self {
-        Self::new(format!("cannot {action} {}: {cause}", crate::files::shown(path)))
     }
 
     /// Adds what to do about it.

@@ -15,6 +15,13 @@ const MAX_BYTES: u64 = 1 << 30;
 /// How many symbolic links are followed, since they may form a loop.
 const MAX_LINKS: usize = 40;
 
+impl Error {
+    /// The failure to `action` ("read", "write") a file.
+    pub fn io(action: &str, path: &Path, cause: impl std::fmt::Display) -> Self {
+        Self::new(format!("cannot {action} {}: {cause}", shown(path)))
+    }
+}
+
 /// The working directory.
 pub fn working_directory() -> Result<PathBuf> {
     std::env::current_dir()

@@ -1,32 +1,28 @@
 //! What to tell the user of a mutant, from stored results alone.
 
 use crate::message::{Excerpt, Message};
-use crate::record::{OracleVerdict, Record, Search, Standing, Status};
+use crate::record::{Discard, OracleVerdict, Record, SameBy, Search, Standing, Status};
 use crate::results::{Access, BookInfo};
-use crate::settings::Settings;
 use crate::text::{abbreviate, command, counted, listed};
 
 /// How much of a changed term, and of a witness, stands in a sentence.
 const CHANGE_WIDTH: usize = 60;
 const WITNESS_WIDTH: usize = 300;
 
-/// Whether the mutant fails as a test, under its book's settings.
-pub fn fails(record: &Record, settings: &Settings) -> bool {
-    match record.standing() {
-        Standing::KnownGap => settings.is_strict(),
-        Standing::KilledByError => settings.requires_counterexample(),
-        _ => record.is_finding(),
-    }
-}
-
 /// The place, the change, the cause and the next step.
 pub fn message(record: &Record, book: &BookInfo) -> Message {
-    let became = is_long(record).then(|| format!("it became:\n{}", record.mutated));
-    message_showing(became, record, book)
+    message_showing(None, record, book)
 }
 
 /// The same, with another account of the change as its first note.
 pub fn message_showing(account: Option<String>, record: &Record, book: &BookInfo) -> Message {
+    with_ways_out(explanation(account, record, book), record, book)
+}
+
+/// The first half of a [`message`]: the place, the change and the cause.
+pub fn explanation(account: Option<String>, record: &Record, book: &BookInfo) -> Message {
+    let became = || is_long(record).then(|| format!("it became:\n{}", record.mutated));
+    let account = account.or_else(became);
     let mut message = Message::error(title(record));
     if let Some(source) = book.sources.get(&record.file) {
         let span = record.span.clone();
@@ -34,7 +30,11 @@ pub fn message_showing(account: Option<String>, record: &Record, book: &BookInfo
         message = message.at(excerpt.label(&change(record)));
     }
     let notes = account.into_iter().chain(witness_note(record)).chain(notes(record));
-    message = notes.fold(message, Message::note);
+    notes.fold(message, Message::note)
+}
+
+/// The second half: what to do about it.
+pub fn with_ways_out(mut message: Message, record: &Record, book: &BookInfo) -> Message {
     if let Some(evidence) = oracle_suggestion(record) {
         message = message.help(format!(
             "this evidence states the oracle's failing step, and kills the mutant:\n{evidence}"
@@ -44,8 +44,9 @@ pub fn message_showing(account: Option<String>, record: &Record, book: &BookInfo
         let advice = "if your book's answer is right, add this evidence, which kills the mutant";
         message = message.help(format!("{advice}:\n{}", evidence.trim_end()));
     }
-    if record.status == Status::OutOfFuel {
-        message = message.help("give it more with `--fuel N`, `MURO_FUEL` or `fuel` in muro.toml");
+    if record.status == Status::OutOfFuel && !record.endless {
+        message = message
+            .help("give it more with `--fuel N`, `MURO_FUEL` or `fuel` in muro-mutants.toml");
     }
     let commands = commands(record, book).into_iter();
     commands.fold(message, |message, (purpose, line)| message.help(format!("{purpose}: {line}")))
@@ -63,19 +64,28 @@ pub fn title(record: &Record) -> String {
 
 /// That sentence without its subject.
 pub fn verdict(record: &Record) -> &'static str {
-    match record.standing() {
+    match record.standing {
         Standing::Killed => "was killed: a statement is false of it",
-        Standing::KilledByError => "only broke a proof: no statement was shown false of it",
+        Standing::KilledByError | Standing::BrokenProof => {
+            "only broke a proof: no statement was found false of it"
+        }
         Standing::KilledByOracle => "was killed by an oracle, though not by the evidence",
         Standing::Survived | Standing::NoCoverage => {
             "survived: the book still checks with this change"
         }
+        Standing::OutOfFuel if record.endless => "was not judged: checking it would never end",
         Standing::OutOfFuel => "was not judged: checking it ran out of fuel",
-        Standing::KnownGap => "is a known gap: the book still checks with this change",
-        Standing::SameFunction => "is accepted as the same function",
+        Standing::KnownGap if record.status.is_survivor() => {
+            "is a known gap: the book still checks with this change"
+        }
+        Standing::KnownGap => "is a known gap: no statement was found false of it",
+        Standing::AcceptedSame => "is accepted as the same function",
+        Standing::Equivalent if record.same.is_some() => "is the same function as the original",
         Standing::Equivalent => "is equivalent: it converts with the original",
-        Standing::IllTyped => "was discarded: it is ill-typed",
-        Standing::MayNotTerminate => "was discarded: it may not terminate",
+        Standing::Discarded if record.discard == Some(Discard::Termination) => {
+            "was discarded: it may not terminate"
+        }
+        Standing::Discarded => "was discarded: it is ill-typed",
     }
 }
 
@@ -109,10 +119,15 @@ pub fn difference(record: &Record) -> Option<String> {
 
 /// The other facts, a sentence each.
 pub fn notes(record: &Record) -> Vec<String> {
-    let search = record.search.map(|Search { inputs, exhaustive }| match (inputs, exhaustive) {
-        (_, true) => format!("it is the same function: the two agree on every input ({inputs})"),
-        (0, false) => "no input could be built to tell the two apart".to_owned(),
-        _ => format!("no difference was found in {}", counted(inputs as usize, "input")),
+    let search = record.search.map(search_note);
+    let same = record.same.as_ref().map(|same| {
+        let means = match same.by {
+            SameBy::Proof => "by a proof that the kernel checked",
+            SameBy::Cases => "case by case",
+            SameBy::Solver => "by the solver",
+            SameBy::Unreachable => "from the arms that lead to it",
+        };
+        format!("shown {means}: {}", same.reason)
     });
     let counterexample = record.counterexample.as_ref().map(|found| {
         let [instance, claim] =
@@ -122,8 +137,30 @@ pub fn notes(record: &Record) -> Vec<String> {
     let rechecked = (!record.rechecked.is_empty())
         .then(|| format!("re-checked: {}", listed(&record.rechecked)));
     let reason = record.accepted_reason.as_ref().map(|reason| format!("the ledger says: {reason}"));
-    let own = [search, cause(record), counterexample, rechecked, reason].into_iter().flatten();
+    let own =
+        [same, search, cause(record), counterexample, rechecked, reason].into_iter().flatten();
     own.chain(oracle_notes(record)).collect()
+}
+
+/// What was tried on a mutant that is still undecided.
+fn search_note(Search { inputs, reaching, prover, solver, exhaustive }: Search) -> String {
+    if exhaustive {
+        return format!("it is the same function: the two agree on every input ({inputs})");
+    }
+    let tried = counted(inputs as usize, "input");
+    let searched = match reaching {
+        _ if inputs == 0 => "no input could be built to tell the two apart".to_owned(),
+        Some(0) => format!("no difference was found in {tried}, but none reaches the change"),
+        Some(n) => format!("no difference was found in {tried}, {n} of them reaching the change"),
+        None => format!("no difference was found in {tried}"),
+    };
+    let others = match (prover, solver) {
+        (true, true) => "; neither the prover nor the solver could decide it",
+        (true, false) => "; the prover found no proof that they are the same",
+        (false, true) => "; the solver could not decide it",
+        (false, false) => "",
+    };
+    searched + others
 }
 
 /// What each oracle made of the mutant, a sentence each.
@@ -148,12 +185,16 @@ fn cause(record: &Record) -> Option<String> {
     let def = &record.def;
     Some(match record.status {
         Status::Equivalent | Status::Discarded => return None,
+        Status::Killed if record.broken().is_empty() => return None,
+        Status::OutOfFuel if record.endless => {
+            format!("a comparison in {} unfolds for ever", listed(&record.out_of_fuel))
+        }
         Status::OutOfFuel if record.out_of_fuel.is_empty() => {
             format!("the fuel ran out in `{def}`")
         }
         Status::OutOfFuel => format!("the fuel ran out in {}", listed(&record.out_of_fuel)),
         Status::Killed | Status::KilledByError => {
-            let killers = listed(record.killers().iter().map(|killer| &killer.name));
+            let killers = listed(record.broken().iter().map(|killer| &killer.name));
             match &record.killed_elsewhere {
                 Some(other) => format!("the same change breaks {killers} in {}", other.book),
                 None => format!("it breaks {killers}"),
@@ -170,32 +211,29 @@ fn cause(record: &Record) -> Option<String> {
     })
 }
 
-/// The commands that may come next, each after its purpose.
+/// The commands that may come next, each after its purpose. The best way out is the last.
 pub fn commands(record: &Record, book: &BookInfo) -> Vec<(&'static str, String)> {
     let mut commands = Vec::new();
     if book.access == Access::InPlace {
         return commands;
     }
-    if record.suggestion.is_some() {
-        let words = ["cargo", "muro", "suggest", &book.path, "--only", &record.def];
-        let flags = book.flags.iter().map(String::as_str);
-        commands.push(("to append it", command(words.into_iter().chain(flags).chain(["--write"]))));
-    }
-    if record.status.is_survivor() && record.accepted.is_none() {
-        let mut words = match book.access {
-            Access::Default => vec!["cargo", "muro", "accept", &record.id],
-            _ => vec!["cargo", "muro", "accept", record.local_id(), "--book", &book.path],
+    // An id means the same under any operators and any cap.
+    let flags = book.flags.chunks(2).filter(|flag| ["--fuel", "--ledger"].contains(&&*flag[0]));
+    let flags: Vec<_> = flags.flatten().map(String::as_str).collect();
+    let muro = |words: &[&str]| command([&["cargo", "muro"], words, &flags].concat());
+    if record.finding && record.accepted.is_none() {
+        let accept = match book.access {
+            Access::Default => muro(&["accept", &record.id]),
+            _ => muro(&["accept", record.local_id(), "--book", &book.path]),
         };
-        // An id means the same under any operators and any cap.
-        let flags = book.flags.chunks(2).filter(|flag| ["--fuel", "--ledger"].contains(&&*flag[0]));
-        words.extend(flags.flatten().map(String::as_str));
-        let accept = command(words);
         if difference(record).is_none() {
             commands.push(("if it is the same function", format!("{accept} --same \"REASON\"")));
         }
-        if !record.search.is_some_and(|search| search.exhaustive) {
-            commands.push(("to leave the gap", format!("{accept} --gap \"REASON\"")));
-        }
+        commands.push(("to leave the gap", format!("{accept} --gap \"REASON\"")));
+    }
+    if record.suggestion.is_some() {
+        let suggest = muro(&["suggest", record.local_id(), "--book", &book.path]);
+        commands.push(("to append that evidence", format!("{suggest} --write")));
     }
     commands
 }

@@ -2,6 +2,7 @@
 //!
 //! To run mutants as tests, use `muro-harness`. This crate's interface may change in any release.
 
+pub mod book;
 pub mod config;
 pub mod discovery;
 pub mod error;
@@ -18,11 +19,14 @@ pub mod notices;
 pub mod oracle;
 pub mod parts;
 pub mod pipeline;
+pub mod policy;
 pub mod project;
 pub mod record;
 pub mod results;
 pub mod settings;
+pub mod store;
 pub mod tally;
 pub mod text;
 
+mod oracle_table;
 mod toml_file;

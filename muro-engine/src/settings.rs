@@ -8,6 +8,7 @@ use muro_core::kernel::Fuel;
 use muro_core::mutate::{Operators, Selection};
 
 use crate::files;
+use crate::policy::Rules;
 
 /// The settings that one source gives. What it leaves out, the next source decides.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -46,7 +47,7 @@ pub struct Settings {
         num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub strict: Option<bool>,
 
-    /// Fail on a kill that only breaks a proof, and shows no statement false
+    /// Fail on a mutant that differs from the original and only breaks a proof [default: true]
     #[arg(long, env = "MURO_REQUIRE_COUNTEREXAMPLE", value_name = "BOOL",
         value_parser = BoolishValueParser::new(),
         num_args = 0..=1, require_equals = true, default_missing_value = "true")]
@@ -113,18 +114,42 @@ impl Settings {
             .collect()
     }
 
+    /// The rules that they ask for.
+    pub fn rules(&self) -> Rules {
+        self.rules_over(Rules::default())
+    }
+
+    /// The rules that they ask for, with what they leave out taken from `lower`.
+    pub fn rules_over(&self, lower: Rules) -> Rules {
+        Rules {
+            strict: self.strict.unwrap_or(lower.strict),
+            require_counterexample: self
+                .require_counterexample
+                .unwrap_or(lower.require_counterexample),
+            oracles_count: self.oracles_count.unwrap_or(lower.oracles_count),
+        }
+    }
+
+    /// The flags that give another command the same rules.
+    pub fn rule_flags(&self) -> Vec<String> {
+        let switches = [
+            ("--strict", self.strict),
+            ("--require-counterexample", self.require_counterexample),
+            ("--oracles-count", self.oracles_count),
+        ];
+        let flag = |(name, on): (&str, Option<bool>)| {
+            on.map(|on| if on { name.to_owned() } else { format!("{name}=false") })
+        };
+        switches.into_iter().filter_map(flag).collect()
+    }
+
     /// Whether known gaps fail.
     pub fn is_strict(&self) -> bool {
-        self.strict == Some(true)
+        self.rules().strict
     }
 
     /// Whether an oracle's kill is as good as the evidence's.
     pub fn lets_oracles_count(&self) -> bool {
-        self.oracles_count == Some(true)
-    }
-
-    /// Whether `KILLED_BY_ERROR` fails.
-    pub fn requires_counterexample(&self) -> bool {
-        self.require_counterexample == Some(true)
+        self.rules().oracles_count
     }
 }

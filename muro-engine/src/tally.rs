@@ -1,11 +1,11 @@
-//! Counting records.
+//! Counting mutants by their standing.
 
 use std::fmt;
 
 use crate::record::{Record, Standing};
 use crate::text::counted;
 
-/// How many mutants came to each end. An accepted survivor counts only as accepted.
+/// How many mutants have each [`Standing`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     /// Killed, with a statement shown false.
@@ -18,39 +18,41 @@ pub struct Tally {
     pub survived: usize,
     /// Survivors that no evidence reaches.
     pub no_coverage: usize,
+    /// Those that differ from the original, and only broke a proof.
+    pub broken_proofs: usize,
     /// Not judged.
     pub out_of_fuel: usize,
     /// Accepted as known gaps.
     pub gaps: usize,
     /// Accepted as the same function.
     pub same: usize,
-    /// Equivalent by conversion.
+    /// Shown to be the same function.
     pub equivalent: usize,
-    /// No programs.
+    /// Ill-typed, or not shown to terminate.
     pub discarded: usize,
 }
 
 impl Tally {
-    /// Counts the records.
+    /// Counts the records, and a change that several books share only once.
     pub fn of<'a>(records: impl IntoIterator<Item = &'a Record>) -> Self {
-        let mut tally = Self::default();
-        records.into_iter().for_each(|record| tally.add(record));
-        tally
+        let distinct = records.into_iter().filter(|record| record.duplicate_of.is_none());
+        distinct.map(|record| record.standing).collect()
     }
 
     /// Counts one more.
-    pub fn add(&mut self, record: &Record) {
-        *match record.standing() {
+    pub fn add(&mut self, standing: Standing) {
+        *match standing {
             Standing::Killed => &mut self.killed,
             Standing::KilledByError => &mut self.killed_by_error,
             Standing::KilledByOracle => &mut self.killed_by_oracle,
             Standing::Survived => &mut self.survived,
             Standing::NoCoverage => &mut self.no_coverage,
+            Standing::BrokenProof => &mut self.broken_proofs,
             Standing::OutOfFuel => &mut self.out_of_fuel,
             Standing::KnownGap => &mut self.gaps,
-            Standing::SameFunction => &mut self.same,
+            Standing::AcceptedSame => &mut self.same,
             Standing::Equivalent => &mut self.equivalent,
-            Standing::IllTyped | Standing::MayNotTerminate => &mut self.discarded,
+            Standing::Discarded => &mut self.discarded,
         } += 1;
     }
 
@@ -66,7 +68,7 @@ impl Tally {
 
     /// The mutants that the evidence ought to kill.
     pub fn scored(&self) -> usize {
-        self.kills() + self.survivors() + self.gaps + self.out_of_fuel
+        self.kills() + self.survivors() + self.broken_proofs + self.gaps + self.out_of_fuel
     }
 
     /// All that were counted.
@@ -80,6 +82,14 @@ impl Tally {
     }
 }
 
+impl FromIterator<Standing> for Tally {
+    fn from_iter<I: IntoIterator<Item = Standing>>(standings: I) -> Self {
+        let mut tally = Self::default();
+        standings.into_iter().for_each(|standing| tally.add(standing));
+        tally
+    }
+}
+
 impl fmt::Display for Tally {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}: {} killed", counted(self.total(), "mutant"), self.killed)?;
@@ -88,6 +98,7 @@ impl fmt::Display for Tally {
             (self.killed_by_oracle, "killed by an oracle"),
             (self.survived, "survived"),
             (self.no_coverage, "survived with no coverage"),
+            (self.broken_proofs, "only broke a proof"),
             (self.out_of_fuel, "out of fuel"),
             (self.gaps + self.same, "accepted"),
             (self.equivalent, "equivalent"),

@@ -26,7 +26,7 @@ fn load_edited(edit: impl Fn(String) -> String) -> Result<Results, String> {
 #[test]
 fn the_first_schema_is_read_however_it_was_saved() {
     let results = Results::load(&sample()).unwrap();
-    let findings: Vec<_> = results.records.iter().filter(|record| record.is_finding()).collect();
+    let findings: Vec<_> = results.records.iter().filter(|record| record.finding).collect();
     assert_eq!(findings.len(), 1);
     assert_eq!(
         (&*findings[0].id, &*findings[0].witness.as_ref().unwrap().call),

@@ -6,7 +6,7 @@ use clap::ArgGroup;
 use muro_engine::error::Error;
 use muro_engine::ledger::{Entry, Identity};
 use muro_engine::message::Message;
-use muro_engine::pipeline::{Case, Detail, Run};
+use muro_engine::pipeline::{Case, Run};
 use muro_engine::project::Project;
 use muro_engine::record::{Accepted, Record};
 use muro_engine::text::{abbreviate, printable};
@@ -70,9 +70,7 @@ impl Args {
         let done = if let Some((decision, reason)) = decision {
             let run = open()?.with_oracles(Vec::new())?;
             let cases = self.ids.iter().map(|id| run.find(id)).collect::<Result<Vec<_>, _>>()?;
-            // Only a claim of sameness calls for the search for a witness.
-            let detail = if decision == Accepted::Same { Detail::Full } else { Detail::Verdicts };
-            let records = run.judge(&cases, detail);
+            let records = run.records(&cases);
             let refusals: Vec<_> = records.iter().filter_map(|it| refusal(it, decision)).collect();
             if !refusals.is_empty() {
                 Error(refusals).eprint();
@@ -122,10 +120,8 @@ impl Args {
 }
 
 fn refusal(record: &Record, decision: Accepted) -> Option<Message> {
-    if !record.status.is_survivor() {
-        return Some(
-            Message::error(finding::title(record)).help("only a survivor can be accepted"),
-        );
+    if !record.finding && record.accepted.is_none() {
+        return Some(Message::error(finding::title(record)).help("only a finding can be accepted"));
     }
     let difference = finding::difference(record).filter(|_| decision == Accepted::Same)?;
     let title = format!("mutant `{}` is not the same function", record.id);

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use muro_engine::files;
-use muro_engine::json::{read_lines, write_lines};
+use muro_engine::json::write_lines;
 use muro_engine::message::Message;
 use muro_engine::project::Project;
 use muro_engine::results::{RECORDS_FILE, Results};
+use muro_engine::store::read_records;
 use muro_engine::text::counted;
 
 use crate::output::Exit;
@@ -30,8 +31,8 @@ impl Args {
         // One file of records will do; the parts that nextest leaves must be joined first.
         let whole = out.join(RECORDS_FILE);
         let mut records =
-            if whole.exists() { read_lines(&whole)? } else { Results::load(&out)?.records };
-        records.retain(|record| record.status.is_survivor());
+            if whole.exists() { read_records(&whole)? } else { Results::load(&out)?.records };
+        records.retain(|record| record.finding || record.status.is_survivor());
         let path = out.join(SURVIVORS_FILE);
         write_lines(&path, &records)?;
         let survivors = counted(records.len(), "survivor");

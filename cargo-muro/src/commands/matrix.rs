@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use muro_engine::pipeline::{Detail, Run};
+use muro_engine::pipeline::Run;
 use muro_engine::project::Project;
 use muro_engine::settings::Settings;
 
@@ -31,7 +31,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let run = Run::open(Project::find()?, &self.books, &self.settings)?;
-        let results = progress::judge(run, Detail::Reach)?;
+        let results = progress::judge(run)?;
         let matrix = Matrix::new(&results);
         output::print_styled(&if self.json { matrix.json() } else { matrix.text() })?;
         Ok(Exit::Fine)

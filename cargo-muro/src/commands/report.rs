@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use muro_engine::files::{self, shown};
 use muro_engine::message::Message;
-use muro_engine::pipeline::{Detail, Run};
+use muro_engine::pipeline::Run;
 use muro_engine::project::Project;
 use muro_engine::results::{Access, RECORDS_FILE, Results};
 use muro_engine::settings::Settings;
@@ -62,7 +62,8 @@ impl Args {
             if selects || !self.settings.mutation_flags().is_empty() {
                 Message::warning("the settings for judging do not change stored results").eprint();
             }
-            let results = Results::load(&out)?;
+            let mut results = Results::load(&out)?;
+            results.rule_again(&self.settings, &project.settings(&Settings::default()));
             let mut notices = changed_since(&results, &project.root);
             notices.extend(
                 results.records.is_empty().then(|| Message::warning("no mutant is stored")),
@@ -70,13 +71,12 @@ impl Args {
             (results, notices)
         } else {
             let run = Run::open(project.clone(), &self.books, &self.settings)?;
-            let results = progress::judge(run.with_oracles(Vec::new())?, Detail::Full)?;
+            let results = progress::judge(run.with_oracles(Vec::new())?)?;
             (results, Vec::new())
         };
         // Where nothing can be stored, as in a read-only checkout, the findings are still shown.
         let stored = (!self.stored).then(|| results.store(&out));
-        let settings = project.settings(&self.settings);
-        let mut report = Report::new(&results, &settings, &project.root)?;
+        let mut report = Report::new(&results, &project.root)?;
         notices.into_iter().for_each(|notice| report.add_notice(notice));
 
         let summary = report::summary(&report, self.details);

@@ -7,7 +7,7 @@ use muro_core::explain::Suggestion;
 use muro_core::mutate::MutantId;
 use muro_engine::error::Error;
 use muro_engine::message::Message;
-use muro_engine::pipeline::{Detail, OpenBook, Run};
+use muro_engine::pipeline::{OpenBook, Run};
 use muro_engine::project::Project;
 use muro_engine::record::{Record, Status, split_name};
 use muro_engine::settings::Settings;
@@ -116,7 +116,7 @@ impl Args {
         if !evidence.is_empty() {
             self.summary(book, evidence.len(), &pick(true).collect::<Vec<_>>()).eprint();
         }
-        let left = pick(false).filter(|record| finding::fails(record, &book.settings));
+        let left = pick(false).filter(|record| record.finding);
         Ok(tell_of_those_left(left.map(|record| &*record.id).collect()))
     }
 
@@ -142,7 +142,7 @@ impl Args {
 /// Few lines that between them kill every mutant that has a witness.
 fn against_all(run: &Run, book: &OpenBook) -> Result<Proposal, Error> {
     let cases = run.plan()?.cases;
-    let records = run.judge(&cases, Detail::Verdicts);
+    let records = run.records(&cases);
     let open = cases.iter().zip(records).filter(|(_, record)| is_open(record));
     let (mutants, open): (Vec<_>, _) = open.map(|(case, record)| (case.mutant, record)).unzip();
     Ok(Proposal { open, evidence: book.explainer().cover(&mutants) })
@@ -150,7 +150,7 @@ fn against_all(run: &Run, book: &OpenBook) -> Result<Proposal, Error> {
 
 /// The line that the mutant's failure shows.
 fn against_one(run: &Run, id: &str) -> Result<Proposal, Error> {
-    let record = run.judge(slice::from_ref(&run.find(id)?), Detail::Full).remove(0);
+    let record = run.records(slice::from_ref(&run.find(id)?)).remove(0);
     if !is_open(&record) {
         Message::notice(finding::title(&record)).eprint();
     }

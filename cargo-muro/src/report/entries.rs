@@ -46,7 +46,7 @@ struct Table<'a> {
 impl<'a> Table<'a> {
     fn judges(&mut self, record: &'a Record) -> Judges {
         let book = record.killed_elsewhere.as_ref().map_or(&record.book, |other| &other.book);
-        let killers = record.killers().iter();
+        let killers = record.killers().into_iter();
         let killers = killers.map(|by| self.index(book, &by.name, Some(&by.location))).collect();
         let reachers = record.reached_by.iter().map(|name| self.index(&record.book, name, None));
         Judges { killers, reachers: reachers.collect() }

@@ -1,7 +1,7 @@
 //! Whether a run is good enough.
 
 use muro_engine::config::MutateTable;
-use muro_engine::record::Status;
+use muro_engine::record::{Record, Status};
 use muro_engine::text::counted;
 
 use super::scores::percent;
@@ -36,12 +36,18 @@ impl Gate {
 
     /// Each reason for which the run fails.
     pub fn objections(self, report: &Report) -> Vec<String> {
-        let count = |counts: fn(Status) -> bool| {
-            report.failures().filter(|mutant| counts(mutant.record.status)).count()
+        let count = |counts: fn(&Record) -> bool| {
+            report.failures().filter(|mutant| counts(mutant.record)).count()
         };
         let mut objections = Vec::new();
-        let survivors = count(Status::is_survivor);
-        let survived = format!("{} survived", counted(survivors, "mutant"));
+        // To the limits, a broken proof is a survivor: it differs, and no statement says so.
+        let survivors = count(|record| record.status != Status::OutOfFuel);
+        let broken = count(|record| record.status == Status::KilledByError);
+        let survived = match (counted(survivors, "mutant"), broken) {
+            (mutants, 0) => format!("{mutants} survived"),
+            (mutants, _) if broken == survivors => format!("{mutants} only broke a proof"),
+            (mutants, _) => format!("{mutants} survived or only broke a proof"),
+        };
         match self.max_survivors {
             Some(most) if survivors > most => {
                 objections.push(format!("{survived}, and the maximum is {most}"));
@@ -56,8 +62,11 @@ impl Gate {
             objections.push(format!("the score is {score}, and the minimum is {least}%"));
         }
         let others = [
-            (count(|status| status == Status::OutOfFuel), "ran out of fuel; raise `--fuel`"),
-            (count(Status::is_killed), "only broke a proof, and a counterexample is required"),
+            (
+                count(|it| it.status == Status::OutOfFuel && !it.endless),
+                "ran out of fuel; raise `--fuel`",
+            ),
+            (count(|it| it.endless), "could not be judged with any fuel"),
         ];
         let others = others.into_iter().filter(|(count, _)| *count > 0);
         objections

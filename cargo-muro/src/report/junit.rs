@@ -30,11 +30,11 @@ struct Problem {
 impl<'a> Case<'a> {
     fn of(mutant: &Located<'a>, report: &Report) -> Self {
         let record = mutant.record;
-        let fails = finding::fails(record, report.settings);
+        let fails = record.finding;
         let tag = match record.status {
             Status::OutOfFuel if fails => Some("error"),
             _ if fails => Some("failure"),
-            status => (!status.is_viable() || record.accepted.is_some()).then_some("skipped"),
+            _ => (!record.standing.is_killed()).then_some("skipped"),
         };
         let details =
             || format!("{}\n{}\n\n{}", record.location, report.explanation(mutant), record.diff);

@@ -30,16 +30,16 @@ impl Kind {
     ];
 
     pub fn of(record: &Record) -> Self {
-        match record.standing() {
-            Standing::Survived => Self::Survived,
+        match record.standing {
+            Standing::Survived | Standing::BrokenProof => Self::Survived,
             Standing::NoCoverage => Self::NoCoverage,
             Standing::OutOfFuel => Self::OutOfFuel,
             Standing::KnownGap => Self::KnownGap,
             Standing::KilledByOracle => Self::KilledByOracle,
             Standing::KilledByError => Self::KilledByError,
             Standing::Killed => Self::Killed,
-            Standing::SameFunction | Standing::Equivalent => Self::Equivalent,
-            Standing::IllTyped | Standing::MayNotTerminate => Self::Discarded,
+            Standing::AcceptedSame | Standing::Equivalent => Self::Equivalent,
+            Standing::Discarded => Self::Discarded,
         }
     }
 

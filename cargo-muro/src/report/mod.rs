@@ -21,11 +21,10 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::Context;
 use muro_engine::message::Message;
-use muro_engine::notices::{blind_spots, kills_elsewhere};
+use muro_engine::notices::{Brief, blind_spots, remarks};
 use muro_engine::oracle::{self, Figures};
 use muro_engine::record::Record;
 use muro_engine::results::{BookInfo, Results};
-use muro_engine::settings::Settings;
 use muro_engine::tally::Tally;
 use muro_engine::{finding, json};
 
@@ -66,7 +65,6 @@ impl Format {
 /// Results, with what several formats work out from them.
 pub struct Report<'a> {
     results: &'a Results,
-    settings: &'a Settings,
     /// The project's folder.
     root: &'a Path,
     files: BTreeMap<&'a str, Lines<'a>>,
@@ -92,11 +90,7 @@ struct Located<'a> {
 
 impl<'a> Report<'a> {
     /// Fails on stored records that do not go with the stored sources.
-    pub fn new(
-        results: &'a Results,
-        settings: &'a Settings,
-        root: &'a Path,
-    ) -> anyhow::Result<Self> {
+    pub fn new(results: &'a Results, root: &'a Path) -> anyhow::Result<Self> {
         let sources = results.books.iter().flat_map(|book| &book.sources);
         let files: BTreeMap<_, _> =
             sources.map(|(path, text)| (&**path, Lines::new(text))).collect();
@@ -118,21 +112,11 @@ impl<'a> Report<'a> {
         let stale = results.stale().map(|stale| (stale.test_name(), stale.message()));
         let faults: Vec<_> = stale.chain(failed_oracles(results)).collect();
         let mut notices: Vec<_> = faults.iter().map(|(_, message)| message.clone()).collect();
-        notices.extend(blind_spots(&results.books, &results.records));
-        notices.extend(kills_elsewhere(&results.records));
+        let briefs: Vec<_> = results.records.iter().map(Brief::from).collect();
+        notices.extend(blind_spots(&results.books, &briefs));
+        notices.extend(remarks(&briefs));
         let oracles = oracle::figures(results);
-        Ok(Self {
-            results,
-            settings,
-            root,
-            files,
-            mutants,
-            scores,
-            tally,
-            oracles,
-            faults,
-            notices,
-        })
+        Ok(Self { results, root, files, mutants, scores, tally, oracles, faults, notices })
     }
 
     /// Adds something that the reader of any format should know first.
@@ -152,7 +136,9 @@ impl<'a> Report<'a> {
 
     /// The mutants that fail as tests.
     fn failures(&self) -> impl Iterator<Item = &Located<'a>> {
-        self.mutants.iter().filter(|mutant| finding::fails(mutant.record, self.settings))
+        self.mutants
+            .iter()
+            .filter(|mutant| mutant.record.finding && mutant.record.duplicate_of.is_none())
     }
 
     /// What is known of a mutant and what to do next, as plain text.

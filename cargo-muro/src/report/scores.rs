@@ -55,13 +55,18 @@ impl Score<'_> {
     pub fn cells(&self) -> [String; 5] {
         let tally = Tally::of(self.records.iter().copied());
         let ignored = tally.total() - tally.scored();
-        let counts = [tally.kills(), tally.survivors() + tally.gaps, tally.out_of_fuel, ignored];
+        let counts = [
+            tally.kills(),
+            tally.survivors() + tally.broken_proofs + tally.gaps,
+            tally.out_of_fuel,
+            ignored,
+        ];
         let [killed, survived, out_of_fuel, ignored] = counts.map(|count| count.to_string());
         [killed, survived, out_of_fuel, ignored, percent(tally.score())]
     }
 
     pub fn findings(&self) -> usize {
-        self.records.iter().filter(|record| record.is_finding()).count()
+        self.records.iter().filter(|record| record.finding).count()
     }
 }
 

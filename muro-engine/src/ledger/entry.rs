@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::identity::{Identity, digest};
+use super::identity::digest;
 use crate::error::Result;
 use crate::message::{Excerpt, Message};
-use crate::record::{Accepted, refuse_newer};
+use crate::record::{Accepted, Identity, refuse_newer};
 use crate::toml_file::parse_toml;
 
 /// The name of the array of tables that holds the entries.

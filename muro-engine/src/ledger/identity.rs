@@ -15,31 +15,14 @@ use muro_core::Arena;
 use muro_core::mutate::Mutant;
 use muro_core::syntax::{Expr, Kind};
 use muro_core::text::cut;
-use serde::{Deserialize, Serialize};
 
 use super::outline::{Node, Outline};
+use crate::record::Identity;
 
 /// How many characters of a term are kept before a digest stands for the rest.
 const WIDTH: usize = 200;
 /// Marks the place of the change in the term around it.
 const HOLE: &str = "□";
-
-/// A change to a body. Ledgers hold these texts, so their spelling is part of the format.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Identity {
-    /// The operator that makes it.
-    pub operator: String,
-    /// The arms and calls on the way down to it.
-    pub at: String,
-    /// The smallest term that holds all that changes.
-    pub original: String,
-    /// What that becomes.
-    pub mutated: String,
-    /// The term around it. Unless it is pinned, this matters only once a twin appears.
-    pub within: Option<String>,
-    /// How many levels up `within` is, if the change had a twin.
-    pub pinned: Option<usize>,
-}
 
 impl Identity {
     /// The name of a mutant of the outlined body.
@@ -81,7 +64,7 @@ impl Identity {
     }
 
     /// A test of whether a change is the mutant's replacement, wherever in the body.
-    pub(super) fn resembling(mutant: &Mutant) -> impl Fn(&Self) -> bool + use<> {
+    pub(crate) fn resembling(mutant: &Mutant) -> impl Fn(&Self) -> bool + use<> {
         let (operator, texts) = (mutant.operator.name(), Change::of(mutant).texts());
         move |other| operator == other.operator && texts == [&*other.original, &*other.mutated]
     }

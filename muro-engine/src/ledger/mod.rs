@@ -5,7 +5,6 @@
 mod entry;
 mod identity;
 mod outline;
-mod stale;
 
 use std::collections::HashMap;
 use std::path::{self, Path, PathBuf};
@@ -15,14 +14,13 @@ use muro_core::syntax::Kind;
 
 pub use self::entry::{Entry, TABLE, parse};
 use self::identity::Change;
-pub use self::identity::Identity;
 pub use self::outline::Outline;
-pub use self::stale::Stale;
+use crate::book::{Case, OpenBook};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::pipeline::{Case, OpenBook};
 use crate::project::Project;
 use crate::record::Accepted;
+pub use crate::record::Identity;
 use crate::settings::Settings;
 
 /// A project's ledger, which is empty if there is no file.
@@ -32,7 +30,7 @@ pub struct Ledger {
     /// The entries, in the order of the file.
     pub entries: Vec<Entry>,
     /// Whether a command finds it without `--ledger`.
-    is_default: bool,
+    pub(crate) is_default: bool,
     /// The folder from which the paths of embedded books start.
     project: PathBuf,
     /// The positions of each definition's entries.
@@ -93,16 +91,16 @@ impl Ledger {
         }
     }
 
-    fn folder(&self) -> &Path {
+    pub(crate) fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
     }
 
     /// A path of a book's sources as entries hold it.
-    fn relative(&self, path: &Path) -> String {
+    pub(crate) fn relative(&self, path: &Path) -> String {
         relative_path(&self.project.join(path), self.folder())
     }
 
-    fn path_of(&self, file: &File) -> String {
+    pub(crate) fn path_of(&self, file: &File) -> String {
         self.relative(&file.path)
     }
 

@@ -1,7 +1,5 @@
 //! What becomes of a row.
 
-use std::fmt;
-
 use muro_core::Arena;
 use muro_core::book::{self, Book, EntryId, File, Overlay};
 use muro_core::kernel::{self, Fault, Refusal};
@@ -10,35 +8,46 @@ use serde::{Deserialize, Serialize};
 
 use super::edit;
 use super::read::{Row, unquoted};
-use crate::pipeline::OpenBook;
-use crate::record::{Accepted, words};
+use crate::book::OpenBook;
+use crate::record::{Accepted, shown_as_stored};
 use crate::text::listed;
 
-words! {
-    /// The verdicts, of which a row gets the first that applies.
-    Verdict {
-        /// OLD does not occur exactly once, or equals NEW.
-        NotApplied = "NOT APPLIED",
-        /// The change does not give another program.
-        BadMutant = "BAD MUTANT",
-        /// Nothing failed, but fuel ran out.
-        NoError = "NO ERROR",
-        /// Everything checks, and the row is marked `same:`.
-        Same = "SAME ok",
-        /// Everything checks, and the row is marked `gap:`.
-        Gap = "GAP (known)",
-        /// Everything checks, and the row has no marker.
-        Survived = "SURVIVED",
-        /// The row is marked `same:`, yet evidence fails.
-        Unexpected = "UNEXPECTED",
-        /// The first evidence to fail is not in PROOFS.
-        WrongPlace = "WRONG PLACE",
-        /// The row is killed as it should be, but is marked `gap:`.
-        StaleGap = "KILLED (stale gap)",
-        /// The row is killed as it should be.
-        Killed = "KILLED",
-    }
+/// The verdicts, of which a row gets the first that applies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Verdict {
+    /// OLD does not occur exactly once, or equals NEW.
+    #[serde(rename = "NOT APPLIED")]
+    NotApplied,
+    /// The change does not give another program.
+    #[serde(rename = "BAD MUTANT")]
+    BadMutant,
+    /// Nothing failed, but fuel ran out.
+    #[serde(rename = "NO ERROR")]
+    NoError,
+    /// Everything checks, and the row is marked `same:`.
+    #[serde(rename = "SAME ok")]
+    Same,
+    /// Everything checks, and the row is marked `gap:`.
+    #[serde(rename = "GAP (known)")]
+    Gap,
+    /// Everything checks, and the row has no marker.
+    #[serde(rename = "SURVIVED")]
+    Survived,
+    /// The row is marked `same:`, yet evidence fails.
+    #[serde(rename = "UNEXPECTED")]
+    Unexpected,
+    /// The first evidence to fail is not in PROOFS.
+    #[serde(rename = "WRONG PLACE")]
+    WrongPlace,
+    /// The row is killed as it should be, but is marked `gap:`.
+    #[serde(rename = "KILLED (stale gap)")]
+    StaleGap,
+    /// The row is killed as it should be.
+    #[serde(rename = "KILLED")]
+    Killed,
 }
+
+shown_as_stored!(Verdict);
 
 impl Verdict {
     /// Whether a row with this verdict passes.

@@ -18,5 +18,4 @@ pub use self::armed::Armed;
 pub use self::closure::{Oracle, Outcome};
 pub use self::figures::{Figures, figures};
 pub use self::panel::Oracles;
-pub use self::table::Table;
 pub use self::trace::{Step, Trace};

@@ -1,12 +1,7 @@
-//! An `[[oracle]]` table of `muro.toml`.
+//! The traces of an `[[oracle]]` table, and errors shown at its keys.
 
-use std::collections::BTreeMap;
-use std::num::NonZeroU32;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
-
-use serde::Deserialize;
-use toml::Spanned;
+use std::path::Path;
 
 use super::quint;
 use super::trace::Trace;
@@ -14,51 +9,9 @@ use crate::config::CONFIG_FILE;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::message::{Excerpt, Message};
+use crate::oracle_table::Backend;
+pub(super) use crate::oracle_table::{Table, Text, Words};
 use crate::project::Project;
-
-/// Muro text, with its place in `muro.toml`.
-pub(super) type Text = Spanned<String>;
-
-/// An oracle that replays traces. `docs/oracles.md` describes the keys.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
-pub struct Table {
-    pub(super) name: Spanned<String>,
-    backend: Spanned<Backend>,
-    pub(super) books: Vec<String>,
-
-    folder: Option<PathBuf>,
-
-    model: Option<PathBuf>,
-    pub(super) command: Option<Words>,
-    pub(super) args: Option<Vec<String>>,
-    pub(super) traces: Option<NonZeroU32>,
-    pub(super) max_steps: Option<NonZeroU32>,
-    pub(super) seed: Option<u64>,
-
-    action_variable: Option<String>,
-    pub(super) init: Text,
-    pub(super) actions: BTreeMap<String, Text>,
-    pub(super) state: Option<Text>,
-    #[serde(default)]
-    pub(super) views: BTreeMap<String, Text>,
-    #[serde(default)]
-    pub(super) types: BTreeMap<String, Text>,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Backend {
-    Itf,
-    Quint,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(untagged, expecting = "expected a program, or a list of a program and its arguments")]
-pub(super) enum Words {
-    One(String),
-    Many(Vec<String>),
-}
 
 impl Table {
     /// Reads the traces, or has Quint make them.

@@ -1,68 +1,167 @@
-//! The fields of a record that only restate a mutant and its verdict.
+//! From a judged mutant to its record.
 
-use std::path::Path;
+use std::collections::BTreeMap;
 
 use muro_core::book::EntryId;
-use muro_core::mutate::{self, Verdict};
+use muro_core::explain::{self, Decision, Refutation};
+use muro_core::mutate::Verdict;
+use rayon::prelude::*;
 
-use super::{Case, diff};
-use crate::record::{Discard, Killer, Record, SCHEMA};
+use super::judge::{Judged, Kill};
+use super::{Run, diff};
+use crate::book::{Case, OpenBook};
+use crate::record::{
+    Counterexample, Elsewhere, Killer, OracleVerdict, Record, SCHEMA, Same, Search, Status, Witness,
+};
 
-/// What every record has.
-pub(super) fn names(case: &Case, verdict: &Verdict) -> Record {
-    Record {
-        schema: SCHEMA,
-        id: case.name.clone(),
-        book: case.book.path.clone(),
-        def: case.mutant.id.def.to_owned(),
-        operator: case.mutant.operator.name().to_owned(),
-        outcome: verdict.into(),
-        discard: match verdict {
-            Verdict::Discarded(mutate::Discard::Type) => Some(Discard::Type),
-            Verdict::Discarded(mutate::Discard::Termination) => Some(Discard::Termination),
+impl Run {
+    /// Judges the cases in parallel, and gives their records in the same order.
+    pub fn records(&self, cases: &[Case]) -> Vec<Record> {
+        self.describe(&Vec::from_iter(&self.judge(cases)))
+    }
+
+    /// The records of mutants that are judged already.
+    pub fn describe(&self, judged: &[&Judged]) -> Vec<Record> {
+        let killed = judged.iter().filter(|judged| judged.status == Status::Killed);
+        self.ready_oracles(killed.map(|judged| &judged.case));
+        judged.par_iter().map(|judged| self.record(judged)).collect()
+    }
+
+    fn record(&self, judged: &Judged) -> Record {
+        let Judged { case, verdict, decision, status, .. } = judged;
+        let Case { book, mutant, .. } = case;
+        let (file, source) = (book.flat().file_of(mutant.def), book.text_of(mutant.def));
+        let edit = mutant.edit(book.flat());
+        let (span, line) = (edit.span.range(), file.location(edit.span.start).line as usize);
+        let diff_path = book.diff_path_of(mutant.def, &self.project.root);
+        let coverage = book.explainer().coverage(mutant);
+        let witness = match decision {
+            Some(Decision::Differs(witness)) => Some(witness),
             _ => None,
-        },
-        ..Record::default()
+        };
+        let entry = judged.accepted.and_then(|_| self.ledger.decision(case));
+        Record {
+            schema: SCHEMA,
+            id: case.name.clone(),
+            book: book.path.clone(),
+            def: mutant.id.def.to_owned(),
+            operator: mutant.operator.name().to_owned(),
+            location: file.location(mutant.site.span.start).to_string(),
+            file: file.shown.clone(),
+            line,
+            original: source[span.clone()].to_owned(),
+            diff: diff::unified(diff_path, source, line, span.clone(), &edit.text),
+            mutated: edit.text,
+            span,
+
+            outcome: verdict.into(),
+            status: *status,
+            standing: judged.standing,
+            finding: judged.finding,
+            killreason: status.kill_reason().map(str::to_owned),
+            survival_reason: status.survival_reason(judged.accepted).map(str::to_owned),
+            discard: match verdict {
+                Verdict::Discarded(discard) => Some((*discard).into()),
+                _ => None,
+            },
+            killed_by: match verdict {
+                Verdict::Killed(broken) => killers(book, broken),
+                _ => Vec::new(),
+            },
+            out_of_fuel: match verdict {
+                Verdict::OutOfFuel(entries) => names(book, entries),
+                _ => Vec::new(),
+            },
+            endless: false,
+            rechecked: rechecked(judged),
+            nearest_test: coverage.nearest.map(|entry| book.name(entry).to_owned()),
+            tests_run: coverage.reached_by.len(),
+            reached_by: names(book, &coverage.reached_by),
+
+            counterexample: judged.kill.as_ref().and_then(Kill::counterexample),
+            killed_elsewhere: judged.kill_elsewhere().map(Kill::summary),
+            witness: witness.map(Witness::from),
+            suggestion: witness.and_then(|it| Some(book.explainer().suggestion(mutant, it)?.text)),
+            same: judged.same().map(Same::from),
+            search: match decision {
+                Some(Decision::Undecided(attempts)) => Some(attempts.into()),
+                _ => None,
+            },
+            oracles: self.oracle_verdicts(judged),
+            accepted: judged.accepted,
+            accepted_reason: entry.map(|entry| entry.reason.clone()),
+            identity: (status.is_open() || decision.is_some()).then(|| case.identity()),
+            duplicate_of: None,
+        }
+    }
+
+    /// The ruling on a killed mutant needed none, so they are asked only now.
+    fn oracle_verdicts(&self, judged: &Judged) -> BTreeMap<String, OracleVerdict> {
+        match judged.status {
+            Status::Killed => self.oracles.verdicts(&judged.case, true),
+            _ => judged.oracles.clone(),
+        }
     }
 }
 
-/// Adds the place and the change.
-pub(super) fn change(record: &mut Record, Case { book, mutant, .. }: &Case) {
-    let (file, source) = (book.flat().file_of(mutant.def), book.text_of(mutant.def));
-    let edit = mutant.edit(book.flat());
-    record.location = file.location(mutant.site.span.start).to_string();
-    record.file = file.shown.clone();
-    record.span = edit.span.range();
-    record.line = file.location(edit.span.start).line as usize;
-    record.original = source[edit.span.range()].to_owned();
-    record.mutated = edit.text;
+fn names(book: &OpenBook, entries: &[EntryId]) -> Vec<String> {
+    entries.iter().map(|&entry| book.name(entry).to_owned()).collect()
 }
 
-/// The record's change as a diff from the project's folder.
-pub(super) fn diff(record: &Record, Case { book, mutant, .. }: &Case, project: &Path) -> String {
-    diff::unified(
-        book.diff_path_of(mutant.def, project),
-        book.text_of(mutant.def),
-        record.line,
-        record.span.clone(),
-        &record.mutated,
-    )
+fn killers(book: &OpenBook, entries: &[EntryId]) -> Vec<Killer> {
+    entries.iter().map(|&entry| Killer::of(book.flat(), entry)).collect()
 }
 
-/// Adds the entries that decided the verdict.
-pub(super) fn entries(record: &mut Record, Case { book, mutant, .. }: &Case, verdict: &Verdict) {
-    let name = |entry: &EntryId| book.name(*entry).to_owned();
-    match verdict {
-        Verdict::Killed(killers) => {
-            record.killed_by =
-                killers.iter().map(|&killer| Killer::of(book.flat(), killer)).collect();
+/// For a survivor, the evidence that depends on its definition.
+fn rechecked(Judged { case: Case { book, mutant, .. }, verdict, .. }: &Judged) -> Vec<String> {
+    if *verdict != Verdict::Surviving {
+        return Vec::new();
+    }
+    let dependents = book.checked().dependents(mutant.def).iter();
+    dependents.filter(|&&entry| book.is_evidence(entry)).map(|&it| book.name(it).into()).collect()
+}
+
+pub(super) fn counterexample(book: &OpenBook, found: &Refutation) -> Counterexample {
+    let is_axiom = book.flat().definition(found.evidence).is_none();
+    Counterexample {
+        evidence: book.name(found.evidence).to_owned(),
+        instance: found.instance.clone(),
+        claim: found.claim.clone(),
+        axiom: is_axiom.then(|| Killer::of(book.flat(), found.evidence)),
+    }
+}
+
+impl Kill {
+    fn counterexample(&self) -> Option<Counterexample> {
+        self.refutation.as_ref().map(|found| counterexample(self.book, found))
+    }
+
+    fn summary(&self) -> Elsewhere {
+        Elsewhere { book: self.book.path.clone(), killed_by: killers(self.book, &self.broken) }
+    }
+}
+
+impl From<&explain::Witness> for Witness {
+    fn from(found: &explain::Witness) -> Self {
+        let explain::Witness { call, original, mutant, .. } = found;
+        Self { call: call.clone(), original: original.clone(), mutant: mutant.clone() }
+    }
+}
+
+impl From<&explain::Same> for Same {
+    fn from(same: &explain::Same) -> Self {
+        Self { by: same.by.into(), reason: same.reason.clone(), proof: same.proof.clone() }
+    }
+}
+
+impl From<&explain::Attempts> for Search {
+    fn from(tried: &explain::Attempts) -> Self {
+        Self {
+            inputs: tried.inputs as u64,
+            reaching: Some(tried.reaching as u64),
+            prover: tried.prover,
+            solver: tried.solver,
+            exhaustive: false,
         }
-        Verdict::OutOfFuel(entries) => record.out_of_fuel = entries.iter().map(name).collect(),
-        Verdict::Surviving => {
-            let dependents = book.checked().dependents(mutant.def).iter();
-            record.rechecked =
-                dependents.filter(|&&entry| book.is_evidence(entry)).map(name).collect();
-        }
-        Verdict::Equivalent | Verdict::Discarded(_) => {}
     }
 }

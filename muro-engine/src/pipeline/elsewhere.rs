@@ -1,44 +1,29 @@
 //! A file that several books share is specified by all of them together.
 
-use std::collections::HashMap;
 use std::ptr;
 
-use muro_core::book::EntryId;
 use muro_core::mutate::{Mutant, Operators, Selection, Verdict, classify_all};
+use rayon::prelude::*;
 
-use super::book::{OpenBook, lasting_arena};
-use super::{Case, Run};
-use crate::record::{Elsewhere, Killer};
+use super::Run;
+use super::judge::{Kill, is_open};
+use crate::book::{Case, OpenBook, lasting_arena};
 
 /// Another importer offers a definition other names, and so may number the same change higher.
 const CAP_FACTOR: usize = 10;
 
-/// The same change as a case's, killed in another book.
-pub(super) struct Kill {
-    pub book: &'static OpenBook,
-    pub mutant: Mutant<'static>,
-    pub killers: Vec<EntryId>,
-}
-
-impl Kill {
-    pub fn summary(&self) -> Elsewhere {
-        let killed_by = self.killers.iter().map(|&killer| Killer::of(self.book.flat(), killer));
-        Elsewhere { book: self.book.path.clone(), killed_by: killed_by.collect() }
-    }
-}
-
 impl Run {
-    /// The first other book to kill each case that its own does not, by the case's position.
-    pub(super) fn kills_elsewhere(
+    /// For each case that is still open, looks in the other books for a false statement, or else
+    /// for a broken proof.
+    pub(super) fn find_kills_elsewhere(
         &self,
         cases: &[Case],
         verdicts: &[Verdict],
-    ) -> HashMap<usize, Kill> {
-        let is_alive =
-            |at: &usize| matches!(verdicts[*at], Verdict::Surviving | Verdict::OutOfFuel(_));
-        let mut alive: Vec<_> = (0..cases.len()).filter(is_alive).collect();
-        let mut kills = HashMap::new();
+        kills: &mut [Option<Kill>],
+    ) {
+        let mut alive: Vec<_> = (0..cases.len()).collect();
         for listed in &self.listed {
+            alive.retain(|&at| is_open(&verdicts[at], kills[at].as_ref()));
             let is_shared =
                 |&at: &usize| listed.may_hold(cases[at].book.flat().file_of(cases[at].mutant.def));
             if !alive.iter().any(is_shared) {
@@ -62,15 +47,15 @@ impl Run {
                     }
                 }
             }
-            let verdicts = classify_all(book.checked(), &twins);
-            for ((at, mutant), verdict) in positions.into_iter().zip(twins).zip(verdicts) {
-                if let Verdict::Killed(killers) = verdict {
-                    kills.insert(at, Kill { book, mutant, killers });
+            let judged = twins.par_iter().zip(classify_all(book.checked(), &twins));
+            let found: Vec<_> =
+                judged.map(|(&twin, verdict)| Kill::of(book, twin, &verdict)).collect();
+            for (at, kill) in positions.into_iter().zip(found) {
+                if kills[at].is_none() || !is_open(&verdicts[at], kill.as_ref()) {
+                    kills[at] = kill;
                 }
             }
-            alive.retain(|at| !kills.contains_key(at));
         }
-        kills
     }
 }
 

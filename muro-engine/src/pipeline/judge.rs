@@ -1,36 +1,113 @@
-//! From cases to verdicts, and from verdicts to records.
+//! From cases to rulings. Nothing is put into words here.
 
-use std::{ptr, slice};
+use std::collections::BTreeMap;
+use std::ptr;
 
-use muro_core::mutate::{Judge, Verdict, classify_all};
+use muro_core::book::EntryId;
+use muro_core::explain::{Decision, Refutation, Same};
+use muro_core::mutate::{Mutant, Verdict, classify_all};
 use rayon::prelude::*;
 
-use super::elsewhere::Kill;
-use super::{Case, Run, describe, explain};
-use crate::finding;
-use crate::record::{Record, Status, SurvivalReason};
+use super::Run;
+use crate::book::{Case, OpenBook};
+use crate::notices::Brief;
+use crate::policy::{self, Facts, Ruling};
+use crate::record::{Accepted, OracleVerdict, Standing, Status};
 
-/// Which records get all of their fields. The others get only the names and the verdict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Detail {
-    /// None.
-    Verdicts,
-    /// Those that fail as tests, but for their diffs.
-    Failures,
-    /// All, but for what takes a search for a witness, and their diffs.
-    Reach,
-    /// All.
-    Full,
+/// A mutant with all that its ruling rests on.
+#[derive(Clone)]
+pub struct Judged {
+    /// The mutant.
+    pub case: Case,
+    /// What checking its own book decided.
+    pub verdict: Verdict,
+    /// The verdict, after the searches and with the run's other books taken into account.
+    pub status: Status,
+    /// Whether it differs from the original, if it checks and no statement is false of it.
+    pub decision: Option<Decision>,
+    /// The oracles' verdicts, if they could change the ruling.
+    pub oracles: BTreeMap<String, OracleVerdict>,
+    /// What the ledger says of it, unless that is refuted.
+    pub accepted: Option<Accepted>,
+    /// Where it stands.
+    pub standing: Standing,
+    /// Whether it fails the run.
+    pub finding: bool,
+    pub(super) kill: Option<Kill>,
+}
+
+/// What a change breaks in one book.
+#[derive(Clone)]
+pub(super) struct Kill {
+    pub book: &'static OpenBook,
+    /// The entries that no longer check.
+    pub broken: Vec<EntryId>,
+    /// The statement or the axiom that is false of it, if one was found.
+    pub refutation: Option<Refutation>,
+}
+
+impl Kill {
+    /// What a mutant with this verdict breaks, if anything.
+    pub fn of(book: &'static OpenBook, mutant: Mutant<'static>, verdict: &Verdict) -> Option<Self> {
+        let Verdict::Killed(broken) = verdict else { return None };
+        let refutation = book.explainer().refutation(&mutant, broken);
+        Some(Self { book, broken: broken.clone(), refutation })
+    }
+}
+
+impl Judged {
+    /// Why it is the same function as the original, if that was shown by more than conversion.
+    pub fn same(&self) -> Option<&Same> {
+        match &self.decision {
+            Some(Decision::Same(same)) => Some(same),
+            _ => None,
+        }
+    }
+
+    /// Whether its test is an ignored one.
+    pub fn is_ignored(&self) -> bool {
+        !self.finding && !self.standing.is_killed()
+    }
+
+    /// What the notices need to know of it.
+    pub fn brief(&self) -> Brief<'_> {
+        let Case { name, book, mutant } = &self.case;
+        let kill = self.kill_elsewhere().filter(|_| self.standing.is_killed());
+        Brief {
+            id: name,
+            book: &book.path,
+            def: mutant.id.def,
+            status: self.status,
+            accepted: self.accepted,
+            killed_in: kill.map(|kill| &*kill.book.path),
+        }
+    }
+
+    pub(super) fn kill_elsewhere(&self) -> Option<&Kill> {
+        self.kill.as_ref().filter(|kill| !ptr::eq(kill.book, self.case.book))
+    }
 }
 
 impl Run {
-    /// Judges the cases in parallel, and gives their records in the same order.
-    pub fn judge(&self, cases: &[Case], detail: Detail) -> Vec<Record> {
-        self.records(cases, &self.classify(cases), detail)
+    /// Judges the cases in parallel, and gives them back in the same order.
+    pub fn judge(&self, cases: &[Case]) -> Vec<Judged> {
+        let verdicts = self.classify(cases);
+        let own = cases.par_iter().zip(&verdicts);
+        let mut kills: Vec<_> =
+            own.map(|(case, verdict)| Kill::of(case.book, case.mutant, verdict)).collect();
+        self.find_kills_elsewhere(cases, &verdicts, &mut kills);
+        let open = (0..cases.len()).filter(|&at| is_open(&verdicts[at], kills[at].as_ref()));
+        self.ready_oracles(open.map(|at| &cases[at]));
+        let judge = |((case, verdict), kill)| {
+            let judged = self.rule_on(case, verdict, kill);
+            self.progress.iter().for_each(|tick| tick());
+            judged
+        };
+        cases.par_iter().zip(verdicts).zip(kills).map(judge).collect()
     }
 
     /// What each case's own book makes of it.
-    pub fn classify(&self, cases: &[Case]) -> Vec<Verdict> {
+    fn classify(&self, cases: &[Case]) -> Vec<Verdict> {
         let classify = |cases: &[Case]| {
             let mutants: Vec<_> = cases.iter().map(|case| case.mutant).collect();
             let verdicts = classify_all(cases[0].book.checked(), &mutants);
@@ -39,109 +116,55 @@ impl Run {
         };
         // Threads wait for each other after a batch, so there are several only to show progress.
         let batch = if self.progress.is_some() { 1024.max(cases.len() / 50) } else { usize::MAX };
-        by_book(cases).flat_map(|cases| cases.chunks(batch)).flat_map(classify).collect()
+        let by_book = cases.chunk_by(|a, b| ptr::eq(a.book, b.book));
+        by_book.flat_map(|cases| cases.chunks(batch)).flat_map(classify).collect()
     }
 
-    /// The cases that are ignored tests. Evidence is checked only for those in the ledger.
-    pub fn ignored_among(&self, cases: &[Case]) -> Vec<Case> {
-        self.ready_oracles(cases.iter().filter(|case| self.ledger.decision(case).is_some()));
-        let ignored = |cases: &[Case]| -> Vec<bool> {
-            let judge = || Judge::new(cases[0].book.checked());
-            let is_ignored = |judge: &mut Judge<'static>, case: &Case| {
-                judge.is_ignored(&case.mutant).is_some() || self.is_excused(case)
-            };
-            cases.par_iter().map_init(judge, is_ignored).collect()
+    fn rule_on(&self, case: &Case, verdict: Verdict, kill: Option<Kill>) -> Judged {
+        let Case { book, mutant, .. } = case;
+        let is_decidable = is_open(&verdict, kill.as_ref()) && is_checked(case, &verdict);
+        let decision = is_decidable.then(|| book.explainer().decide(mutant));
+        let status = status(case, &verdict, kill.as_ref(), decision.as_ref());
+        let oracles = match status.is_open() {
+            true => self.oracles.verdicts(case, false),
+            false => BTreeMap::new(),
         };
-        let marked = cases.iter().zip(by_book(cases).flat_map(ignored));
-        marked.filter(|(_, ignored)| *ignored).map(|(case, _)| case.clone()).collect()
-    }
-
-    fn is_excused(&self, case: &Case) -> bool {
-        let excuses = |record: &Record| {
-            record.status.is_survivor() && !finding::fails(record, &case.book.settings)
+        let facts = Facts {
+            status,
+            has_witness: matches!(decision, Some(Decision::Differs(_))),
+            oracle_kills: oracles.values().any(|verdict| verdict.killed),
+            accepted: self.ledger.decision(case).map(|entry| entry.decision),
         };
-        self.ledger.decision(case).is_some()
-            && self.judge(slice::from_ref(case), Detail::Verdicts).iter().all(excuses)
-    }
-
-    /// Explains the verdicts that [`Run::classify`] gave.
-    pub fn records(&self, cases: &[Case], verdicts: &[Verdict], detail: Detail) -> Vec<Record> {
-        let elsewhere = self.kills_elsewhere(cases, verdicts);
-        let asked = cases.iter().zip(verdicts).filter(|(_, verdict)| asks_oracles(verdict, detail));
-        self.ready_oracles(asked.map(|(case, _)| case));
-        let record = |at: usize| {
-            let record = self.record(&cases[at], &verdicts[at], elsewhere.get(&at), detail);
-            self.progress.iter().for_each(|tick| tick());
-            record
-        };
-        (0..cases.len()).into_par_iter().map(record).collect()
-    }
-
-    fn record(
-        &self,
-        case: &Case,
-        verdict: &Verdict,
-        elsewhere: Option<&Kill>,
-        detail: Detail,
-    ) -> Record {
-        let mut record = describe::names(case, verdict);
-        record.killed_elsewhere = elsewhere.map(Kill::summary);
-        let status = match (verdict, elsewhere) {
-            (_, Some(kill)) => {
-                explain::kill(&mut record, kill.book, &kill.mutant, &kill.killers, detail)
-            }
-            (Verdict::Killed(killers), _) => {
-                explain::kill(&mut record, case.book, &case.mutant, killers, detail)
-            }
-            (Verdict::Surviving, _) => explain::survival(case),
-            (Verdict::OutOfFuel(_), _) => Status::OutOfFuel,
-            (Verdict::Equivalent, _) => Status::Equivalent,
-            (Verdict::Discarded(_), _) => Status::Discarded,
-        };
-        if let Some(entry) = self.ledger.decision(case) {
-            record.accepted = Some(entry.decision);
-            record.accepted_reason = Some(entry.reason.clone());
-        }
-        record.set_status(status);
-        if asks_oracles(verdict, detail) {
-            record.oracles = self.oracles.verdicts(case, status.is_killed());
-        }
-
-        let claims_same = record.survival_reason == Some(SurvivalReason::AcceptedEquivalent);
-        let is_shown = detail == Detail::Failures && finding::fails(&record, &case.book.settings);
-        let is_explained = detail == Detail::Full || is_shown || claims_same;
-        if is_explained || detail == Detail::Reach {
-            describe::change(&mut record, case);
-            describe::entries(&mut record, case, verdict);
-            explain::reach(&mut record, case);
-        }
-        if is_explained {
-            explain::difference(&mut record, case);
-        }
-        if claims_same && finding::difference(&record).is_some() {
-            // A claim that is refuted excuses nothing.
-            (record.accepted, record.accepted_reason) = (None, None);
-            record.set_status(status);
-        }
-        if detail == Detail::Full {
-            let is_open = status.is_viable() && status != Status::Killed;
-            record.identity = is_open.then(|| case.identity());
-            record.diff = describe::diff(&record, case, &self.project.root);
-        }
-        record
+        let Ruling { standing, finding, accepted } = policy::rule(facts, book.settings.rules());
+        let case = case.clone();
+        Judged { case, verdict, status, decision, oracles, accepted, standing, finding, kill }
     }
 }
 
-/// No oracle can change whether a killed mutant's test passes.
-fn asks_oracles(verdict: &Verdict, detail: Detail) -> bool {
-    match verdict {
-        Verdict::Surviving | Verdict::OutOfFuel(_) => true,
-        Verdict::Killed(_) => detail == Detail::Full,
-        Verdict::Equivalent | Verdict::Discarded(_) => false,
-    }
+/// Whether a mutant is viable, and no statement was found false of it.
+pub(super) fn is_open(verdict: &Verdict, kill: Option<&Kill>) -> bool {
+    !matches!(verdict, Verdict::Equivalent | Verdict::Discarded(_))
+        && kill.is_none_or(|kill| kill.refutation.is_none())
 }
 
-/// The runs of neighbouring cases that share a book.
-fn by_book(cases: &[Case]) -> impl Iterator<Item = &[Case]> {
-    cases.chunk_by(|a, b| ptr::eq(a.book, b.book))
+/// False if the fuel ran out before the mutated definition itself was checked.
+fn is_checked(case: &Case, verdict: &Verdict) -> bool {
+    !matches!(verdict, Verdict::OutOfFuel(entries) if entries[..] == [case.mutant.def])
+}
+
+fn status(
+    Case { book, mutant, .. }: &Case,
+    verdict: &Verdict,
+    kill: Option<&Kill>,
+    decision: Option<&Decision>,
+) -> Status {
+    match (verdict, kill, decision) {
+        (Verdict::Discarded(_), ..) => Status::Discarded,
+        (Verdict::Equivalent, ..) | (.., Some(Decision::Same(_))) => Status::Equivalent,
+        (_, Some(Kill { refutation: Some(_), .. }), _) => Status::Killed,
+        (_, Some(_), _) => Status::KilledByError,
+        (Verdict::OutOfFuel(_), ..) => Status::OutOfFuel,
+        _ if book.explainer().coverage(mutant).reached_by.is_empty() => Status::NoCoverage,
+        _ => Status::Survived,
+    }
 }

@@ -1,17 +1,16 @@
 //! Books and settings in, one [`Record`](crate::record::Record) per mutant out.
 //!
-//! [`Run::plan`] lists the mutants, [`Run::classify`] decides them and [`Run::records`] explains
-//! them. The test runner and every command but `mutate` come this way.
+//! [`Run::plan`] lists the mutants, [`Run::judge`] rules on them and [`Run::describe`] gives
+//! their records. The test runner and every command but `mutate` come this way.
 
-mod book;
 mod consult;
 mod describe;
 mod diff;
 mod elsewhere;
-mod explain;
 mod judge;
 mod narrow;
 mod plan;
+mod stale;
 mod stems;
 
 use std::collections::HashSet;
@@ -19,10 +18,9 @@ use std::path::PathBuf;
 
 use muro_core::book::{Disk, Sources};
 
-pub use self::book::OpenBook;
-pub use self::book::{BookSource, Listed};
-pub use self::judge::Detail;
-pub use self::plan::{Case, Plan};
+pub use self::judge::Judged;
+pub use self::plan::Plan;
+pub use crate::book::{BookSource, Case, Listed, OpenBook};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::ledger::Ledger;

@@ -5,23 +5,12 @@ use std::collections::HashSet;
 use muro_core::book::EntryId;
 use muro_core::mutate::{Mutant, MutantId, Operator, Selection};
 
-use super::book::{Listed, OpenBook, lasting_arena};
 use super::{Run, diff, stems};
+use crate::book::{Case, Listed, OpenBook, lasting_arena};
 use crate::error::{Error, Result};
 use crate::record::split_name;
 use crate::results::BookInfo;
 use crate::text;
-
-/// One mutant of one book.
-#[derive(Clone)]
-pub struct Case {
-    /// Its name as a test.
-    pub name: String,
-    /// The book in which it is judged.
-    pub book: &'static OpenBook,
-    /// The change.
-    pub mutant: Mutant<'static>,
-}
 
 /// Mutants that are yet to be judged.
 #[derive(Default)]

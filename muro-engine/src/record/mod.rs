@@ -1,25 +1,27 @@
 //! All that is known of one mutant: a line of `results.jsonl`.
 
+mod details;
+mod identity;
 mod standing;
 mod words;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use muro_core::book::{Book, EntryId};
 use serde::{Deserialize, Serialize};
 
+pub use self::details::{Counterexample, Elsewhere, Killer, OracleVerdict, Same, Search, Witness};
+pub use self::identity::Identity;
 pub use self::standing::Standing;
-pub(crate) use self::words::words;
-pub use self::words::{Accepted, Discard, KillReason, Outcome, Status, SurvivalReason};
+pub(crate) use self::words::shown_as_stored;
+pub use self::words::{Accepted, Discard, Outcome, SameBy, Status};
 use crate::error::{Error, Result};
-use crate::ledger::Identity;
 
 /// The version of the stored formats that this release writes, and the newest that it reads.
 pub const SCHEMA: u32 = 1;
 
 /// One judged mutant. `docs/formats.md` describes the fields for users.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     /// Always [`SCHEMA`].
     pub schema: u32,
@@ -39,10 +41,10 @@ pub struct Record {
     pub killed_by: Vec<Killer>,
     /// The outcome, explained, and with the run's other books taken into account.
     pub status: Status,
-    /// How it was killed.
-    pub killreason: Option<KillReason>,
-    /// Why it survived.
-    pub survival_reason: Option<SurvivalReason>,
+    /// See [`Status::kill_reason`].
+    pub killreason: Option<String>,
+    /// See [`Status::survival_reason`].
+    pub survival_reason: Option<String>,
     /// The source text that is replaced.
     pub original: String,
     /// The source text that replaces it.
@@ -92,102 +94,27 @@ pub struct Record {
     /// The ledger's reason.
     #[serde(default)]
     pub accepted_reason: Option<String>,
-    /// For a mutant that is neither `KILLED` nor ignored, what finds it again after an edit.
+    /// What finds it again after an edit, unless a statement kills it or it is no new program.
     #[serde(default)]
     pub identity: Option<Identity>,
     /// The kill of the same change by another book of the run.
     #[serde(default)]
     pub killed_elsewhere: Option<Elsewhere>,
-}
-
-/// An entry that no longer checks.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Killer {
-    /// Its name.
-    pub name: String,
-    /// `file:line:column`
-    pub location: String,
-}
-
-/// A call and its two values, as Muro terms.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Witness {
-    /// The call.
-    pub call: String,
-    /// Its value in the book.
-    pub original: String,
-    /// Its value in the mutant.
-    pub mutant: String,
-}
-
-/// An instance of a statement that holds in the book and is false of the mutant.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Counterexample {
-    /// The entry that makes the statement.
-    pub evidence: String,
-    /// The entry applied to its arguments.
-    pub instance: String,
-    /// What that instance claims of the mutant.
-    pub claim: String,
-}
-
-/// A search that found no difference.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Search {
-    /// How many inputs were tried.
-    pub inputs: u64,
-    /// Whether there are no others, so that the two are the same function.
-    pub exhaustive: bool,
-}
-
-/// A kill of the same change to an imported file, in another book.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Elsewhere {
-    /// That book's path.
-    pub book: String,
-    /// Its entries that no longer check.
-    pub killed_by: Vec<Killer>,
-}
-
-/// What one oracle made of a mutant.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct OracleVerdict {
-    /// Whether a replay reaches the changed node.
-    pub reached: bool,
-    /// Whether a replay fails.
-    pub killed: bool,
-    /// The shortest trace that fails.
-    pub trace: Option<String>,
-    /// The step of that trace at which it fails; 0 is the initial state.
-    pub step: Option<usize>,
-    /// What goes wrong there.
-    pub failure: Option<String>,
-    /// The failing step as evidence, if no evidence kills the mutant yet.
-    pub suggestion: Option<String>,
-    /// Whether it is no kill, but a replay gave no answer, as when it runs out of fuel.
-    pub undecided: bool,
-    /// Whether it is a kill, and the settings let that pass the mutant's test.
-    pub counts: bool,
-    /// How many replays were not skipped.
-    pub replays: u32,
-    /// The kernel steps that those took.
-    pub cost: u64,
-}
-
-impl Killer {
-    /// An entry of the book.
-    pub fn of(book: &Book, id: EntryId) -> Self {
-        Self { name: book.entry(id).name.to_owned(), location: book.entry_location(id).to_string() }
-    }
-}
-
-impl OracleVerdict {
-    /// The failing trace with its step, as far as they are known.
-    pub fn place(&self) -> Option<String> {
-        let step = self.step.map(|step| format!(", step {step}")).unwrap_or_default();
-        self.trace.as_ref().map(|trace| format!("{trace}{step}"))
-    }
+    /// Where it stands. Version 0.1 stored neither this nor `finding`; `store` supplies them.
+    #[serde(default)]
+    pub standing: Standing,
+    /// Whether it fails the run.
+    #[serde(default)]
+    pub finding: bool,
+    /// How it was shown to be the same function.
+    #[serde(default)]
+    pub same: Option<Same>,
+    /// Whether it ran out of fuel in a comparison that no amount of fuel would end.
+    #[serde(default)]
+    pub endless: bool,
+    /// The record that counts in its place: that of the same change in an earlier book.
+    #[serde(default)]
+    pub duplicate_of: Option<String>,
 }
 
 impl Record {
@@ -196,24 +123,18 @@ impl Record {
         split_name(&self.id).1
     }
 
-    /// The entries that kill it, in this book or in another.
-    pub fn killers(&self) -> &[Killer] {
+    /// The entries that no longer check, in this book or in the one that kills the same change.
+    pub fn broken(&self) -> &[Killer] {
         self.killed_elsewhere.as_ref().map_or(&self.killed_by, |other| &other.killed_by)
     }
 
-    /// Sets the status, and the two reasons that follow from it and from `accepted`.
-    pub fn set_status(&mut self, status: Status) {
-        self.status = status;
-        self.killreason = match status {
-            Status::Killed => Some(KillReason::AssertionFailed),
-            Status::KilledByError => Some(KillReason::TestErrored),
-            _ => None,
-        };
-        self.survival_reason = status.is_survivor().then_some(match (self.accepted, status) {
-            (Some(Accepted::Same), _) => SurvivalReason::AcceptedEquivalent,
-            (_, Status::NoCoverage) => SurvivalReason::NoCoverage,
-            _ => SurvivalReason::CoveredUnasserted,
-        });
+    /// The entries whose kill counts, with the axiom that is false of the mutant.
+    pub fn killers(&self) -> Vec<&Killer> {
+        if !matches!(self.standing, Standing::Killed | Standing::KilledByError) {
+            return Vec::new();
+        }
+        let axiom = self.counterexample.as_ref().and_then(|found| found.axiom.as_ref());
+        self.broken().iter().chain(axiom).collect()
     }
 }
 

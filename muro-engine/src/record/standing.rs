@@ -1,59 +1,79 @@
-//! Where a mutant stands once the ledger and the oracles have had their say. Tests, counts and
-//! reports all go by this, so they agree.
+//! What has become of a mutant, all things considered.
 
-use super::{Accepted, Discard, Record, Status};
+use serde::{Deserialize, Serialize};
 
-/// A [`Status`] with the ledger and the oracles taken into account.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A [`Status`](super::Status) with the ledger, the oracles and the settings taken into account.
+/// The worst comes first.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+#[serde(rename_all = "snake_case")]
 pub enum Standing {
-    /// A statement is false of it.
-    Killed,
-    /// It only broke a proof or a type.
-    KilledByError,
-    /// An oracle's kill counts, where neither the evidence nor the ledger decides.
-    KilledByOracle,
-    /// Evidence reaches it, and nothing excuses it.
+    /// Evidence reaches it, and still checks.
+    #[default]
     Survived,
-    /// No evidence reaches it, and nothing excuses it.
+    /// No evidence reaches it.
     NoCoverage,
+    /// It has a witness, yet it only broke a proof: no statement was found false.
+    BrokenProof,
     /// It was not judged.
     OutOfFuel,
     /// The ledger accepts it as a known gap.
     KnownGap,
+    /// Only an oracle kills it, and the settings let that count.
+    KilledByOracle,
+    /// It only broke a proof, and it has no witness or the settings ask for no more.
+    KilledByError,
+    /// A statement is false of it.
+    Killed,
     /// The ledger accepts it as the same function.
-    SameFunction,
-    /// It converts with the original.
+    AcceptedSame,
+    /// It is shown to be the same function.
     Equivalent,
-    /// It is discarded for a type, scope or usage error.
-    IllTyped,
-    /// It is discarded since it may not terminate.
-    MayNotTerminate,
+    /// It is ill-typed, or may not terminate.
+    Discarded,
 }
 
-impl Record {
-    /// Where it stands.
-    pub fn standing(&self) -> Standing {
-        match (self.status, self.accepted) {
-            (Status::Killed, _) => Standing::Killed,
-            (Status::KilledByError, _) => Standing::KilledByError,
-            (_, None) if self.oracles.values().any(|verdict| verdict.counts) => {
-                Standing::KilledByOracle
-            }
-            (Status::OutOfFuel, _) => Standing::OutOfFuel,
-            (Status::Equivalent, _) => Standing::Equivalent,
-            (Status::Discarded, _) if self.discard == Some(Discard::Termination) => {
-                Standing::MayNotTerminate
-            }
-            (Status::Discarded, _) => Standing::IllTyped,
-            (_, Some(Accepted::Gap)) => Standing::KnownGap,
-            (_, Some(Accepted::Same)) => Standing::SameFunction,
-            (Status::Survived, None) => Standing::Survived,
-            (Status::NoCoverage, None) => Standing::NoCoverage,
+impl Standing {
+    /// All of them, in order.
+    pub const ALL: [Self; 11] = [
+        Self::Survived,
+        Self::NoCoverage,
+        Self::BrokenProof,
+        Self::OutOfFuel,
+        Self::KnownGap,
+        Self::KilledByOracle,
+        Self::KilledByError,
+        Self::Killed,
+        Self::AcceptedSame,
+        Self::Equivalent,
+        Self::Discarded,
+    ];
+
+    /// Its name in a report.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Survived => "survived",
+            Self::NoCoverage => "no coverage",
+            Self::BrokenProof => "broken proof",
+            Self::OutOfFuel => "out of fuel",
+            Self::KnownGap => "known gap",
+            Self::KilledByOracle => "killed by an oracle",
+            Self::KilledByError => "killed by error",
+            Self::Killed => "killed",
+            Self::AcceptedSame => "accepted as the same",
+            Self::Equivalent => "equivalent",
+            Self::Discarded => "discarded",
         }
     }
 
-    /// Whether it is a survivor that nothing excuses, or was not judged.
-    pub fn is_finding(&self) -> bool {
-        matches!(self.standing(), Standing::Survived | Standing::NoCoverage | Standing::OutOfFuel)
+    /// Whether it counts for the score.
+    pub fn is_killed(self) -> bool {
+        matches!(self, Self::Killed | Self::KilledByError | Self::KilledByOracle)
+    }
+
+    /// Whether the evidence ought to kill it, so that it counts for or against the score.
+    pub fn is_scored(self) -> bool {
+        !matches!(self, Self::AcceptedSame | Self::Equivalent | Self::Discarded)
     }
 }

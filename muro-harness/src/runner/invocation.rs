@@ -2,18 +2,23 @@
 
 use std::collections::HashSet;
 
+use muro_core::mutate::{Discard, Verdict};
 use muro_engine::error::{Error, Result};
 use muro_engine::finding;
 use muro_engine::message::Message;
-use muro_engine::notices::{blind_spots, kills_elsewhere};
-use muro_engine::pipeline::{Case, Detail, Listed, Plan, Run};
-use muro_engine::record::{Accepted, Record, Standing};
-use muro_engine::results::{BookInfo, Results};
+use muro_engine::notices::{blind_spots, remarks, sample_caveat};
+use muro_engine::pipeline::{Judged, Listed, Plan, Run};
+use muro_engine::record::{Record, Standing};
+use muro_engine::results::BookInfo;
 use muro_engine::tally::Tally;
+use muro_engine::text::abbreviate;
 
 use super::args::Args;
 use super::suite::Suite;
 use super::{SETUP, rerun};
+
+/// How many characters of the reason for sameness follow an ignored test's name.
+const REASON_WIDTH: usize = 100;
 
 /// One start of a test binary.
 pub(super) struct Invocation<'a> {
@@ -29,7 +34,7 @@ pub(super) struct Invocation<'a> {
 #[derive(Default)]
 pub(super) struct Closing {
     pub notices: Vec<Message>,
-    pub tally: Option<Tally>,
+    pub summary: Option<String>,
 }
 
 impl Invocation<'_> {
@@ -47,46 +52,62 @@ impl Invocation<'_> {
         self.add_lists(suite)?;
         let planned = cases.len();
         cases.retain(|case| self.args.selects(&case.name));
-        if self.args.libtest.ignored {
-            cases = self.run.ignored_among(&cases);
-        }
-        suite.leave_out(planned - cases.len());
-        if self.args.libtest.list {
+        let flags = &self.args.libtest;
+        if flags.list && !flags.ignored {
             cases.iter().for_each(|case| suite.list(&case.name));
             return Ok(Closing::default());
         }
-
-        if cases.len() < planned {
-            drop_unjudged_definitions(&mut books, &cases);
+        let mut judged = self.run.judge(&cases);
+        if flags.ignored {
+            judged.retain(Judged::is_ignored);
         }
-        let partial = cases.len() < planned || exact.is_some();
-        books.iter_mut().for_each(|book| book.partial = partial);
-        let results = self.add_mutants(suite, &cases, books)?;
+        suite.leave_out(planned - judged.len());
+        if flags.list {
+            judged.iter().for_each(|judged| suite.list(&judged.case.name));
+            return Ok(Closing::default());
+        }
 
+        if judged.len() < planned {
+            drop_unjudged_definitions(&mut books, &judged);
+        }
+        let partial = judged.len() < planned || exact.is_some();
+        books.iter_mut().for_each(|book| book.partial = partial);
+        self.add_mutants(suite, &judged, &books);
+        self.write_json(&judged)?;
+        self.store(&judged, &books)?;
+
+        let briefs: Vec<_> = judged.iter().map(Judged::brief).collect();
         notices.extend(self.run.passed_over());
         if !partial {
-            notices.extend(blind_spots(&results.books, &results.records));
+            notices.extend(blind_spots(&books, &briefs));
         }
-        notices.extend(kills_elsewhere(&results.records));
-        Ok(Closing { notices, tally: (!cases.is_empty()).then(|| Tally::of(&results.records)) })
+        notices.extend(remarks(&briefs));
+        Ok(Closing { notices, summary: (!judged.is_empty()).then(|| summary(&judged, &books)) })
     }
 
-    /// Judges the cases, adds them as tests, and writes the files that were asked for.
-    fn add_mutants(
-        &self,
-        suite: &mut Suite,
-        cases: &[Case],
-        books: Vec<BookInfo>,
-    ) -> Result<Results> {
-        let verdicts = self.run.classify(cases);
-        let detail = if self.args.out.is_some() { Detail::Full } else { Detail::Failures };
-        let mut results = Results { records: self.run.records(cases, &verdicts, detail), books };
-        for (case, record) in cases.iter().zip(&results.records) {
-            self.add_mutant(suite, case, record, &results.books);
+    /// Adds a test for each mutant. Only those that fail are put into words.
+    fn add_mutants(&self, suite: &mut Suite, judged: &[Judged], books: &[BookInfo]) {
+        let runs_ignored = self.args.libtest.ignored || self.args.libtest.include_ignored;
+        let fails = |it: &Judged| it.finding || (runs_ignored && it.standing == Standing::KnownGap);
+        let failing: Vec<_> = judged.iter().filter(|judged| fails(judged)).collect();
+        let mut records = self.run.describe(&failing).into_iter();
+        for judged in judged {
+            let record = fails(judged).then(|| records.next()).flatten();
+            let outcome = record.map_or(Ok(()), |record| Err(self.failure(&record, books)));
+            match why_ignored(judged) {
+                Some(why) => suite.add_ignored(&judged.case.name, why, || outcome),
+                None => suite.force(&judged.case.name, move || outcome),
+            }
         }
-        self.write_json(cases, &verdicts)?;
-        self.store(&mut results)?;
-        Ok(results)
+    }
+
+    fn failure(&self, record: &Record, books: &[BookInfo]) -> Error {
+        let book =
+            books.iter().find(|book| book.path == record.book).expect("a plan has its books");
+        let alone = rerun::command(&record.id, self.test_file, &self.args.settings);
+        let explained = finding::explanation(None, record, book);
+        let explained = explained.help(format!("to run it alone: {alone}"));
+        finding::with_ways_out(explained, record, book).into()
     }
 
     /// Adds `STEM::checks`. If it would fail but is filtered out, that is said in a notice.
@@ -123,47 +144,34 @@ impl Invocation<'_> {
             suite.force(&stale.test_name(), move || Err(stale.message().into()));
         }
     }
-
-    fn add_mutant(&self, suite: &mut Suite, case: &Case, record: &Record, books: &[BookInfo]) {
-        let failure = |record: &Record| -> Result<()> {
-            let book = books
-                .iter()
-                .find(|book| book.path == record.book)
-                .expect("a plan has its cases' books");
-            let alone = rerun::command(&record.id, self.test_file, &self.args.settings);
-            Err(Error::from(finding::message(record, book))
-                .help(format!("to run it alone: {alone}")))
-        };
-        if finding::fails(record, &case.book.settings) {
-            let outcome = failure(record);
-            return suite.force(&record.id, move || outcome);
-        }
-        let Some(why) = why_ignored(record) else { return suite.force(&record.id, || Ok(())) };
-        suite.add_ignored(&record.id, why, || match record.accepted {
-            Some(Accepted::Gap) => {
-                failure(&self.run.judge(std::slice::from_ref(case), Detail::Full)[0])
-            }
-            _ => Ok(()),
-        });
-    }
 }
 
 /// A report would take a definition whose mutants were all filtered out for one that has none.
-fn drop_unjudged_definitions(books: &mut [BookInfo], cases: &[Case]) {
+fn drop_unjudged_definitions(books: &mut [BookInfo], judged: &[Judged]) {
     let judged: HashSet<_> =
-        cases.iter().map(|case| (&*case.book.path, case.mutant.id.def)).collect();
+        judged.iter().map(|Judged { case, .. }| (&*case.book.path, case.mutant.id.def)).collect();
     for BookInfo { path, definitions, .. } in books {
         definitions.retain(|def| judged.contains(&(&**path, &*def.name)));
     }
 }
 
-fn why_ignored(record: &Record) -> Option<&'static str> {
-    match record.standing() {
-        Standing::Equivalent => Some("equivalent"),
-        Standing::IllTyped => Some("discarded: ill-typed"),
-        Standing::MayNotTerminate => Some("discarded: may not terminate"),
-        Standing::SameFunction => Some("accepted: same function"),
-        Standing::KnownGap => Some("accepted: known gap"),
-        _ => None,
+fn why_ignored(judged: &Judged) -> Option<String> {
+    if let Some(same) = judged.same() {
+        return Some(format!("the same function: {}", abbreviate(&same.reason, REASON_WIDTH)));
     }
+    let why = match judged.standing {
+        _ if !judged.is_ignored() => return None,
+        Standing::AcceptedSame => "accepted: same function",
+        Standing::KnownGap => "accepted: known gap",
+        Standing::Equivalent => "equivalent",
+        _ if judged.verdict == Verdict::Discarded(Discard::Type) => "discarded: ill-typed",
+        _ => "discarded: may not terminate",
+    };
+    Some(why.to_owned())
+}
+
+/// The line that counts the mutants.
+fn summary(judged: &[Judged], books: &[BookInfo]) -> String {
+    let tally: Tally = judged.iter().map(|judged| judged.standing).collect();
+    sample_caveat(books).map_or(tally.to_string(), |caveat| format!("{tally}; {caveat}"))
 }

@@ -67,11 +67,11 @@ fn run_from(books: Vec<Book>, oracles: Vec<Oracle>, test_file: &str) -> ExitCode
     let conclusion = suite.run();
 
     closing.notices.iter().for_each(Message::eprint);
-    if let Some(tally) = closing.tally {
+    if let Some(summary) = closing.summary {
         let out: &mut dyn io::Write =
             if args.prints_json() { &mut io::stderr() } else { &mut io::stdout() };
         // The exit code tells the verdict even if the reader has gone.
-        let _ = writeln!(out, "{tally}");
+        let _ = writeln!(out, "{summary}");
     }
     conclusion.exit_code()
 }

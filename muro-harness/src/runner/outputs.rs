@@ -3,13 +3,12 @@
 use std::path::Path;
 use std::ptr;
 
-use muro_core::mutate::Verdict;
 use muro_engine::config::CONFIG_FILE;
 use muro_engine::error::Result;
 use muro_engine::parts::{self, Outline};
-use muro_engine::pipeline::{Case, Detail, Listed, Plan};
+use muro_engine::pipeline::{Judged, Listed, Plan};
 use muro_engine::record::SCHEMA;
-use muro_engine::results::Results;
+use muro_engine::results::{BookInfo, Results};
 use muro_engine::settings::Settings;
 use muro_engine::{files, json_report};
 
@@ -17,7 +16,7 @@ use super::invocation::Invocation;
 
 impl Invocation<'_> {
     /// `--json FILE`: a line for each book that was opened.
-    pub fn write_json(&self, cases: &[Case], verdicts: &[Verdict]) -> Result<()> {
+    pub fn write_json(&self, all: &[Judged]) -> Result<()> {
         let Some(file) = &self.args.json else { return Ok(()) };
         let own_file = self.args.nextest_case().map(|test| {
             let mut folder = file.clone().into_os_string();
@@ -26,13 +25,13 @@ impl Invocation<'_> {
         });
         let mut report = String::new();
         for book in self.run.listed.iter().filter_map(Listed::opened) {
-            let judged = cases.iter().zip(verdicts).filter(|(case, _)| ptr::eq(case.book, book));
+            let judged = all.iter().filter(|judged| ptr::eq(judged.case.book, book));
             // With exact names, another book may be open only because it shares a file.
             if self.args.exact_names().is_none()
-                || cases.is_empty()
+                || all.is_empty()
                 || judged.clone().next().is_some()
             {
-                let judged = judged.map(|(case, verdict)| (&case.mutant, verdict));
+                let judged = judged.map(|judged| (&judged.case.mutant, &judged.verdict));
                 report += &json_report::line(&book.path, book.flat(), judged);
             }
         }
@@ -40,18 +39,17 @@ impl Invocation<'_> {
     }
 
     /// `--out DIR`
-    pub fn store(&self, results: &mut Results) -> Result<()> {
-        match &self.args.out {
-            None => Ok(()),
-            Some(folder) if self.args.nextest_case().is_none() => {
-                self.run.note_stale_entries(&mut results.books);
-                self.run.note_failed_oracles(&mut results.books);
-                results.store(folder)
-            }
-            Some(folder) => {
-                parts::store(folder, &self.digest()?, &results.records, || self.outline())
-            }
+    pub fn store(&self, judged: &[Judged], books: &[BookInfo]) -> Result<()> {
+        let Some(folder) = &self.args.out else { return Ok(()) };
+        let records = self.run.describe(&Vec::from_iter(judged));
+        if self.args.nextest_case().is_some() {
+            return parts::store(folder, &self.digest()?, &records, || self.outline());
         }
+        let mut results = Results { books: books.to_vec(), records };
+        self.run.note_stale_entries(&mut results.books);
+        self.run.note_failed_oracles(&mut results.books);
+        results.mark_duplicates();
+        results.store(folder)
     }
 
     /// Stands for all that decides the verdicts, wherever the crate is checked out.
@@ -81,7 +79,8 @@ impl Invocation<'_> {
         self.run.note_stale_entries(&mut books);
         self.run.note_failed_oracles(&mut books);
         let ids = cases.iter().map(|case| case.name.clone()).collect();
-        let ignored = self.run.ignored_among(&cases);
-        Ok(Outline { schema: SCHEMA, books, ids, ignored: self.run.judge(&ignored, Detail::Full) })
+        let judged = self.run.judge(&cases);
+        let ignored: Vec<_> = judged.iter().filter(|judged| judged.is_ignored()).collect();
+        Ok(Outline { schema: SCHEMA, books, ids, ignored: self.run.describe(&ignored) })
     }
 }

@@ -13,12 +13,7 @@ pub(super) fn command(test: &str, test_file: &str, given: &Settings) -> String {
     words.extend(target(test_file).into_iter().flat_map(|target| ["--test".into(), target]));
     words.extend(["--", "--exact", test].map(String::from));
     words.extend(given.mutation_flags());
-    let switches = [
-        ("--strict", given.is_strict()),
-        ("--require-counterexample", given.requires_counterexample()),
-        ("--oracles-count", given.lets_oracles_count()),
-    ];
-    words.extend(switches.into_iter().filter(|(_, on)| *on).map(|(flag, _)| flag.into()));
+    words.extend(given.rule_flags());
     text::command(words.iter().map(String::as_str))
 }
 

@@ -20,7 +20,7 @@ enum Test {
     /// It runs. If it is `ignored`, that is under `--ignored` or `--include-ignored`.
     Runs { body: Box<dyn FnOnce() -> Result<()> + Send>, ignored: bool },
     /// It is ignored, for this reason.
-    Skipped(&'static str),
+    Skipped(String),
 }
 
 impl<'a> Suite<'a> {
@@ -39,12 +39,7 @@ impl<'a> Suite<'a> {
     }
 
     /// Adds a selected test that runs only under `--ignored` or `--include-ignored`.
-    pub fn add_ignored(
-        &mut self,
-        name: &str,
-        why: &'static str,
-        test: impl FnOnce() -> Result<()>,
-    ) {
+    pub fn add_ignored(&mut self, name: &str, why: String, test: impl FnOnce() -> Result<()>) {
         let Arguments { list, ignored, include_ignored, .. } = self.args.libtest;
         let test = if !list && (ignored || include_ignored) {
             let outcome = test();
@@ -63,7 +58,7 @@ impl<'a> Suite<'a> {
 
     /// Counts tests as filtered out.
     pub fn leave_out(&mut self, count: usize) {
-        self.tests.extend((0..count).map(|_| (LEFT_OUT.into(), Test::Skipped(""))));
+        self.tests.extend((0..count).map(|_| (LEFT_OUT.into(), Test::Skipped(String::new()))));
     }
 
     /// Runs the tests in parallel and prints them in order, or only lists them.

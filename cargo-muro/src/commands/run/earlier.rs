@@ -6,11 +6,11 @@ use std::path::Path;
 use muro_core::Arena;
 use muro_core::syntax::parse_term;
 use muro_engine::error::Result;
-use muro_engine::json::read_lines;
 use muro_engine::ledger::Outline;
 use muro_engine::message::Message;
 use muro_engine::pipeline::{Case, Run};
 use muro_engine::record::{Record, split_name};
+use muro_engine::store::read_records;
 use muro_engine::text::abbreviate;
 
 /// A file of records.
@@ -22,7 +22,7 @@ pub struct Earlier {
 
 impl Earlier {
     pub fn read(path: &Path) -> Result<Self> {
-        read_lines(path).map(Self::new)
+        read_records(path).map(Self::new)
     }
 
     pub fn new(records: Vec<Record>) -> Self {

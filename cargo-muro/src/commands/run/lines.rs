@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use muro_engine::json::to_line;
-use muro_engine::record::{KillReason, Record, Status, SurvivalReason};
+use muro_engine::record::{Record, Status};
 use muro_engine::text::printable;
 use serde::Serialize;
 
@@ -11,7 +11,7 @@ use serde::Serialize;
 #[derive(Serialize)]
 pub struct Reinject {
     status: Option<Status>,
-    survival_reason: Option<SurvivalReason>,
+    survival_reason: Option<String>,
     transition: String,
     #[serde(skip)]
     is_caught: bool,
@@ -20,12 +20,12 @@ pub struct Reinject {
 impl Reinject {
     pub fn new(before: Option<&Record>, now: &Record) -> Self {
         let token = |record: &Record| match record.status {
-            Status::Killed => KillReason::AssertionFailed.to_string(),
+            Status::Killed => record.killreason.clone().unwrap_or_default(),
             status => status.as_str().to_lowercase(),
         };
         Self {
             status: before.map(|record| record.status),
-            survival_reason: before.and_then(|record| record.survival_reason),
+            survival_reason: before.and_then(|record| record.survival_reason.clone()),
             transition: format!("{}->{}", before.map_or("unknown".into(), token), token(now)),
             is_caught: now.status == Status::Killed,
         }
@@ -34,10 +34,10 @@ impl Reinject {
 
 /// The status, the id, the reason and any transition, with tabs between them.
 pub fn verdict(record: &Record, reinject: Option<&Reinject>) -> String {
-    let killreason = record.killreason.map_or("none", KillReason::as_str);
+    let killreason = record.killreason.as_deref().unwrap_or("none");
     let mut cells = vec![record.status.to_string(), printable(&record.id).into()];
     cells.push(format!("killreason={killreason}"));
-    cells.extend(record.survival_reason.map(|reason| format!("survival_reason={reason}")));
+    cells.extend(record.survival_reason.iter().map(|reason| format!("survival_reason={reason}")));
     cells.extend(reinject.map(|reinject| reinject.transition.clone()));
     cells.join("\t") + "\n"
 }

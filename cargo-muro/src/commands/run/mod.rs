@@ -8,12 +8,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use muro_engine::error::Error;
+use muro_engine::files;
 use muro_engine::json::{parse_lines, read_lines};
-use muro_engine::pipeline::{Case, Detail, Run};
+use muro_engine::pipeline::{Case, Run};
 use muro_engine::project::Project;
 use muro_engine::record::Record;
 use muro_engine::results::RECORDS_FILE;
-use muro_engine::{files, finding};
 
 use self::earlier::{Earlier, Lookup};
 use super::scope::Scope;
@@ -79,8 +79,7 @@ impl Args {
             before.push(Some(record));
         }
 
-        let records =
-            run.judge(&cases, if self.trace_json { Detail::Full } else { Detail::Verdicts });
+        let records = run.records(&cases);
         let line = if self.trace_json { lines::trace } else { lines::verdict };
         let compared = records.iter().zip(before).map(|(record, before)| {
             (record, earlier.is_some().then(|| lines::Reinject::new(before, record)))
@@ -92,11 +91,10 @@ impl Args {
         if earlier.is_some() {
             output::eprint(lines::tally(compared.iter().flat_map(|(_, with)| with), moved));
         }
-        let is_killed =
-            |record: &Record| record.status.is_killed() && !finding::fails(record, &run.settings);
+        let is_settled = |record: &Record| record.standing.is_killed() || record.same.is_some();
         Ok(match moved {
             _ if records.is_empty() => Exit::NotJudged,
-            0 if records.iter().all(is_killed) => Exit::Fine,
+            0 if records.iter().all(is_settled) => Exit::Fine,
             _ => Exit::Findings,
         })
     }

@@ -143,7 +143,7 @@ impl Tally {
     fn of<'a>(records: impl Iterator<Item = &'a Record> + Clone) -> Self {
         let mut counts = [0; kind::Kind::ALL.len()];
         records.clone().for_each(|record| counts[kind::Kind::of(record) as usize] += 1);
-        let findings = records.clone().filter(|record| record.is_finding()).count();
+        let findings = records.clone().filter(|record| record.finding).count();
         Self { score: percent(tally::Tally::of(records).score()), findings, counts }
     }
 }

@@ -8,7 +8,7 @@ use muro_core::Arena;
 use muro_core::book::{Book, EntryId, File, Origin, Sources, relative_path};
 use muro_core::explain::Explainer;
 use muro_core::kernel::Checked;
-use muro_core::mutate::Mutator;
+use muro_core::mutate::{Mutant, Mutator};
 use muro_core::syntax::Mode;
 
 use crate::error::Result;
@@ -55,14 +55,25 @@ pub struct OpenBook {
     checked: &'static Checked<'static>,
     mutator: Mutator<'static>,
     explainer: Explainer<'static>,
-    pub(super) access: Access,
+    pub(crate) access: Access,
     flags: Vec<String>,
     texts: Vec<OnceLock<Cow<'static, str>>>,
     diff_paths: Vec<OnceLock<String>>,
 }
 
+/// One mutant of one book.
+#[derive(Clone)]
+pub struct Case {
+    /// Its name as a test.
+    pub name: String,
+    /// The book in which it is judged.
+    pub book: &'static OpenBook,
+    /// The change.
+    pub mutant: Mutant<'static>,
+}
+
 /// An arena that lasts as long as the process.
-pub(super) fn lasting_arena() -> &'static Arena {
+pub(crate) fn lasting_arena() -> &'static Arena {
     Box::leak(Box::new(Arena::new()))
 }
 
@@ -159,7 +170,7 @@ impl OpenBook {
     }
 
     /// The path of that file in a diff from the project's folder. `git apply` follows no links.
-    pub(super) fn diff_path_of(&self, entry: EntryId, project: &Path) -> &str {
+    pub(crate) fn diff_path_of(&self, entry: EntryId, project: &Path) -> &str {
         let file = self.flat().file_id(entry);
         self.diff_paths[file.0 as usize].get_or_init(|| {
             let path = project.join(&self.flat().file(file).path);
@@ -202,6 +213,8 @@ impl OpenBook {
             flags: self.flags.clone(),
             stale: Vec::new(),
             failed_oracles: Vec::new(),
+            axioms: Vec::new(),
+            rules: Some(self.settings.rules()),
         }
     }
 }

@@ -1,16 +1,15 @@
-//! The results of a run, and how they are stored.
+//! The results of a run: its books, and a record for each mutant.
 
-use std::collections::BTreeMap;
-use std::fs;
-use std::path::Path;
+mod axiom;
+mod stale;
+
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
-use crate::files::{self, Draft};
-use crate::json::{read_lines, to_lines};
-use crate::ledger::Stale;
-use crate::parts;
+pub use self::axiom::{AxiomInfo, AxiomResult};
+pub use self::stale::Stale;
+use crate::policy::Rules;
 use crate::record::Record;
 
 /// The file of records in a results folder.
@@ -55,6 +54,12 @@ pub struct BookInfo {
     /// The oracles that fail on it unchanged, and so gave no verdicts.
     #[serde(default)]
     pub failed_oracles: Vec<String>,
+    /// The axioms in the user's files, in book order.
+    #[serde(default)]
+    pub axioms: Vec<AxiomInfo>,
+    /// The rules under which its mutants were judged. Version 0.1 did not store them.
+    #[serde(default)]
+    pub rules: Option<Rules>,
 }
 
 /// How a command that takes a mutant's id finds its book.
@@ -96,39 +101,23 @@ impl Results {
         self.books.iter().flat_map(|book| &book.stale)
     }
 
-    /// Writes the results into a folder, in place of any that it holds.
-    pub fn store(&self, folder: &Path) -> Result<()> {
-        let (records_file, books_file) = (folder.join(RECORDS_FILE), folder.join(BOOKS_FILE));
-        let records = Draft::write(&records_file, to_lines(&self.records).as_bytes())?;
-        let books = Draft::write(&books_file, to_lines(&self.books).as_bytes())?;
-        files::exclusively(&records_file, || {
-            // Wherever this is cut short, one run's records are not left with another's books.
-            files::removed(fs::remove_file(files::real(&books_file)), &books_file)?;
-            records.publish()?;
-            books.publish()?;
-            parts::remove(folder, None)
-        })
+    /// The records that count: one for each change, however many books import its file.
+    pub fn distinct(&self) -> impl Iterator<Item = &Record> {
+        self.records.iter().filter(|record| record.duplicate_of.is_none())
     }
 
-    /// Reads what `cargo muro report` or a test run stored in a folder.
-    #[inline] // Only callers then compile the readers, and a test binary is none.
-    pub fn load(folder: &Path) -> Result<Self> {
-        if let Some(results) = parts::load(folder)? {
-            return Ok(results);
+    /// Points each record to an earlier book's record of the same change, if the two are ruled alike.
+    pub fn mark_duplicates(&mut self) {
+        if self.books.len() < 2 {
+            return;
         }
-        let file = folder.join(RECORDS_FILE);
-        if !file.exists() {
-            let missing = Error::new(format!("{} holds no results", files::shown(folder)));
-            return Err(missing
-                .help("`cargo muro report` stores them, and so does `MURO_OUT=DIR cargo test`"));
+        let mut firsts = HashMap::new();
+        for record in &mut self.records {
+            let Record { file, span, mutated, operator, book, id, duplicate_of, .. } = record;
+            let ruling = (record.finding, record.standing.is_killed());
+            let key = (&*file, &*span, &*mutated, &*operator, ruling);
+            let (first_book, first) = *firsts.entry(key).or_insert((&*book, &*id));
+            *duplicate_of = (first_book != book).then(|| first.clone());
         }
-        files::exclusively(&file, || {
-            let (records, books_file) = (read_lines(&file)?, folder.join(BOOKS_FILE));
-            if !books_file.exists() {
-                let cause = format!("{} is missing", files::shown(&books_file));
-                return Err(Error::new(cause).help("judge the books again"));
-            }
-            Ok(Self { books: read_lines(&books_file)?, records })
-        })
     }
 }

@@ -8,47 +8,13 @@ use std::ptr;
 
 use muro_core::book::EntryId;
 use muro_core::mutate::Operator;
-use serde::{Deserialize, Serialize};
 
-use super::{Entry, Identity, Ledger};
-use crate::message::Message;
-use crate::pipeline::{Case, Detail, OpenBook, Run};
+use super::Run;
+use crate::book::{Case, OpenBook};
+use crate::ledger::{Entry, Identity, Ledger};
 use crate::record::{Accepted, Record, Status};
-use crate::results::BookInfo;
+use crate::results::{BookInfo, Stale};
 use crate::{files, finding, text};
-
-/// An entry that must be taken out of the ledger.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Stale {
-    /// The entry's [key](Entry::key).
-    pub key: String,
-    /// `ledger:line`
-    pub location: String,
-    /// Why it is stale.
-    pub cause: String,
-    /// What the entry says, and what else is known.
-    pub notes: Vec<String>,
-    /// The command that removes it.
-    pub command: String,
-}
-
-impl Stale {
-    /// The name of its test.
-    pub fn test_name(&self) -> String {
-        test_name(&self.key)
-    }
-
-    /// The place, the cause and the way to mend it.
-    pub fn message(&self) -> Message {
-        let title = format!("{}: stale ledger entry: {}", self.location, self.cause);
-        let message = self.notes.iter().fold(Message::error(title), Message::note);
-        message.help(format!("to remove it: {}", self.command))
-    }
-}
-
-fn test_name(key: &str) -> String {
-    format!("ledger::{key}")
-}
 
 impl Run {
     /// Notes every stale entry in what will be stored of the run.
@@ -61,13 +27,14 @@ impl Run {
     /// The stale entries, among those whose test's name is wanted.
     pub fn stale_entries(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Stale> {
         let mut search = Search { run: self, ledger: &self.ledger, mutants: HashMap::new() };
-        let entries = self.ledger.entries.iter().filter(|it| is_wanted(&test_name(&it.key())));
+        let entries =
+            self.ledger.entries.iter().filter(|it| is_wanted(&Stale::test_name_for(&it.key())));
         let traces: Vec<_> = entries.map(|entry| (entry, search.trace(entry))).collect();
         let found = traces.iter().filter_map(|(_, trace)| match trace {
             Trace::Found(case) => Some(case.clone()),
             _ => None,
         });
-        let mut records = self.judge(&found.collect::<Vec<_>>(), Detail::Verdicts).into_iter();
+        let mut records = self.records(&found.collect::<Vec<_>>()).into_iter();
         let stale = |(entry, trace): (&Entry, Trace)| {
             let (cause, note) = match trace {
                 Trace::OutOfSight => return None,
@@ -84,11 +51,10 @@ impl Run {
 fn objection(entry: &Entry, record: &Record) -> Option<(String, Option<String>)> {
     let id = &record.id;
     let cause = match record.status {
-        Status::Killed | Status::KilledByError => format!("`{id}` is now killed"),
-        Status::Equivalent => format!("`{id}` is now equivalent"),
+        Status::Killed => format!("`{id}` is now killed"),
         Status::Discarded => format!("`{id}` is now discarded"),
-        Status::OutOfFuel => return None,
-        Status::Survived | Status::NoCoverage => {
+        Status::Equivalent => return None,
+        Status::Survived | Status::NoCoverage | Status::KilledByError | Status::OutOfFuel => {
             let difference =
                 finding::difference(record).filter(|_| entry.decision == Accepted::Same)?;
             return Some((format!("`{id}` is not the same function"), Some(difference)));

@@ -1,0 +1,39 @@
+//! A ledger entry that excuses nothing any more.
+
+use serde::{Deserialize, Serialize};
+
+use crate::message::Message;
+
+/// An entry that must be taken out of the ledger.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stale {
+    /// The entry's key, such as `half@9f3a12c4`.
+    pub key: String,
+    /// `ledger:line`
+    pub location: String,
+    /// Why it is stale.
+    pub cause: String,
+    /// What the entry says, and what else is known.
+    pub notes: Vec<String>,
+    /// The command that removes it.
+    pub command: String,
+}
+
+impl Stale {
+    /// The name of its test.
+    pub fn test_name(&self) -> String {
+        Self::test_name_for(&self.key)
+    }
+
+    /// The name of the test of the entry with this key.
+    pub fn test_name_for(key: &str) -> String {
+        format!("ledger::{key}")
+    }
+
+    /// The place, the cause and the way to mend it.
+    pub fn message(&self) -> Message {
+        let title = format!("{}: stale ledger entry: {}", self.location, self.cause);
+        let message = self.notes.iter().fold(Message::error(title), Message::note);
+        message.help(format!("to remove it: {}", self.command))
+    }
+}
