@@ -6,14 +6,14 @@ use std::process::Command;
 
 use crate::support::{Ran, Sandbox};
 
-const LIBRARY: &str = "\
+pub const LIBRARY: &str = "\
 def inc : run Nat → Nat := λ (n : Nat) → suc(n)
 
 def twice : run Nat → Nat := λ (n : Nat) → suc(inc n)
 
 def zero : run Nat := 0
 ";
-const EVIDENCE: &str = "\
+pub const EVIDENCE: &str = "\
 import \"lib.muro\"
 def Nought : spec Nat → Type := λ (n : Nat) → {n ≡ 0 : Nat}
 def twice-1 : evidence {twice 1 ≡ 3 : Nat} := refl
@@ -21,12 +21,12 @@ def zero-0 : evidence Nought zero := refl
 ";
 
 /// A repository whose project is a member, in a folder that Git must quote.
-struct Repository(Sandbox);
+pub struct Repository(pub Sandbox);
 
-const MEMBER: &str = "crates/é b";
+pub const MEMBER: &str = "crates/é b";
 
 impl Repository {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let repository = Self(Sandbox::with(&[("lib.muro", LIBRARY), ("logo.png", "\0\x01")]));
         repository.write("muro.toml", "");
         repository.write("lib.muro", LIBRARY);
@@ -36,23 +36,23 @@ impl Repository {
         repository
     }
 
-    fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: &str) {
         self.0.write(&format!("{MEMBER}/{name}"), text);
     }
 
-    fn git(&self, arguments: &[&str]) -> String {
+    pub fn git(&self, arguments: &[&str]) -> String {
         let mut git = Command::new("git");
         git.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         git.args(["-c", "user.name=test", "-c", "user.email=test"]).args(arguments);
         Ran::of(git.current_dir(self.0.path().join(MEMBER))).exits(0).stdout
     }
 
-    fn commit(&self) {
+    pub fn commit(&self) {
         self.git(&["add", "--all"]);
         self.git(&["commit", "--message=change"]);
     }
 
-    fn report(&self, diff: &str) -> Ran {
+    pub fn report(&self, diff: &str) -> Ran {
         self.0.write("change.diff", diff);
         let mut report =
             self.0.command(&["report", "--in-diff=../../change.diff", "--out=../../out"]);
@@ -61,7 +61,7 @@ impl Repository {
         ran
     }
 
-    fn kept_by(&self, diff: &str) -> Vec<String> {
+    pub fn kept_by(&self, diff: &str) -> Vec<String> {
         let ran = self.report(diff);
         assert!(ran.code < 2, "{}\n{diff}", ran.stderr);
         let records = self.0.records("out/results.jsonl");
@@ -87,7 +87,14 @@ fn keeps_an_edited_definition_and_a_new_one() {
     let edited = LIBRARY.replace("suc(inc n)", "suc (inc n)");
     repository.write("lib.muro", &format!("def two : run Nat := suc(1)\n{edited}"));
     repository.0.write("logo.png", "\0\x02");
-    repository.keeps(&["twice", "two"]);
+    repository.keeps(&["inc", "twice", "two"]);
+}
+
+#[test]
+fn keeps_what_an_edited_caller_used_and_what_it_uses() {
+    let repository = Repository::new();
+    repository.write("lib.muro", &LIBRARY.replace("suc(inc n)", "plus (suc(suc(zero))) n"));
+    repository.keeps(&["inc", "twice", "zero"]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod accept;
 mod audit;
 mod check;
 mod command_line;
+mod diff_forms;
 mod in_diff;
 mod init;
 mod ledger;

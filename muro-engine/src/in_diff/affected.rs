@@ -20,11 +20,10 @@ fn text(book: &Book, id: EntryId) -> Vec<u8> {
     with_line_feeds(&book.file_of(id).text[book.entry(id).span.range()])
 }
 
-/// The run definitions that `other` lacks, and those that the evidence it lacks is about.
+/// The run definitions that `other` lacks, and all that those or the evidence that it lacks use.
 pub fn definitions(book: &Book, other: &Texts) -> impl Iterator<Item = EntryId> {
     let mode = |id| book.entry(id).mode();
-    let changed = book.ids().filter(|&id| !other.0.contains(&text(book, id)));
-    let (programs, statements): (Vec<_>, _) = changed.partition(|&id| mode(id) == Mode::Run);
+    let changed: Vec<_> = book.ids().filter(|&id| !other.0.contains(&text(book, id))).collect();
 
     let mentions: Vec<_> = book.ids().map(|id| mentioned(book, id)).collect();
     // A statement means something else once a specification or a type in it does.
@@ -33,8 +32,8 @@ pub fn definitions(book: &Book, other: &Texts) -> impl Iterator<Item = EntryId> 
         let specifications = used.iter().filter(|&&used| mode(used) == Mode::Spec);
         specifications.for_each(|used| reworded[used.0 as usize].push(user));
     }
-    let subjects = closure(closure(statements, &reworded), &mentions);
-    programs.into_iter().chain(subjects.into_iter().filter(move |&id| mode(id) == Mode::Run))
+    let subjects = closure(closure(changed, &reworded), &mentions);
+    subjects.into_iter().filter(move |&id| mode(id) == Mode::Run)
 }
 
 /// The entries that one names. A local of the same name counts, which can only keep more.

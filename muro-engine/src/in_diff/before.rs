@@ -1,6 +1,6 @@
 //! The project's files as they were before a diff.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -8,89 +8,144 @@ use muro_core::Arena;
 use muro_core::book::{Disk, Sources};
 
 use super::patch::{Change, Operation};
-use super::repository_root;
+use super::places::{Place, Places, place};
 use crate::error::{Error, Result};
-use crate::files::{real, shown, working_directory};
-use crate::message::Message;
+use crate::files::{real, shown};
+
+const NEW_SIDE: &str = "its new side must be the files as they are now; make it again";
 
 /// The disk, with a diff undone.
 pub struct Before {
     disk: Disk,
-    /// The folders from which the diff's paths may start, the likeliest first.
-    bases: Vec<PathBuf>,
+    places: Places,
     /// The files that differ from the disk's. None did not exist.
     texts: HashMap<PathBuf, Option<Vec<u8>>>,
     /// Each earlier path, and the present one.
     renames: Vec<(PathBuf, PathBuf)>,
-    /// Where the deleted books may have been.
-    pub deleted: Vec<PathBuf>,
+    /// For each book that is gone, the places where it may have been.
+    pub deleted: Vec<Vec<PathBuf>>,
+    /// A path whose earlier text the diff does not give.
+    pub unknown: Option<PathBuf>,
 }
 
 impl Before {
     /// Undoes the changes to `files`, which books hold, and to any other `.muro` file.
     pub fn new(changes: &[Change], root: &Path, files: &[&Path]) -> Result<Self> {
-        let here = working_directory().ok().filter(|here| here != root && here.starts_with(root));
-        let bases =
-            repository_root(root).into_iter().chain(root.ancestors()).chain(here.as_deref());
-        // Git knows a file by its own path, where a book may reach it through a symbolic link.
-        let files: HashSet<_> =
-            files.iter().flat_map(|&file| [file.to_owned(), real(file)]).collect();
         let mut before = Self {
             disk: Disk::new(root),
-            bases: bases.map(Path::to_owned).collect(),
+            places: Places::new(root, files),
             texts: HashMap::new(),
             renames: Vec::new(),
             deleted: Vec::new(),
+            unknown: None,
         };
-        let names: HashSet<_> = files.iter().map(|file| file.file_name()).collect();
         // A series of patches may change one file several times.
         for change in changes.iter().rev() {
-            if change.is_of("muro") || names.contains(&change.path.file_name()) {
-                before.undo(change, &files)?;
+            if before.is_of_a_folder_of_books(change) {
+                before.unknown = Some(change.path.clone());
+            } else if change.is_of("muro") || before.places.holds_name_of(&change.path) {
+                before.undo(change)?;
             }
         }
         Ok(before)
     }
 
-    fn undo(&mut self, change: &Change, files: &HashSet<PathBuf>) -> Result<()> {
-        let places = self.places(&change.path).into_iter();
-        let (found, missing): (Vec<_>, Vec<_>) =
-            places.partition(|(_, path)| self.text(path).is_some());
-        if change.operation == Operation::Delete {
-            for (_, path) in missing {
-                self.texts.insert(path.clone(), change.undo(b""));
-                self.deleted.push(path);
-            }
-            return Ok(());
+    /// Whether it moves a submodule that may hold or have held books, or a link to their folder.
+    fn is_of_a_folder_of_books(&self, change: &Change) -> bool {
+        let is_submodule = change.operation == Operation::Submodule;
+        let places = self.places.usual(&change.path).into_iter();
+        let mut folders = places.map(|place| place.file).filter(|file| file.is_dir()).peekable();
+        let is_gone = folders.peek().is_none();
+        is_submodule && is_gone
+            || folders.any(|folder| match is_submodule {
+                true => self.places.holds_files_in(&folder) || self.places.is_in_project(&folder),
+                false => self.places.holds_files_in(&folder) && folder.is_symlink(),
+            })
+    }
+
+    /// Whether a change is of a file that is here, and lacks some of what happened to it.
+    pub fn is_incomplete(&self, change: &Change) -> bool {
+        let mut texts = self.places.usual(&change.path).into_iter().map(|it| fs::read(it.file));
+        texts.any(|text| text.is_ok_and(|text| change.is_incomplete_for(&text)))
+    }
+
+    fn undo(&mut self, change: &Change) -> Result<()> {
+        let mut found = self.places.usual(&change.path);
+        found.retain(|it| self.places.is_in_checkout(&it.file) && self.text(&it.file).is_some());
+        let is_deleted = change.operation == Operation::Delete
+            || change.empties_file() && found.iter().all(|it| self.text(&it.file) != Some(vec![]));
+        if is_deleted {
+            return self.undo_deletion(change, &found);
         }
-        let mut fitting: Vec<_> = found
-            .iter()
-            .filter_map(|(base, path)| Some((base, path, self.earlier_text(change, path)?)))
-            .collect();
-        // A binary change fits any file, so it may be of any of them.
-        if !change.is_binary() {
+        let mut fitting = self.fitting(change, &found);
+        if fitting.is_empty() {
+            let unusual = self.places.unusual(&change.path).into_iter();
+            found.extend(unusual.filter(|place| self.places.is_held(&place.file)));
+            fitting = self.fitting(change, &found);
+        }
+        let held = found.iter().find(|place| self.places.is_held(&place.file));
+        match (fitting.first(), held.or(found.first())) {
+            (Some((place, _)), _) => self.refuse_reversed(change, place)?,
+            (None, _) if held.is_none() && !change.is_of("muro") => {}
+            (None, Some(place)) => return Err(misfit(&place.file)),
+            (None, None) => {
+                let cause = format!("the diff changes {}, which is not here", change.path.display());
+                return Err(Error::new(cause).help(format!("{NEW_SIDE} at the repository's root")));
+            }
+        }
+        fitting.into_iter().for_each(|(place, text)| self.restore(change, place, text));
+        Ok(())
+    }
+
+    /// The places that a change fits, each with its earlier text.
+    fn fitting(&self, change: &Change, places: &[Place]) -> Vec<(Place, Vec<u8>)> {
+        let earlier = |place: &Place| Some((place.clone(), self.earlier_text(change, &place.file)?));
+        let mut fitting: Vec<_> = places.iter().filter_map(earlier).collect();
+        // Unless the likeliest reading fits, each that does counts.
+        if fitting.first().is_some_and(|(place, _)| self.places.is_likeliest(&place.base)) {
             fitting.truncate(1);
         }
-        match found.first() {
-            Some((_, path)) if fitting.is_empty() && files.contains(&**path) => {
-                let error = Error::new(format!("the diff does not fit {}", shown(path)));
-                return Err(error.help("its new side must be the file as it is now; make it again"));
-            }
-            Some(_) => {}
-            None => {
-                let path = change.path.display();
-                Message::warning(format!("the diff changes {path}, which is not here")).eprint();
+        fitting
+    }
+
+    /// `diff book.muro copy` has a book on its old side, and says nothing of how that came to be.
+    fn refuse_reversed(&self, change: &Change, new: &Place) -> Result<()> {
+        let old = place(&new.base, &change.old_path).file;
+        let is_reversed = self.places.is_held(&old) && !self.places.is_held(&new.file);
+        if is_reversed && change.operation == Operation::Edit { Err(misfit(&old)) } else { Ok(()) }
+    }
+
+    fn restore(&mut self, change: &Change, Place { base, file }: Place, text: Vec<u8>) {
+        let is_held = self.places.is_held(&self.present_path(&file));
+        if is_held && change.is_binary() && change.operation != Operation::Create {
+            self.unknown = Some(change.path.clone());
+        }
+        let mut earlier = file.clone();
+        if change.operation == Operation::Rename {
+            earlier = place(&base, &change.old_path).file;
+            self.renames.push((earlier.clone(), self.present_path(&file)));
+            self.texts.insert(file, None);
+            // Under its new name it may be no book of the project.
+            if !is_held && self.places.is_in_project(&earlier) {
+                self.deleted.push(vec![earlier.clone()]);
             }
         }
-        for (base, path, text) in fitting {
-            let mut earlier = path.clone();
-            if let Operation::RenameFrom(from) = &change.operation {
-                earlier = self.disk.root(&base.join(from));
-                self.renames.push((earlier.clone(), self.present_path(path)));
-                self.texts.insert(path.clone(), None);
-            }
-            self.texts.insert(earlier, (change.operation != Operation::Create).then_some(text));
+        self.texts.insert(earlier, (change.operation != Operation::Create).then_some(text));
+    }
+
+    fn undo_deletion(&mut self, change: &Change, found: &[Place]) -> Result<()> {
+        let text = change.undo(b"");
+        let remains = |it: &&Place| self.places.is_held(&it.file) && self.text(&it.file) == text;
+        if let Some(place) = found.iter().filter(|it| self.places.is_likeliest(&it.base)).find(remains) {
+            return Err(misfit(&place.file));
         }
+        if change.is_binary() {
+            self.unknown = Some(change.path.clone());
+        }
+        let places = self.places.usual(&change.path).into_iter().map(|place| place.file);
+        let places: Vec<_> = places.filter(|file| self.text(file).is_none()).collect();
+        self.texts.extend(places.iter().map(|file| (file.clone(), text.clone())));
+        self.deleted.push(places);
         Ok(())
     }
 
@@ -99,16 +154,6 @@ impl Before {
         // For a symbolic link, Git's diff is of the path that it names. The text behind it is new.
         let of_link = || change.undo(fs::read_link(path).ok()?.as_os_str().as_encoded_bytes());
         change.undo(&self.text(path)?).or_else(|| of_link().map(|_| Vec::new()))
-    }
-
-    /// Each base, with a file that a path may name from it: as written, or without its `b/`.
-    fn places(&self, written: &Path) -> Vec<(PathBuf, PathBuf)> {
-        let stripped: PathBuf = written.components().skip(1).collect();
-        let places = self.bases.iter().flat_map(|base| {
-            let paths = [written, &stripped].into_iter().filter(|path| path.file_name().is_some());
-            paths.map(|path| (base.clone(), self.disk.root(&base.join(path))))
-        });
-        places.collect()
     }
 
     fn text(&self, path: &Path) -> Option<Vec<u8>> {
@@ -126,6 +171,10 @@ impl Before {
         let rename = self.renames.iter().find(|(from, _)| from == earlier);
         rename.map_or(earlier, |(_, to)| to).to_owned()
     }
+}
+
+fn misfit(file: &Path) -> Error {
+    Error::new(format!("the diff does not fit {}", shown(file))).help(NEW_SIDE)
 }
 
 impl Sources for Before {

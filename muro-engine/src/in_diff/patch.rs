@@ -1,44 +1,45 @@
-//! Reads the output of `git diff` or `diff -u`.
+//! What the output of `git diff` or `diff -u` does to each file.
 
-use std::fmt::Display;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use diffy::Patch;
-use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchKind, PatchSet};
+use diffy::patch_set::{FileMode, FileOperation, ParseOptions, PatchKind, PatchSet};
 
+use super::lines::{Refusal, UNIFIED};
+use super::sections::{self, Section};
 use crate::error::{Error, Result};
-use crate::files;
 
 /// What a diff does to one file.
 pub struct Change<'a> {
     /// The file's path as the diff writes it: the new one, unless the file is deleted.
     pub path: PathBuf,
+    /// The path of its old side.
+    pub old_path: PathBuf,
     pub operation: Operation,
     /// None for a binary file.
     lines: Option<Patch<'a, [u8]>>,
+    /// How Git's hashes of the old and the new text begin.
+    hashes: Option<(String, String)>,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Operation {
     Create,
     Edit,
     Delete,
-    RenameFrom(PathBuf),
+    Rename,
+    /// Anything may have changed in the folder.
+    Submodule,
 }
 
-/// The bytes of a diff, which holds files of any encoding.
-pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = if path == Path::new("-") {
-        files::read_bytes_from(io::stdin(), path)?
-    } else {
-        files::read_bytes_from(files::open(path)?, path)?
-    };
+/// A diff without a byte order mark, with LF at the end of every line.
+pub fn normalised(bytes: &[u8]) -> Vec<u8> {
+    let mut text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).to_vec();
     // A shell's `$(…)` drops the last line end.
-    if !bytes.ends_with(b"\n") {
-        bytes.push(b'\n');
+    if !text.ends_with(b"\n") {
+        text.push(b'\n');
     }
-    Ok(with_line_feeds(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes)))
+    with_line_feeds(&text)
 }
 
 /// The text with LF for each CRLF, since Git may convert either the diff or the checkout.
@@ -51,50 +52,68 @@ pub fn with_line_feeds(text: &[u8]) -> Vec<u8> {
     converted
 }
 
-/// The changes in a diff, which errors call `name`.
+/// The changes in a [`normalised`] diff, which errors call `name`.
 pub fn parse<'a>(text: &'a [u8], name: &Path) -> Result<Vec<Change<'a>>> {
-    if text.trim_ascii().is_empty() {
-        return Ok(Vec::new());
-    }
-    let refuse = |cause: &dyn Display| {
-        Error::io("read", name, format!("it is no unified diff: {cause}"))
-            .help("write it with `git diff --no-color --output=FILE`, which never gives UTF-16")
+    let sections = sections::split(text).map_err(|Refusal { line, cause, help }| {
+        Error::io("read", name, format!("line {line}: {cause}")).help(help)
+    })?;
+    let change = |section| match section {
+        Section::Git(text) => Change::parse(text, ParseOptions::gitdiff()),
+        Section::Plain(text) => Change::parse(text, ParseOptions::unidiff()),
+        Section::Submodule(path) => Ok(Change {
+            old_path: PathBuf::from(&path),
+            path: path.into(),
+            operation: Operation::Submodule,
+            lines: None,
+            hashes: None,
+        }),
     };
-    if !text.trim_ascii().contains(&b'\n') {
-        return Err(refuse(&"it has only one line"));
-    }
-    let from_git = text.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"diff --git "));
-    let options = if from_git { ParseOptions::gitdiff() } else { ParseOptions::unidiff() };
-    let changes = PatchSet::parse_bytes(text, options).map(|patch| patch.map(Change::from));
-    changes.collect::<Result<_, _>>().map_err(|cause| refuse(&cause))
+    let changes = sections.into_iter().map(change).collect::<Result<_, _>>();
+    changes.map_err(|cause| Error::io("read", name, cause).help(UNIFIED))
 }
 
-impl<'a> From<FilePatch<'a, [u8]>> for Change<'a> {
-    fn from(patch: FilePatch<'a, [u8]>) -> Self {
-        let path = |bytes: &[u8]| PathBuf::from(&*String::from_utf8_lossy(bytes));
-        let (path, operation) = match patch.operation() {
-            FileOperation::Create(to) | FileOperation::Copy { to, .. } => {
-                (path(to), Operation::Create)
-            }
-            FileOperation::Modify { modified, .. } => (path(modified), Operation::Edit),
-            FileOperation::Delete(from) => (path(from), Operation::Delete),
-            FileOperation::Rename { from, to } => (path(to), Operation::RenameFrom(path(from))),
+impl<'a> Change<'a> {
+    fn parse(section: &'a [u8], options: ParseOptions) -> Result<Self, String> {
+        let mut header = section.split(|&byte| byte == b'\n').map(String::from_utf8_lossy).take(8);
+        let title = header.next().unwrap_or_default();
+        let index = header.find_map(|line| Some(line.strip_prefix("index ")?.to_owned()));
+        let index = index.unwrap_or_default();
+        let hashes = index.split(' ').next().and_then(|hashes| hashes.split_once(".."));
+        let patch = PatchSet::parse_bytes(section, options).next().ok_or(&*title)?;
+        let patch = patch.map_err(|cause| format!("`{title}`: {cause}"))?;
+
+        let (old, new, mut operation) = match patch.operation() {
+            FileOperation::Create(to) | FileOperation::Copy { to, .. } => (to, to, Operation::Create),
+            FileOperation::Modify { original, modified } => (original, modified, Operation::Edit),
+            FileOperation::Delete(from) => (from, from, Operation::Delete),
+            FileOperation::Rename { from, to } => (from, to, Operation::Rename),
         };
+        let modes = [patch.old_mode(), patch.new_mode()];
+        if index.ends_with(" 160000") || modes.contains(&Some(&FileMode::Gitlink)) {
+            operation = Operation::Submodule;
+        }
+        let [old_path, path] = [old, new].map(|path| PathBuf::from(&*String::from_utf8_lossy(path)));
         let lines = match patch.into_patch() {
             PatchKind::Text(lines) => Some(lines),
             PatchKind::Binary(_) => None,
         };
-        Self { path, operation, lines }
+        let hashes = hashes.map(|(old, new)| (old.to_owned(), new.to_owned()));
+        Ok(Self { path, old_path, operation, lines, hashes })
     }
-}
 
-impl Change<'_> {
+    /// Whether either of its paths has this extension.
     pub fn is_of(&self, extension: &str) -> bool {
-        self.path.extension().is_some_and(|own| own == extension)
+        [&self.path, &self.old_path].iter().any(|path| path.extension() == Some(extension.as_ref()))
     }
 
     pub fn is_binary(&self) -> bool {
         self.lines.is_none()
+    }
+
+    /// Whether it leaves no line, which is how `diff -N` shows a deleted file.
+    pub fn empties_file(&self) -> bool {
+        let hunks = self.lines.as_ref().map_or(&[][..], Patch::hunks);
+        matches!(hunks, [hunk] if hunk.new_range().end() == 0)
     }
 
     /// The earlier text of a file, or nothing if the change does not fit `present`.
@@ -102,5 +121,19 @@ impl Change<'_> {
     pub fn undo(&self, present: &[u8]) -> Option<Vec<u8>> {
         let Some(lines) = &self.lines else { return Some(Vec::new()) };
         diffy::apply_bytes(&with_line_feeds(present), &lines.reverse()).ok()
+    }
+
+    /// Whether Git's hashes prove that it is of this file, and yet lacks some of its changes.
+    pub fn is_incomplete_for(&self, present: &[u8]) -> bool {
+        let Some((old, new)) = self.hashes.as_ref() else { return false };
+        let has_hash = |text: &[u8], start: &str| {
+            let mut hash = sha1_smol::Sha1::from(format!("blob {}\0", text.len()));
+            hash.update(text);
+            hash.digest().to_string().starts_with(start)
+        };
+        matches!(self.operation, Operation::Edit | Operation::Rename)
+            && !self.is_binary()
+            && has_hash(present, new)
+            && !self.undo(present).is_some_and(|earlier| has_hash(&earlier, old))
     }
 }
