@@ -13,7 +13,8 @@ use std::env;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use muro_engine::environment;
 
 use crate::output::Exit;
 
@@ -87,9 +88,20 @@ fn arguments() -> Vec<OsString> {
     words
 }
 
+fn parse(words: &[OsString]) -> Result<Cli, clap::Error> {
+    let mut command = Cli::command();
+    let is_ours = |name: &OsString| name.as_encoded_bytes().starts_with(b"MURO_");
+    if env::vars_os().any(|(name, value)| value.is_empty() && is_ours(&name)) {
+        // The deferred arguments exist only once it is built.
+        command.build();
+        command = environment::without_empty_variables(command);
+    }
+    Cli::from_arg_matches_mut(&mut command.try_get_matches_from(words)?)
+}
+
 fn main() -> ExitCode {
     let words = arguments();
-    output::conclude(match Cli::try_parse_from(&words) {
+    output::conclude(match parse(&words) {
         Ok(cli) => cli.command.run(),
         Err(error) if error.use_stderr() && words.get(1).is_some_and(|word| word == "mutate") => {
             Ok(commands::mutate::refuse_option(&error))

@@ -5,6 +5,7 @@
 pub mod book;
 pub mod config;
 pub mod discovery;
+pub mod environment;
 pub mod error;
 pub mod files;
 pub mod finding;

@@ -6,7 +6,7 @@
 /// files rebuilds the test. A missing file, a syntax error or a bad option is a compile error.
 ///
 /// Options follow the path. A flag or an environment variable outranks them, and they outrank
-/// `muro.toml`.
+/// `muro-mutants.toml`.
 ///
 /// | Option | Meaning |
 /// |---|---|

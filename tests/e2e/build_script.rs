@@ -35,3 +35,22 @@ fn a_glob_in_the_crates_own_folder_is_watched_beside_another() {
     user.write("boxes.muro", BOXES);
     assert_eq!(user.test(&[]).fails().with("FAILED"), [format!("boxes::{SURVIVOR}")]);
 }
+
+#[test]
+fn a_glob_from_the_crates_folder_sees_new_books_whatever_else_the_script_watches() {
+    let user = Crate::new("top-glob", "include_books!()");
+    let calls = r#"println!("cargo::rerun-if-env-changed=CC"); muro_build::embed("**/*.muro");"#;
+    user.write("build.rs", format!("fn main() {{ {calls} }}"));
+    user.test(&[]).fails().says("no file matches `**/*.muro`");
+
+    user.write("first.muro", STACK);
+    for mark in ["vendor/other/.cargo-checksum.json", "built/CACHEDIR.TAG"] {
+        user.write(mark, "");
+        user.write(&format!("{}/wrong.muro", mark.rsplit_once('/').unwrap().0), "not a book");
+    }
+    user.test(&[]).passes();
+    user.write("new/boxes.muro", BOXES);
+    let ran = user.test(&[]).fails();
+    assert_eq!(ran.with("FAILED"), [format!("boxes::{SURVIVOR}")]);
+    assert!(!ran.stderr.contains("Compiling"));
+}

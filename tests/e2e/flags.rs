@@ -1,8 +1,10 @@
 //! libtest's flags.
 
+use std::io;
+
 use serde_json::Value;
 
-use crate::support::{Crate, STACK, SURVIVOR};
+use crate::support::{Crate, Ran, STACK, SURVIVOR};
 
 #[test]
 fn filters_select_tests() {
@@ -70,6 +72,11 @@ fn other_formats_hold_the_same_verdicts() {
         let count = plain.with(verdict).len();
         assert_eq!((ended(event), marks.matches(mark).count()), (count, count));
     }
+    let ignored = events.iter().find(|event| event["event"] == "ignored").unwrap();
+    assert!(plain.stdout.contains(&format!("ignored ({})", ignored["message"].as_str().unwrap())));
+    let junit = user.test(&["-Zunstable-options", "--format=junit"]).fails().stdout;
+    let count = |tag| junit.matches(tag).count();
+    assert_eq!((count("<testcase "), count("<failure "), count("\n")), (plain.names().len(), 1, 1));
     assert!(!plain.stdout.contains('\x1b'));
     user.test(&["--color", "always"]).says("\x1b[");
 }
@@ -103,4 +110,43 @@ fn the_json_report_holds_the_selected_mutants() {
     user.test(&["checks", "--json", "Cargo.toml/report.json"])
         .fails()
         .says("cannot write Cargo.toml/report.json");
+}
+
+#[test]
+fn every_flag_of_libtest_is_taken() {
+    let user = Crate::with_boxes("all-flags");
+    user.write("src/lib.rs", "");
+    let help = Ran::of(user.cargo().args(["test", "--lib", "--", "--help"])).passes().stdout;
+    let options = help.lines().take_while(|line| !line.starts_with("The FILTER"));
+    let options =
+        options.filter(|line| line.starts_with("        --") || line.starts_with("    -"));
+    let mut flags = vec!["--test"];
+    for flag in options.filter_map(|line| line.split(' ').find(|word| word.starts_with("--"))) {
+        flags.extend(match flag {
+            "--help" => vec![],
+            "--color" => vec![flag, "never"],
+            "--format" => vec![flag, "terse"],
+            "--logfile" | "--skip" | "--test-threads" | "--shuffle-seed" => vec![flag, "4"],
+            _ => vec![flag],
+        });
+    }
+    assert!(flags.contains(&"--shuffle-seed"));
+    Ran::of(user.cargo().args(["test", "--test=mutants", "--"]).args(flags)).passes();
+}
+
+#[test]
+fn a_run_can_stop_early_keep_a_log_and_lose_its_reader() {
+    let user = Crate::with_boxes("conventions");
+    let ran = user.test(&["--fail-fast", "--logfile=log"]).fails();
+    let log = std::fs::read_to_string(user.root.join("log")).unwrap();
+    assert!(log.ends_with(&format!("failed {SURVIVOR}\n")));
+    assert_eq!(log.lines().count(), ran.names().len());
+    assert!(user.test(&["--bench"]).passes().with("ok").is_empty());
+
+    let empty = ["MURO_IN_DIFF", "MURO_FUEL", "MURO_ONLY", "MURO_OUT", "RUST_TEST_THREADS"];
+    assert_eq!(user.test_with(&empty.map(|name| (name, "")), &[]).with("FAILED"), [SURVIVOR]);
+    for flag in ["--list", "checks"] {
+        let (_, closed) = io::pipe().unwrap();
+        Ran::of(user.cargo().args(["test", "--", flag]).stdout(closed)).passes();
+    }
 }

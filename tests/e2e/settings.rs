@@ -63,3 +63,13 @@ fn a_mistaken_setting_fails_with_the_reason() {
     user.write("muro-mutants.toml", b"\xff\xfe[\0m\0");
     user.test(&[]).fails().says("cannot read muro-mutants.toml: line 1 is not UTF-8");
 }
+
+#[test]
+fn a_binary_that_has_lost_its_crate_says_so() {
+    let user = Crate::with_boxes("moved");
+    let built = Ran::of(user.cargo().args(["test", "--no-run"])).passes().stderr;
+    let binary = built.trim_end().rsplit_once(" (").unwrap().1.trim_end_matches(')');
+    let mut moved = std::process::Command::new(user.root.join(binary));
+    std::fs::remove_dir_all(&user.root).unwrap();
+    Ran::of(moved.env("CARGO_MANIFEST_DIR", "")).says("its settings and its ledger are not read");
+}

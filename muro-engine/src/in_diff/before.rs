@@ -89,7 +89,8 @@ impl Before {
             (None, _) if held.is_none() && !change.is_of("muro") => {}
             (None, Some(place)) => return Err(misfit(&place.file)),
             (None, None) => {
-                let cause = format!("the diff changes {}, which is not here", change.path.display());
+                let cause =
+                    format!("the diff changes {}, which is not here", change.path.display());
                 return Err(Error::new(cause).help(format!("{NEW_SIDE} at the repository's root")));
             }
         }
@@ -99,10 +100,13 @@ impl Before {
 
     /// The places that a change fits, each with its earlier text.
     fn fitting(&self, change: &Change, places: &[Place]) -> Vec<(Place, Vec<u8>)> {
-        let earlier = |place: &Place| Some((place.clone(), self.earlier_text(change, &place.file)?));
+        let earlier =
+            |place: &Place| Some((place.clone(), self.earlier_text(change, &place.file)?));
         let mut fitting: Vec<_> = places.iter().filter_map(earlier).collect();
-        // Unless the likeliest reading fits, each that does counts.
-        if fitting.first().is_some_and(|(place, _)| self.places.is_likeliest(&place.base)) {
+        // Unless the likeliest reading fits, each that does counts. A binary change fits any file.
+        let is_likeliest =
+            fitting.first().is_some_and(|(it, _)| self.places.is_likeliest(&it.base));
+        if is_likeliest && !change.is_binary() {
             fitting.truncate(1);
         }
         fitting
@@ -136,7 +140,9 @@ impl Before {
     fn undo_deletion(&mut self, change: &Change, found: &[Place]) -> Result<()> {
         let text = change.undo(b"");
         let remains = |it: &&Place| self.places.is_held(&it.file) && self.text(&it.file) == text;
-        if let Some(place) = found.iter().filter(|it| self.places.is_likeliest(&it.base)).find(remains) {
+        if let Some(place) =
+            found.iter().filter(|it| self.places.is_likeliest(&it.base)).find(remains)
+        {
             return Err(misfit(&place.file));
         }
         if change.is_binary() {

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 use std::sync::OnceLock;
-use std::{env, fs, io};
+use std::{fs, io};
 
 use crate::error::{Error, Result};
-use crate::files;
+use crate::{environment, files};
 
 const USE_A_FILE: &str = "write the diff to a file, and name that";
 
@@ -21,12 +21,13 @@ pub fn read(path: &Path) -> Result<&'static [u8]> {
 
 /// Refuses a stream that other test processes share, since only the first to read it sees the diff.
 pub fn refuse_shared_stream(path: &Path) -> Result<()> {
-    let is_device = || path != Path::new("/dev/null") && fs::metadata(path).is_ok_and(|it| !it.is_file());
+    let is_device =
+        || path != Path::new("/dev/null") && fs::metadata(path).is_ok_and(|it| !it.is_file());
     let is_stream = ["-", "/dev/stdin"].iter().any(|name| path == Path::new(name)) || is_device();
     if !is_stream {
         return Ok(());
     }
-    if env::var_os("NEXTEST").is_some_and(|value| !value.is_empty()) {
+    if environment::is_nextest() {
         let cause = "nextest starts the test binary many times, so the diff cannot be a stream";
         return Err(Error::new(cause).help(USE_A_FILE));
     }

@@ -7,7 +7,8 @@ pub struct Refusal {
     pub help: &'static str,
 }
 
-pub const UNIFIED: &str = "write it with `git diff --no-color --no-ext-diff` or `diff -u`, in UTF-8";
+pub const UNIFIED: &str =
+    "write it with `git diff --no-color --no-ext-diff` or `diff -u`, in UTF-8";
 pub const CUT_SHORT: (&str, &str) = ("it is cut short, or was edited", "make it again");
 
 const GIT_HEADERS: [&str; 11] = [
@@ -91,7 +92,9 @@ impl<'a> Lines<'a> {
         let needs_no_lines = match header("index ") {
             Some(hashes) => hashes.contains("..") && is_empty_file(hashes),
             None if header("similarity index ").is_some_and(|share| share != "100%") => false,
-            None => ["new mode ", "rename to ", "copy to "].into_iter().any(|it| header(it).is_some()),
+            None => {
+                ["new mode ", "rename to ", "copy to "].into_iter().any(|it| header(it).is_some())
+            }
         };
         if self.take_any(&["Binary files "]).is_some() || needs_no_lines {
             return Ok(());

@@ -74,14 +74,16 @@ impl Affected {
             Message::warning(format!("{cause}, so every mutant is kept")).eprint();
         }
         let is_everything = unknown.is_some();
-        let touches_code = is_everything || changes.iter().any(|it| it.is_of("rs") || it.is_of("muro"));
+        let touches_code =
+            is_everything || changes.iter().any(|it| it.is_of("rs") || it.is_of("muro"));
         Ok(Self { disk, definitions, is_everything, touches_code })
     }
 
     /// Whether a definition of a book on disk is among them.
     pub fn holds(&self, book: &Book, definition: EntryId) -> bool {
         let file = self.disk.root(&book.file_of(definition).path);
-        self.is_everything || self.definitions.contains(&(file, book.entry(definition).name.to_owned()))
+        self.is_everything
+            || self.definitions.contains(&(file, book.entry(definition).name.to_owned()))
     }
 }
 

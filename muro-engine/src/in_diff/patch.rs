@@ -3,11 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use diffy::Patch;
-use diffy::patch_set::{FileMode, FileOperation, ParseOptions, PatchKind, PatchSet};
+use diffy::patch_set::{FileOperation, ParseOptions, PatchKind, PatchSet};
 
 use super::lines::{Refusal, UNIFIED};
 use super::sections::{self, Section};
 use crate::error::{Error, Result};
+
+/// The most lines that Git writes of a file, up to and with the first of its text.
+const HEADER_LINES: usize = 12;
 
 /// What a diff does to one file.
 pub struct Change<'a> {
@@ -74,25 +77,29 @@ pub fn parse<'a>(text: &'a [u8], name: &Path) -> Result<Vec<Change<'a>>> {
 
 impl<'a> Change<'a> {
     fn parse(section: &'a [u8], options: ParseOptions) -> Result<Self, String> {
-        let mut header = section.split(|&byte| byte == b'\n').map(String::from_utf8_lossy).take(8);
-        let title = header.next().unwrap_or_default();
-        let index = header.find_map(|line| Some(line.strip_prefix("index ")?.to_owned()));
-        let index = index.unwrap_or_default();
-        let hashes = index.split(' ').next().and_then(|hashes| hashes.split_once(".."));
-        let patch = PatchSet::parse_bytes(section, options).next().ok_or(&*title)?;
+        let lines = section.split(|&byte| byte == b'\n').map(String::from_utf8_lossy);
+        let header: Vec<_> = lines.take(HEADER_LINES).collect();
+        let title = &*header[0];
+        let index = header.iter().find_map(|line| line.strip_prefix("index "));
+        let hashes = index.and_then(|index| index.split(' ').next()?.split_once(".."));
+        let patch = PatchSet::parse_bytes(section, options).next().ok_or(title)?;
         let patch = patch.map_err(|cause| format!("`{title}`: {cause}"))?;
 
         let (old, new, mut operation) = match patch.operation() {
-            FileOperation::Create(to) | FileOperation::Copy { to, .. } => (to, to, Operation::Create),
+            FileOperation::Create(to) | FileOperation::Copy { to, .. } => {
+                (to, to, Operation::Create)
+            }
             FileOperation::Modify { original, modified } => (original, modified, Operation::Edit),
             FileOperation::Delete(from) => (from, from, Operation::Delete),
             FileOperation::Rename { from, to } => (from, to, Operation::Rename),
         };
-        let modes = [patch.old_mode(), patch.new_mode()];
-        if index.ends_with(" 160000") || modes.contains(&Some(&FileMode::Gitlink)) {
+        if header.iter().any(|line| {
+            line.starts_with("-Subproject commit ") || line.starts_with("+Subproject commit ")
+        }) {
             operation = Operation::Submodule;
         }
-        let [old_path, path] = [old, new].map(|path| PathBuf::from(&*String::from_utf8_lossy(path)));
+        let [old_path, path] =
+            [old, new].map(|path| PathBuf::from(&*String::from_utf8_lossy(path)));
         let lines = match patch.into_patch() {
             PatchKind::Text(lines) => Some(lines),
             PatchKind::Binary(_) => None,

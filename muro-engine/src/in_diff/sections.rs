@@ -97,7 +97,8 @@ fn unread_change(line: &str) -> Option<(&'static str, &'static str)> {
 
 /// What `diff -r`, Subversion and Mercurial write between files.
 fn is_separator(line: &str) -> bool {
-    let starts = ["diff ", "Index: ", "====", "Only in ", "Common subdirectories: ", "base-commit: "];
+    let starts =
+        ["diff ", "Index: ", "====", "Only in ", "Common subdirectories: ", "base-commit: "];
     line.trim().is_empty()
         || starts.iter().any(|start| line.starts_with(start))
         || line.ends_with(" differ")
@@ -117,8 +118,8 @@ fn is_hash(word: &str) -> bool {
 /// The path in `Submodule PATH OLD..NEW:` or `Submodule PATH contains modified content`.
 fn submodule(line: &str) -> Option<&str> {
     let rest = line.strip_prefix("Submodule ")?;
-    let is_range = |at: &usize| rest[at + 1..].split_once("..").is_some_and(|(old, _)| is_hash(old));
+    let is_range =
+        |at: &usize| rest[at + 1..].split_once("..").is_some_and(|(old, _)| is_hash(old));
     let range = rest.rmatch_indices(' ').map(|(at, _)| at).find(is_range);
     Some(&rest[..range.or(rest.rfind(" contains "))?])
 }
-

@@ -1,25 +1,35 @@
 //! The test binary's command line: libtest's flags, and ours.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anstream::{AutoStream, ColorChoice};
-use clap::builder::{RangedU64ValueParser, Resettable};
-use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser};
-use libtest_mimic::{Arguments, ColorSetting, FormatSetting};
-use muro_engine::message;
+use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, ValueEnum, value_parser};
 use muro_engine::settings::Settings;
+use muro_engine::{environment, message};
 
-/// Flags of libtest that have no bearing on mutants. Cargo hands them to every test binary.
-const PASSED_OVER: [&str; 5] =
-    ["report-time", "ensure-time", "exclude-should-panic", "force-run-in-process", "shuffle"];
+/// Switches of libtest that have no bearing on mutants. Cargo hands them to every test binary.
+const PASSED_OVER: [&str; 8] = [
+    "nocapture",
+    "no-capture",
+    "show-output",
+    "report-time",
+    "ensure-time",
+    "exclude-should-panic",
+    "force-run-in-process",
+    "shuffle",
+];
 
+/// Runs the mutants of Muro books as tests
 #[derive(Parser)]
+#[command(args_override_self = true)]
 pub(super) struct Args {
-    #[command(flatten)]
-    pub libtest: Arguments,
-
-    #[arg(skip)]
+    /// Run only the tests whose names contain one of these
+    #[arg(value_name = "FILTER")]
     pub filters: Vec<String>,
+
+    #[command(flatten)]
+    pub libtest: Libtest,
 
     #[command(flatten, next_help_heading = "Mutation")]
     pub settings: Settings,
@@ -33,27 +43,83 @@ pub(super) struct Args {
     pub out: Option<PathBuf>,
 }
 
+/// The flags that every Rust test takes.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct Libtest {
+    /// Run the ignored tests too
+    #[arg(long)]
+    pub include_ignored: bool,
+
+    /// Run only the ignored tests
+    #[arg(long)]
+    pub ignored: bool,
+
+    /// List the tests, and run none
+    #[arg(long)]
+    pub list: bool,
+
+    /// Match whole names
+    #[arg(long)]
+    exact: bool,
+
+    /// Leave out the tests whose names contain this (can be repeated)
+    #[arg(long, value_name = "FILTER")]
+    skip: Vec<String>,
+
+    /// Report no test after the first that fails
+    #[arg(long)]
+    pub fail_fast: bool,
+
+    /// Run the tests, even with --bench
+    #[arg(long)]
+    test: bool,
+
+    /// Ignore the tests, since there are no benchmarks
+    #[arg(long)]
+    bench: bool,
+
+    /// How many mutants are judged at once
+    #[arg(long, value_name = "N", env = "RUST_TEST_THREADS")]
+    pub test_threads: Option<NonZeroUsize>,
+
+    /// The same as --format terse
+    #[arg(short, long)]
+    quiet: bool,
+
+    /// How the tests are printed
+    #[arg(long)]
+    format: Option<Format>,
+
+    /// When to colour the output
+    #[arg(long, value_name = "WHEN")]
+    color: Option<clap::ColorChoice>,
+
+    /// Also write each test's verdict to this file
+    #[arg(long, value_name = "PATH")]
+    pub logfile: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum Format {
+    Pretty,
+    Terse,
+    Json,
+    Junit,
+}
+
 impl Args {
     /// Reads the command line and the environment, or exits with the reason.
     pub fn read() -> Self {
-        // Where libtest-mimic takes less than libtest does, its arguments are widened.
-        let threads = RangedU64ValueParser::<usize>::new().range(1..);
-        let matches = Self::command()
-            .about("Runs the mutants of Muro books as tests")
-            .long_about(None)
-            .mut_arg("filter", |arg| arg.action(ArgAction::Append).num_args(1..))
-            .mut_arg("nocapture", |arg| arg.visible_alias("no-capture"))
-            .mut_arg("quiet", |arg| arg.conflicts_with(Resettable::Reset))
-            .mut_arg("test_threads", |arg| arg.env("RUST_TEST_THREADS").value_parser(threads))
-            .args(
-                PASSED_OVER
-                    .map(|name| Arg::new(name).long(name).action(ArgAction::SetTrue).hide(true)),
-            )
-            .get_matches();
-        let mut args = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        args.filters = matches.get_many("filter").into_iter().flatten().cloned().collect();
-        args.libtest.quiet &= args.libtest.format.is_none();
-        args
+        let switch = |name| Arg::new(name).long(name).action(ArgAction::SetTrue);
+        let with_values = [
+            Arg::new("shuffle-seed").long("shuffle-seed").value_parser(value_parser!(u64)),
+            Arg::new("unstable").short('Z').value_parser(["unstable-options"]),
+        ];
+        let passed_over = PASSED_OVER.map(switch).into_iter().chain(with_values);
+        let command = Self::command().args(passed_over.map(|arg| arg.hide(true)));
+        let matches = environment::without_empty_variables(command).get_matches();
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }
 
     /// Whether the filters and `--skip` let a test through.
@@ -72,23 +138,32 @@ impl Args {
 
     /// The one test of this process, if nextest started it.
     pub fn nextest_case(&self) -> Option<&str> {
-        let per_test = std::env::var_os("NEXTEST").is_some();
-        self.exact_names().filter(|_| per_test).map(|names| &*names[0])
+        self.exact_names().filter(|_| environment::is_nextest()).map(|names| &*names[0])
     }
 
-    /// Whether standard output is libtest's stream of JSON events.
-    pub fn prints_json(&self) -> bool {
-        self.libtest.format == Some(FormatSetting::Json)
+    /// Whether only benchmarks are asked for, as by `cargo bench`.
+    pub fn wants_no_tests(&self) -> bool {
+        self.libtest.bench && !self.libtest.test
+    }
+
+    pub fn format(&self) -> Format {
+        let unnamed = if self.libtest.quiet { Format::Terse } else { Format::Pretty };
+        self.libtest.format.unwrap_or(unnamed)
+    }
+
+    /// Whether a program reads standard output, which must then hold nothing else.
+    pub fn prints_data(&self) -> bool {
+        matches!(self.format(), Format::Json | Format::Junit)
     }
 
     /// Whether the tests' output is coloured.
     pub fn is_coloured(&self) -> bool {
         let choice = match self.libtest.color {
-            Some(ColorSetting::Always) => ColorChoice::Always,
-            Some(ColorSetting::Never) => ColorChoice::Never,
+            Some(clap::ColorChoice::Always) => ColorChoice::Always,
+            Some(clap::ColorChoice::Never) => ColorChoice::Never,
             _ => message::colour(),
         };
         let chosen = AutoStream::new(std::io::stdout(), choice).current_choice();
-        chosen != ColorChoice::Never && !self.prints_json()
+        chosen != ColorChoice::Never && !self.prints_data()
     }
 }

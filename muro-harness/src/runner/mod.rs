@@ -2,6 +2,7 @@
 
 mod args;
 mod baselines;
+mod formats;
 mod invocation;
 mod lists;
 mod outputs;
@@ -9,12 +10,14 @@ mod rerun;
 mod suite;
 
 use std::collections::HashSet;
+use std::io;
 use std::panic::Location;
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::ExitCode;
-use std::{env, io};
 
+use muro_engine::config::CONFIG_FILE;
 use muro_engine::error::{Error, Result};
+use muro_engine::in_diff;
 use muro_engine::message::Message;
 use muro_engine::oracle::Oracle;
 use muro_engine::pipeline::{BookSource, Run};
@@ -24,7 +27,7 @@ use muro_engine::results::Access;
 use self::args::Args;
 use self::invocation::{Closing, Invocation};
 use self::suite::Suite;
-use crate::book::{Book, Embedding};
+use crate::book::{self, Book, Embedding};
 
 /// The test that a run has only if it cannot go ahead. As a test, the fault does not keep
 /// nextest from running a workspace's other tests.
@@ -39,7 +42,7 @@ pub fn run(books: impl IntoIterator<Item = Book>) -> ExitCode {
     run_with_oracles(books, [])
 }
 
-/// Like [`run`], with oracles that are written in Rust beside those of `muro.toml`.
+/// Like [`run`], with oracles that are written in Rust beside those of `muro-mutants.toml`.
 #[track_caller]
 #[must_use = "return it from `main`, or a surviving mutant will not fail the tests"]
 pub fn run_with_oracles(
@@ -54,7 +57,7 @@ fn run_from(books: Vec<Book>, oracles: Vec<Oracle>, test_file: &str) -> ExitCode
     let args = Args::read();
     if let Some(threads) = args.libtest.test_threads {
         // This fails only if the caller has started the pool, whose choice then stands.
-        let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+        let _ = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global();
     }
     let mut suite = Suite::new(&args);
     let invocation = invocation(books, oracles, &args, test_file);
@@ -64,16 +67,26 @@ fn run_from(books: Vec<Book>, oracles: Vec<Oracle>, test_file: &str) -> ExitCode
             suite.force(SETUP, move || Err(error));
             Closing::default()
         });
-    let conclusion = suite.run();
+    let exit = suite.run();
 
     closing.notices.iter().for_each(Message::eprint);
     if let Some(summary) = closing.summary {
         let out: &mut dyn io::Write =
-            if args.prints_json() { &mut io::stderr() } else { &mut io::stdout() };
+            if args.prints_data() { &mut io::stderr() } else { &mut io::stdout() };
         // The exit code tells the verdict even if the reader has gone.
         let _ = writeln!(out, "{summary}");
     }
-    conclusion.exit_code()
+    exit
+}
+
+fn project_in(folder: &Path) -> Result<Project> {
+    if !["Cargo.toml", CONFIG_FILE].iter().any(|name| folder.join(name).is_file()) {
+        let cause = format!("the crate is not in {}", folder.display());
+        Message::warning(format!("{cause}, so its settings and its ledger are not read"))
+            .help("set `CARGO_MANIFEST_DIR` to the folder that holds them")
+            .eprint();
+    }
+    Project::at(folder)
 }
 
 fn invocation<'a>(
@@ -82,12 +95,11 @@ fn invocation<'a>(
     args: &'a Args,
     test_file: &'a str,
 ) -> Result<Invocation<'a>> {
-    let books: Vec<Embedding> = books.into_iter().map(|book| book.0).collect::<Result<_>>()?;
+    args.settings.in_diff.as_deref().map_or(Ok(()), in_diff::refuse_shared_stream)?;
+    let books = book::embeddings(books)?;
     let first =
         books.first().ok_or_else(|| Error::new("nothing to mutate: `run` was given no book"))?;
-    // Cargo and nextest say where the crate is now, which may not be where it was compiled.
-    let folder = env::var_os("CARGO_MANIFEST_DIR").map_or(first.folder.into(), PathBuf::from);
-    let project = Project::at(&folder)?;
+    let project = project_in(&book::crate_folder(first.folder))?;
 
     let mut seen = HashSet::new();
     if let Some((twice, _)) =

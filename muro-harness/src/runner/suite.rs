@@ -1,19 +1,24 @@
-//! The selected tests, handed to libtest-mimic.
+//! The selected tests.
 
-use libtest_mimic::{Arguments, ColorSetting, Completion, Conclusion, Failed, Trial};
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::time::Instant;
+
 use muro_engine::error::{Error, Result};
+use muro_engine::files;
 use rayon::prelude::*;
 
-use super::args::Args;
+use super::args::{Args, Libtest};
+use super::formats::{Outcome, Transcript};
 
-/// libtest-mimic takes only one filter, so we select the tests. It still counts those that are
-/// left out, if it is given a stand-in of this name for each, and is told to skip it.
-const LEFT_OUT: &str = "\0";
+/// libtest's exit code after a failure.
+const FAILED: u8 = 101;
 
 /// The tests of one run, in the order in which they are printed.
 pub(super) struct Suite<'a> {
     args: &'a Args,
     tests: Vec<(String, Test)>,
+    filtered_out: usize,
 }
 
 enum Test {
@@ -25,7 +30,7 @@ enum Test {
 
 impl<'a> Suite<'a> {
     pub fn new(args: &'a Args) -> Self {
-        Self { args, tests: Vec::new() }
+        Self { args, tests: Vec::new(), filtered_out: 0 }
     }
 
     /// Adds a test, if it is selected.
@@ -40,7 +45,7 @@ impl<'a> Suite<'a> {
 
     /// Adds a selected test that runs only under `--ignored` or `--include-ignored`.
     pub fn add_ignored(&mut self, name: &str, why: String, test: impl FnOnce() -> Result<()>) {
-        let Arguments { list, ignored, include_ignored, .. } = self.args.libtest;
+        let Libtest { list, ignored, include_ignored, .. } = self.args.libtest;
         let test = if !list && (ignored || include_ignored) {
             let outcome = test();
             Test::Runs { body: Box::new(|| outcome), ignored: true }
@@ -58,33 +63,53 @@ impl<'a> Suite<'a> {
 
     /// Counts tests as filtered out.
     pub fn leave_out(&mut self, count: usize) {
-        self.tests.extend((0..count).map(|_| (LEFT_OUT.into(), Test::Skipped(String::new()))));
+        self.filtered_out += count;
     }
 
     /// Runs the tests in parallel and prints them in order, or only lists them.
-    pub fn run(self) -> Conclusion {
-        let (given, coloured) = (&self.args.libtest, self.args.is_coloured());
-        let show = if coloured { Error::styled } else { Error::to_string };
-        let trial = |(name, test): (String, Test)| match test {
-            Test::Runs { body, ignored } => {
-                let is_wanted = !given.list && (ignored || !given.ignored);
-                let outcome = if is_wanted { body() } else { Ok(()) };
-                let outcome = outcome.map_err(|error| Failed::from(show(&error)));
-                Trial::test(name, || outcome).with_ignored_flag(ignored)
+    pub fn run(self) -> ExitCode {
+        let args = self.args;
+        let transcript = self.transcript();
+        let render = if args.libtest.list { Transcript::listing } else { Transcript::render };
+        let mut out = anstream::AutoStream::always(io::stdout().lock());
+        let printed = match out.write_all(render(&transcript, args.format()).as_bytes()) {
+            // The exit code tells the verdict even if the reader has gone.
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Error::new(format!("cannot write to standard output: {cause}")))
             }
-            // Only a test that is ignored as it runs can show the reason.
-            Test::Skipped(why) => {
-                Trial::ignorable_test(name, move || Ok(Completion::ignored_with(why)))
-                    .with_ignored_flag(given.list)
+            _ => Ok(()),
+        };
+        let log = |file: &_| files::write_atomic(file, transcript.log());
+        let written = printed.and(args.libtest.logfile.as_deref().map_or(Ok(()), log));
+        let [_, failed, _] = transcript.counts();
+        let is_written = written.inspect_err(Error::eprint).is_ok();
+        if failed == 0 && is_written { ExitCode::SUCCESS } else { FAILED.into() }
+    }
+
+    fn transcript(self) -> Transcript {
+        let Self { args, mut tests, filtered_out } = self;
+        let (start, added, is_coloured) = (Instant::now(), tests.len(), args.is_coloured());
+        if args.libtest.ignored {
+            tests.retain(|(_, test)| !matches!(test, Test::Runs { ignored: false, .. }));
+        }
+        let (selected, filtered_out) = (tests.len(), filtered_out + added - tests.len());
+        let show = if is_coloured { Error::styled } else { Error::to_string };
+        let outcome = |test| match test {
+            Test::Skipped(why) => Outcome::Ignored(why),
+            Test::Runs { ignored: true, .. } if args.libtest.list => {
+                Outcome::Ignored(String::new())
             }
+            _ if args.libtest.list => Outcome::Passed,
+            _ if args.wants_no_tests() => Outcome::Ignored("no benchmark".into()),
+            Test::Runs { body, .. } => match body() {
+                Ok(()) => Outcome::Passed,
+                Err(error) => Outcome::Failed(show(&error)),
+            },
         };
-        let arguments = Arguments {
-            filter: None,
-            skip: vec![LEFT_OUT.to_owned()],
-            test_threads: Some(1),
-            color: Some(if coloured { ColorSetting::Always } else { ColorSetting::Never }),
-            ..given.clone()
-        };
-        libtest_mimic::run(&arguments, self.tests.into_par_iter().map(trial).collect())
+        let mut tests: Vec<_> =
+            tests.into_par_iter().map(|(name, it)| (name, outcome(it))).collect();
+        let failure = tests.iter().position(|(_, outcome)| matches!(outcome, Outcome::Failed(_)));
+        tests.truncate(failure.filter(|_| args.libtest.fail_fast).map_or(selected, |at| at + 1));
+        Transcript { tests, selected, filtered_out, took: start.elapsed(), is_coloured }
     }
 }
