@@ -31,11 +31,14 @@
 //! ```
 
 pub mod call;
+pub mod compatibility;
 pub mod explain;
 pub mod kernel;
 pub mod mutate;
 mod open;
+mod recheck;
 mod sameness;
+mod spelling;
 
 use muro_syntax::stack;
 pub use muro_syntax::{Arena, Diagnostic, Place, book, limits, operator, primitive, syntax, text};

@@ -4,10 +4,13 @@ use std::fmt;
 use std::ops::Range;
 
 use super::Value;
+use crate::book::Book;
 use crate::kernel::{Exhausted, Failure};
 use crate::limits::VALUE_DEPTH;
 use crate::syntax::SyntaxError;
+use crate::syntax::parse_term;
 use crate::text;
+use crate::{Arena, spelling};
 
 /// How much of a value or a term an error shows.
 const SHOWN_CHARACTERS: usize = 200;
@@ -86,12 +89,15 @@ impl TextError {
         Self { span, message, notes: Vec::new(), untyped: None }
     }
 
-    pub(super) fn refused(text: &str, failure: Failure) -> Self {
-        let complaint = *failure.complaint.unwrap_or_default();
+    /// The error of a text in which these names are bound.
+    pub(super) fn refused(book: &Book, scope: &[&str], text: &str, failure: Failure) -> Self {
+        let (mut error, arena) = (*failure.error_text.unwrap_or_default(), Arena::new());
+        let hint = |term| spelling::hint(book, scope, &term, error.span);
+        error.notes.extend(parse_term(&arena, text).ok().and_then(hint));
         // Unfolding can lead to a term of the book, or of none.
-        let inside = text.get(complaint.span.range()).is_some_and(|part| !part.is_empty());
-        let span = if inside { complaint.span.range() } else { 0..text.len() };
-        Self { notes: complaint.notes, ..Self::new(span, complaint.message) }
+        let inside = text.get(error.span.range()).is_some_and(|part| !part.is_empty());
+        let span = if inside { error.span.range() } else { 0..text.len() };
+        Self { notes: error.notes, ..Self::new(span, error.message) }
     }
 }
 

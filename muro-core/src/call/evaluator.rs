@@ -4,10 +4,11 @@ use super::fit::Fitter;
 use super::read::Reader;
 use super::{CallError, Caller, Formula, Value};
 use crate::Arena;
+use crate::kernel::Fault;
 use crate::kernel::machine::{Machine, Thunk, Trace};
 use crate::kernel::typing::Typer;
-use crate::kernel::{Change, Fault};
 use crate::mutate::Mutant;
+use crate::recheck::{Change, Workspace};
 use crate::syntax::{Expr, NodeId, parse_term};
 use crate::text::counted;
 
@@ -32,8 +33,9 @@ impl<'a> Evaluator<'a> {
 
     /// An evaluator with the mutant in force, unless the changed definition does not check.
     pub fn armed(caller: &'a Caller<'a>, mutant: &'a Mutant<'a>, arena: &'a Arena) -> Option<Self> {
-        let (edit, mut scratch) = ((mutant.site, &mutant.replacement), Arena::new());
-        let change = Change::new(caller.checked, mutant.def, edit, arena, &mut scratch).ok()?;
+        let (edit, scratch) = ((mutant.site, &mutant.replacement), Arena::new());
+        let change =
+            Change::new(caller.checked, mutant.def, edit, arena, &mut Workspace::default()).ok()?;
         Some(Self { caller, change: Some(change), trace: None, scratch, steps: 0 })
     }
 

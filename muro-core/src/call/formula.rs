@@ -51,18 +51,18 @@ impl Caller<'_> {
     pub fn check_type(&self, text: &str) -> Result<(), TextError> {
         let arena = Arena::new();
         let ty = self.resolve(&arena, &[], parse_term(&arena, text)?);
-        let checked = Typer::new(self.machine(&arena)).wordy().check_type(ty);
-        checked.map_err(|failure| TextError::refused(text, failure))
+        let checked = Typer::new(self.machine(&arena)).with_messages().check_type(ty);
+        checked.map_err(|failure| TextError::refused(self.checked.book(), &[], text, failure))
     }
 
     /// A closed term, such as a definition's name, that takes all the arguments of its type.
     pub fn function(&self, text: &str) -> Result<Formula, TextError> {
         let arena = Arena::new();
         let term = self.resolve(&arena, &[], parse_term(&arena, text)?);
-        let mut typer = Typer::new(self.machine(&arena)).wordy();
+        let mut typer = Typer::new(self.machine(&arena)).with_messages();
         let ty = typer
             .infer_closed(term, Mode::Spec)
-            .map_err(|failure| TextError::refused(text, failure))?;
+            .map_err(|failure| TextError::refused(self.checked.book(), &[], text, failure))?;
         let (inputs, result) = slots(&mut typer.machine, ty, 0);
         Ok(finish(&mut typer, text, inputs, 0, result))
     }
@@ -75,7 +75,7 @@ impl Caller<'_> {
         expected: Option<&str>,
     ) -> Result<Formula, TextError> {
         let arena = &Arena::new();
-        let mut typer = Typer::new(self.machine(arena)).wordy();
+        let mut typer = Typer::new(self.machine(arena)).with_messages();
         let body = parse_term(arena, text)?;
         let expected = match (expected, body.spine().0.kind) {
             (Some(ty), _) => Some(parse_term(arena, ty)?),
@@ -98,7 +98,9 @@ impl Caller<'_> {
             Some(ty) => typer.check_closed(function, ty, Mode::Spec).map(|()| ty),
             None => typer.infer_closed(function, Mode::Spec),
         };
-        let mut ty = checked.map_err(|failure| TextError::refused(text, failure))?;
+        let scope = Vec::from_iter(variables.iter().map(|&(name, _)| name));
+        let mut ty = checked
+            .map_err(|failure| TextError::refused(self.checked.book(), &scope, text, failure))?;
 
         let (machine, mut inputs) = (&mut typer.machine, Vec::new());
         for &(name, _) in &variables {

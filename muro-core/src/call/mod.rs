@@ -56,7 +56,7 @@ impl<'a> Caller<'a> {
 
     /// Resolves a term in which these names are bound, outermost first.
     fn resolve<'s>(&'s self, arena: &'s Arena, scope: &[&'s str], term: Expr<'s>) -> &'s Term<'s> {
-        let mut resolver = Resolver::new(arena, self.checked.book(), &[]);
+        let mut resolver = Resolver::new(arena, self.checked.book());
         resolver.scope.extend(scope);
         resolver.resolve(arena.alloc(term))
     }

@@ -10,8 +10,8 @@ use super::{Explainer, shown};
 use crate::Arena;
 use crate::book::EntryId;
 use crate::kernel::machine::Machine;
-use crate::kernel::program::Variant;
 use crate::mutate::Mutant;
+use crate::recheck::Variant;
 use crate::syntax::{Mode, NodeId};
 
 /// The first input is the only one of a closed statement, and most others fail on a small one.

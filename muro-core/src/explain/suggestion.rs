@@ -4,10 +4,11 @@ use super::compare::clash;
 use super::{Explainer, Witness};
 use crate::Arena;
 use crate::kernel::Fault;
-use crate::kernel::program::{Resolver, Variant};
+use crate::kernel::program::Resolver;
 use crate::kernel::term::{Form, Term};
 use crate::kernel::typing::Typer;
 use crate::mutate::Mutant;
+use crate::recheck::Variant;
 use crate::syntax::parse_term;
 
 /// The longest that the arguments may be in a name.
@@ -49,7 +50,7 @@ impl Explainer<'_> {
     pub(super) fn read<'s>(&'s self, arena: &'s Arena, statement: &str) -> Option<&'s Term<'s>> {
         let program = &self.checked.program;
         let written = arena.alloc(parse_term(arena, arena.alloc_str(statement)).ok()?);
-        let mut resolver = Resolver::new(arena, &program.book, &[]);
+        let mut resolver = Resolver::new(arena, &program.book);
         let ty = resolver.resolve(written);
         let is_known = |atom| program.atoms.binary_search(atom).is_ok();
         resolver.found.atoms.iter().all(is_known).then_some(ty)

@@ -14,9 +14,9 @@ use super::observe::Observation;
 use crate::Arena;
 use crate::book::EntryId;
 use crate::kernel::machine::{Machine, Trace};
-use crate::kernel::program::Variant;
 use crate::kernel::term::{Form, Term};
 use crate::mutate::Mutant;
+use crate::recheck::{Change, Variant};
 use crate::syntax::NodeId;
 
 /// The steps that the original may take on one made-up input.
@@ -62,7 +62,7 @@ impl Explainer<'_> {
 
     pub(super) fn variant<'s>(&'s self, arena: &'s Arena, mutant: &'s Mutant) -> Variant<'s> {
         let edit = (mutant.site, &mutant.replacement);
-        Variant::new(arena, &self.checked.program, mutant.def, edit, &[])
+        Change::variant(self.checked, mutant.def, edit, arena)
     }
 
     /// A machine with all the fuel that checking an entry has.

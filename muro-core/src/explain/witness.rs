@@ -7,8 +7,8 @@ use super::decision::Effort;
 use super::doubt::Doubt;
 use super::trial::Trial;
 use super::{Explainer, shown};
-use crate::kernel::program::Variant;
 use crate::mutate::Mutant;
+use crate::recheck::Variant;
 use crate::syntax::{Mode, NodeId};
 
 pub(super) const ROUNDS: &[Plan] = &[

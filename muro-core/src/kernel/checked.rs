@@ -1,12 +1,10 @@
-//! A book that checks, with what its first check learnt.
+//! A book that checks, with what its check looked at.
 
-use super::first_check::{Outcome, check_entries, refusals};
+use super::blocks::{Outcome, Schedule, check_entries, refusals};
 use super::fuel::Fuel;
-use super::knock_on::note_causes;
 use super::machine::Machine;
-use super::program::{Corrections, Lists, MOST_CORRECTIONS, Program, apply_corrections};
+use super::program::{FlippedUnfolds, Lists, MOST_ROUNDS, Program};
 use super::refusal::Refusal;
-use super::typing::{Stages, inert_table};
 use crate::Arena;
 use crate::book::{Book, EntryId};
 use crate::syntax::NodeId;
@@ -18,10 +16,8 @@ pub struct Checked<'a> {
     /// For each node, the entries that looked at it, and those that did so for their type already.
     reached_by: Lists,
     reached_by_type: Lists,
-    /// For each node, what a re-check may skip there.
-    pub(super) inert: Vec<u8>,
     /// For each entry, the steps that it took.
-    pub(super) steps: Vec<i64>,
+    steps: Vec<i64>,
 }
 
 /// Checks every entry of a book, and gives the first error of each that fails, in book order.
@@ -30,32 +26,29 @@ pub fn check<'a>(
     book: Book<'a>,
     fuel: Fuel,
 ) -> Result<Checked<'a>, Vec<Refusal>> {
-    check_from(arena, book, fuel, EntryId(0))
+    check_from(arena, book, fuel, EntryId(0), |blocks, check| check(blocks))
 }
 
 /// Checks the entries from `first` on, where the earlier ones are known to check.
 pub(crate) fn check_from<'a>(
     arena: &'a Arena,
-    mut book: Book<'a>,
+    book: Book<'a>,
     fuel: Fuel,
     first: EntryId,
+    schedule: Schedule,
 ) -> Result<Checked<'a>, Vec<Refusal>> {
-    let mut corrections = Corrections::new();
-    let mut rounds = 1..MOST_CORRECTIONS;
+    let mut program = Program::new(arena, book);
+    let mut rounds = 1..MOST_ROUNDS;
     loop {
-        let program = Program::new(arena, book, &corrections);
-        let mut outcomes = check_entries(&program, fuel, first);
-        let wrong: Vec<_> =
-            outcomes.iter().flat_map(|outcome| &outcome.corrections).copied().collect();
+        let outcomes = check_entries(&program, fuel, first, schedule);
+        let mut wrong = FlippedUnfolds::default();
+        outcomes.iter().for_each(|outcome| wrong.merge(&outcome.wrong_sorts));
         if !wrong.is_empty() && rounds.next().is_some() {
-            apply_corrections(&mut corrections, wrong);
-            book = program.book;
+            program.flipped.flip(&wrong);
             continue;
         }
-        outcomes.sort_unstable_by_key(|outcome| outcome.entry);
-        let mut refusals = refusals(&program, &outcomes);
+        let refusals = refusals(&program, &outcomes);
         if !refusals.is_empty() {
-            note_causes(&program, &mut refusals);
             return Err(refusals);
         }
         let index = |nodes: fn(&Outcome) -> &[NodeId]| {
@@ -69,11 +62,9 @@ pub(crate) fn check_from<'a>(
         };
         let reached_by = index(|outcome| &outcome.reach);
         let reached_by_type = index(|outcome| &outcome.reach[..outcome.reached_for_type]);
-        let inert =
-            inert_table(program.book.node_count(), outcomes.iter().map(|outcome| &outcome.notes));
         let mut steps = vec![0; program.book.ids().len()];
         outcomes.iter().for_each(|outcome| steps[outcome.entry.0 as usize] = outcome.steps);
-        return Ok(Checked { program, fuel, reached_by, reached_by_type, inert, steps });
+        return Ok(Checked { program, fuel, reached_by, reached_by_type, steps });
     }
 }
 
@@ -83,7 +74,7 @@ impl<'a> Checked<'a> {
         &self.program.book
     }
 
-    /// The fuel that it was checked with, which its mutants get too.
+    /// The fuel that it was checked with.
     pub fn fuel(&self) -> Fuel {
         self.fuel
     }
@@ -103,12 +94,13 @@ impl<'a> Checked<'a> {
         self.reached_by.get(node.0)
     }
 
-    /// The stages of an entry that a change to a node can affect.
-    pub(super) fn stages(&self, entry: EntryId, node: NodeId) -> Stages {
-        if self.reached_by_type.get(node.0).binary_search(&entry).is_ok() {
-            Stages::All
-        } else {
-            Stages::FromBody
-        }
+    /// Whether an entry looked at a node for its declared type, before its body.
+    pub(crate) fn reached_for_type(&self, entry: EntryId, node: NodeId) -> bool {
+        self.reached_by_type.get(node.0).binary_search(&entry).is_ok()
+    }
+
+    /// The steps that the check of an entry took.
+    pub(crate) fn steps_of(&self, entry: EntryId) -> i64 {
+        self.steps[entry.0 as usize]
     }
 }

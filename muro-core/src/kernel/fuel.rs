@@ -26,14 +26,9 @@ impl Fuel {
         self.0 as usize
     }
 
-    /// Steps that a comparison may take deep inside stuck matches, beyond what it took unmutated.
+    /// Steps that a comparison may take deep inside stuck matches, unless it is given more.
     pub(crate) fn deep_steps(self) -> i64 {
         i64::from(self.0) * 64
-    }
-
-    /// The share of the test for equivalence.
-    pub(crate) fn quarter(self) -> Self {
-        Self((self.0 / 4).max(1))
     }
 }
 

@@ -40,7 +40,7 @@ pub struct Refusal {
 
 /// The words of an error, which are only made when someone will read them.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Complaint {
+pub(crate) struct ErrorText {
     pub stage: String,
     pub span: Span,
     pub message: String,
@@ -51,14 +51,15 @@ pub(crate) struct Complaint {
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
     pub fault: Fault,
-    /// More fuel might have given an answer.
+    /// A bound was reached, so more fuel might give an answer. Out of fuel without this flag
+    /// means a comparison that is known never to end.
     pub inconclusive: bool,
-    pub complaint: Option<Box<Complaint>>,
+    pub error_text: Option<Box<ErrorText>>,
 }
 
 impl Failure {
     pub fn into_refusal(self, entry: EntryId, entry_span: Span) -> Refusal {
-        let Complaint { stage, span, message, notes } = *self.complaint.unwrap_or_default();
+        let ErrorText { stage, span, message, notes } = *self.error_text.unwrap_or_default();
         // Unfolding can lead to a term of another entry, or of none.
         let inside = entry_span.start <= span.start && span.end <= entry_span.end;
         let span = if inside && span.start < span.end { span } else { entry_span };

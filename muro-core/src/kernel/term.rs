@@ -13,7 +13,7 @@ pub(crate) struct Term<'a> {
     pub form: Form,
     /// How many variables the parent binds around this part.
     pub binds: u32,
-    /// Set in the bodies that can be mutated, where reach is recorded.
+    /// Set in the run bodies of the user's files, where a trace records what is looked at.
     pub node: NodeId,
     /// In the order of the source's parts.
     pub parts: &'a [Term<'a>],
@@ -45,7 +45,8 @@ pub(crate) enum Form {
     Rewrite,
     MatchEmpty,
     Match(MatchSort),
-    /// The tail of a family is the rest of the proof; that of a stream is the next seed.
+    /// The tail of a family is the rest of the proof; that of a stream is the next seed. In a term
+    /// the sort is the resolver's guess: `Machine::is_family` gives the confirmed one.
     Unfold {
         family: bool,
     },
@@ -124,6 +125,17 @@ static NEAREST_LOCALS: [Term; 16] = {
     terms
 };
 
+macro_rules! named_parts {
+    ($($(#[$doc:meta])* $name:ident: $at:literal of $forms:pat,)*) => {$(
+        $(#[$doc])*
+        #[cfg_attr(optimised, inline(always))]
+        pub fn $name(&self) -> &'a Self {
+            debug_assert!(matches!(self.form, $forms));
+            &self.parts[$at]
+        }
+    )*};
+}
+
 impl<'a> Term<'a> {
     pub const fn leaf(form: Form) -> Self {
         Self { form, binds: 0, node: NodeId::BUILT, parts: &[], source: &NO_SOURCE }
@@ -153,6 +165,11 @@ impl<'a> Term<'a> {
         Self { source: arena.alloc(Expr::leaf(Kind::Pi(binder))), ..pi }
     }
 
+    pub fn lambda(arena: &'a Arena, binder: &'a Binder<'a>, domain: Self, body: Self) -> Self {
+        let lambda = Self::node(arena, Form::Lambda, &[domain.under(0), body.under(1)]);
+        Self { source: arena.alloc(Expr::leaf(Kind::Lambda(binder))), ..lambda }
+    }
+
     pub fn under(self, binds: u32) -> Self {
         Self { binds, ..self }
     }
@@ -162,7 +179,16 @@ impl<'a> Term<'a> {
     pub fn binder(&self) -> &'a Binder<'a> {
         match self.source.kind {
             Kind::Pi(binder) | Kind::Lambda(binder) => binder,
-            _ => &UNNAMED,
+            _ => unreachable!("only a Π or a λ has a binder"),
+        }
+    }
+
+    /// The grades of a Π or a λ that is written with them.
+    pub fn grades(&self) -> Option<&'a [Grade; 2]> {
+        match self.source.kind {
+            Kind::Pi(&Binder { mark: Mark::Graded(grades), .. })
+            | Kind::Lambda(&Binder { mark: Mark::Graded(grades), .. }) => Some(grades),
+            _ => None,
         }
     }
 
@@ -176,16 +202,44 @@ impl<'a> Term<'a> {
     pub fn literal(&self) -> Literal<'a> {
         match self.source.kind {
             Kind::Literal(literal) => *literal,
-            _ => Literal::Nat(0),
+            Kind::Zero => Literal::Nat(0),
+            _ => unreachable!("only a literal has a value"),
         }
     }
 
-    /// The patterns of a match.
+    /// The patterns of a match; `matchEmpty` has none.
     pub fn arms(&self) -> &'a [Arm<'a>] {
         match self.source.kind {
             Kind::Match(cases) => cases.arms,
-            _ => &[],
+            Kind::MatchEmpty(_) => &[],
+            _ => unreachable!("only a match has arms"),
         }
+    }
+
+    named_parts! {
+        /// The type of the variable of a Π or a λ.
+        domain: 0 of Form::Pi | Form::Lambda,
+        /// What lies under the binder of a Π.
+        codomain: 1 of Form::Pi,
+        /// What lies under the binders of a λ or a let.
+        body: 1 of Form::Lambda | Form::Let,
+        /// What a match or a let takes apart.
+        scrutinee: 0 of Form::Match(_) | Form::MatchEmpty | Form::Let,
+        /// The type of a match or a rewrite, under one binder.
+        motive: 1 of Form::Match(_) | Form::MatchEmpty | Form::Rewrite,
+        /// The first state of an unfold.
+        seed: 0 of Form::Unfold { .. },
+        /// The function that gives an unfold's next layer.
+        step: 1 of Form::Unfold { .. },
+        /// The λs and the layer of a ν, under the binder of the family itself.
+        family_body: 0 of Form::Nu,
+    }
+
+    /// The bodies of the arms of a match, in the order of [`Self::arms`].
+    #[cfg_attr(optimised, inline(always))]
+    pub fn arm_bodies(&self) -> &'a [Self] {
+        debug_assert!(matches!(self.form, Form::Match(_) | Form::MatchEmpty));
+        &self.parts[2..]
     }
 
     #[cfg_attr(optimised, inline(always))]
@@ -263,6 +317,6 @@ impl<'a> Term<'a> {
     }
 
     pub fn has_grades(&'a self) -> bool {
-        self.any(&mut |term, _| matches!(term.binder().mark, Mark::Graded(_)))
+        self.any(&mut |term, _| term.grades().is_some())
     }
 }

@@ -6,32 +6,39 @@ use rayon::prelude::*;
 
 use super::{Discard, Mutant, Verdict};
 use crate::Arena;
-use crate::kernel::{Change, Checked, Fault};
+use crate::book::EntryId;
+use crate::kernel::{Checked, Failure, Fault};
+use crate::recheck::{Change, Workspace};
 
 /// Judges the mutants of one book, one after another, in memory that it reuses.
 pub struct Judge<'a> {
     checked: &'a Checked<'a>,
     /// Holds the changed body.
     change: Arena,
-    /// Holds the values of one entry's check.
-    scratch: Arena,
+    workspace: Workspace,
+}
+
+/// Why the evidence is not checked against a mutant.
+enum NotViable {
+    Refused(Failure),
+    Equivalent,
 }
 
 impl<'a> Judge<'a> {
     /// A judge for one thread.
     pub fn new(checked: &'a Checked<'a>) -> Self {
-        Self { checked, change: Arena::new(), scratch: Arena::new() }
+        Self { checked, change: Arena::new(), workspace: Workspace::default() }
     }
 
     /// The verdict on a mutant.
     pub fn classify(&mut self, mutant: &Mutant) -> Verdict {
-        let failures = match self.viable(mutant, |change, scratch| change.failures(scratch)) {
+        let failures = match self.failures(mutant) {
             Ok(failures) => failures,
-            Err(verdict) => return verdict,
+            Err(reason) => return reason.verdict(mutant),
         };
         let entries = |out_of_fuel: bool| -> Vec<_> {
             let picked =
-                failures.iter().filter(|(_, fault)| (*fault == Fault::OutOfFuel) == out_of_fuel);
+                failures.iter().filter(|(_, it)| (it.fault == Fault::OutOfFuel) == out_of_fuel);
             picked.map(|&(entry, _)| entry).collect()
         };
         match entries(false) {
@@ -43,25 +50,50 @@ impl<'a> Judge<'a> {
 
     /// The verdict on a discarded or equivalent mutant, which needs no other entry checked.
     pub fn is_ignored(&mut self, mutant: &Mutant) -> Option<Verdict> {
-        self.viable(mutant, |_, _| ())
-            .err()
-            .filter(|verdict| !matches!(verdict, Verdict::OutOfFuel(_)))
+        let verdict = self.viable(mutant, |_, _| ()).err()?.verdict(mutant);
+        Some(verdict).filter(|verdict| !matches!(verdict, Verdict::OutOfFuel(_)))
     }
 
-    /// Goes on with a mutant that checks and is not equivalent, or gives the verdict on it.
+    /// Whether more fuel might decide a mutant that is out of fuel. It cannot if every entry that
+    /// got no answer is in a comparison that never ends.
+    pub fn more_fuel_may_help(&mut self, mutant: &Mutant) -> bool {
+        match self.failures(mutant) {
+            Ok(failures) => failures.iter().any(|(_, failure)| failure.inconclusive),
+            Err(NotViable::Refused(failure)) => failure.inconclusive,
+            Err(NotViable::Equivalent) => false,
+        }
+    }
+
+    fn failures(&mut self, mutant: &Mutant) -> Result<Vec<(EntryId, Failure)>, NotViable> {
+        self.viable(mutant, |change, workspace| change.failures(workspace))
+    }
+
+    /// Goes on with a mutant that checks and is not equivalent.
     fn viable<T>(
         &mut self,
         mutant: &Mutant,
-        then: impl FnOnce(&Change, &mut Arena) -> T,
-    ) -> Result<T, Verdict> {
+        then: impl FnOnce(&mut Change, &mut Workspace) -> T,
+    ) -> Result<T, NotViable> {
         self.change.reset();
-        let edit = (mutant.site, &mutant.replacement);
-        match Change::new(self.checked, mutant.def, edit, &self.change, &mut self.scratch) {
-            Err(Fault::Type) => Err(Verdict::Discarded(Discard::Type)),
-            Err(Fault::Termination) => Err(Verdict::Discarded(Discard::Termination)),
-            Err(Fault::OutOfFuel) => Err(Verdict::OutOfFuel(vec![mutant.def])),
-            Ok(change) if change.is_equivalent(&mut self.scratch) => Err(Verdict::Equivalent),
-            Ok(change) => Ok(then(&change, &mut self.scratch)),
+        let (edit, workspace) = ((mutant.site, &mutant.replacement), &mut self.workspace);
+        let mut change = Change::new(self.checked, mutant.def, edit, &self.change, workspace)
+            .map_err(NotViable::Refused)?;
+        if change.is_equivalent(workspace) {
+            return Err(NotViable::Equivalent);
+        }
+        Ok(then(&mut change, workspace))
+    }
+}
+
+impl NotViable {
+    fn verdict(self, mutant: &Mutant) -> Verdict {
+        match self {
+            Self::Equivalent => Verdict::Equivalent,
+            Self::Refused(failure) => match failure.fault {
+                Fault::Type => Verdict::Discarded(Discard::Type),
+                Fault::Termination => Verdict::Discarded(Discard::Termination),
+                Fault::OutOfFuel => Verdict::OutOfFuel(vec![mutant.def]),
+            },
         }
     }
 }

@@ -8,6 +8,7 @@ mod id;
 mod index;
 mod mutant;
 mod mutator;
+mod queries;
 mod selection;
 mod terms;
 mod verdict;

@@ -6,7 +6,7 @@ use muro_core::book::{Origin, bundled_definition};
 use crate::support::{accept, load_text, refused_entries};
 
 fn all_imports() -> String {
-    let names = ["binary", "bool", "classical", "le", "list", "maybe", "ord", "word"];
+    let names = ["bool", "classical", "le", "list", "maybe", "ord", "suc_bin", "word"];
     names.map(|name| format!("import \"std:{name}.muro\"\n")).concat()
 }
 
@@ -30,7 +30,7 @@ fn each_checks_as_a_file_of_the_user() {
 #[test]
 fn a_replaced_prelude_is_checked_against_its_users_in_std() {
     let replacing = |name| refused_entries(&format!("{}def {name} : run Nat := 0", all_imports()));
-    assert_eq!(replacing("cong"), ["sucBin-step", "lift-compare"]);
+    assert_eq!(replacing("cong"), ["lift-compare", "sucBin-step"]);
     for unused in ["pred", "inj-suc", "plus_suc", "sym"] {
         assert_eq!(replacing(unused), [""; 0]);
     }

@@ -3,6 +3,7 @@
 mod calls;
 mod evaluate;
 mod explain;
+mod extension;
 mod generate;
 mod imports_alone;
 mod library;

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use muro_core::Arena;
 use muro_core::book::{Book, EntryId, Origin};
 use muro_core::kernel::{Checked, Fault, Fuel, check};
-use muro_core::mutate::{Discard, Mutant, Verdict, classify_all};
-use muro_core::syntax::{Expr, Kind, MatchSort};
+use muro_core::mutate::{Discard, Mutant, Mutator, Operators, Selection, Verdict, classify_all};
+use muro_core::primitive::Prim;
+use muro_core::syntax::{Expr, Kind};
 
 use crate::generate;
 use crate::rules::{AREAS, describe};
-use crate::support::{accept, books_in, load_text, mutants, open_file};
+use crate::support::{accept, books_in, load_text, open_file};
 
 /// The text of every entry, `std:` ones too, with the mutant's body in place of the original.
 fn written_out(book: &Book, mutant: &Mutant) -> String {
@@ -50,35 +51,53 @@ fn plain_verdict(text: &str, def: EntryId) -> Verdict {
     }
 }
 
-/// Whether the two whole bodies convert. Stuck matches on atoms never do, though their parts may,
-/// so where a body has one, a verdict of equivalence is taken on trust.
-fn is_equivalent<'a>(checked: &Checked<'a>, mutant: &Mutant<'a>, verdict: &Verdict) -> bool {
-    let (arena, book) = (Arena::new(), checked.book());
-    let old = book.definition(mutant.def).unwrap().body;
-    let on_atoms =
-        |node: &Expr| matches!(node.kind, Kind::Match(cases) if cases.sort == MatchSort::Atom);
-    checked.converts(&arena, &[], &old, &mutant.body(&arena))
-        || *verdict == Verdict::Equivalent && old.descendants().any(on_atoms)
+/// Whether two terms convert, or have one head and parts that are equivalent in turn. The
+/// reference looks into these heads only.
+fn is_equivalent<'a>(checked: &Checked, scope: &[&'a str], old: &Expr<'a>, new: &Expr<'a>) -> bool {
+    use Kind::{App, Lambda, Match, Pair, Pi};
+    let is_opened =
+        matches!(old.kind, Lambda(_) | Pi(_) | Pair | Kind::Prim(Prim::Suc) | Match(_) | App);
+    let by_parts = || {
+        let mut parts = old.parts.iter().zip(new.parts).enumerate();
+        parts.all(|(at, (left, right))| {
+            is_equivalent(checked, &[scope, old.binders(at)].concat(), left, right)
+        })
+    };
+    old == new
+        || checked.converts(&Arena::new(), scope, old, new)
+        || is_opened && old.kind == new.kind && old.parts.len() == new.parts.len() && by_parts()
 }
 
-/// Compares the two ways on about `most` of a book's mutants, and gives the verdicts.
-fn compare<'a>(arena: &'a Arena, checked: &'a Checked<'a>, most: usize) -> Vec<Verdict> {
-    let (book, all) = (checked.book(), mutants(arena, checked, "all".parse().unwrap()));
-    let chosen: Vec<_> = all.iter().copied().step_by(all.len().div_ceil(most).max(1)).collect();
-    let verdicts = classify_all(checked, &chosen);
-    for (mutant, verdict) in chosen.iter().zip(&verdicts) {
-        let text = written_out(book, mutant);
+/// Compares the two ways on every mutant of a book, and gives the verdicts.
+fn compare<'a>(arena: &'a Arena, checked: &'a Checked<'a>) -> Vec<Verdict> {
+    compare_with(arena, checked, Verdict::eq)
+}
+
+fn compare_with<'a>(
+    arena: &'a Arena,
+    checked: &'a Checked<'a>,
+    agree: fn(&Verdict, &Verdict) -> bool,
+) -> Vec<Verdict> {
+    let selection =
+        Selection { operators: Operators::ALL, cap: usize::MAX, ..Selection::default() };
+    let (book, mutator) = (checked.book(), Mutator::new(checked));
+    let of_target = |def| mutator.mutants(arena, def, &selection).list;
+    let mutants: Vec<_> = mutator.targets().into_iter().flat_map(of_target).collect();
+    let verdicts = classify_all(checked, &mutants);
+    for (mutant, verdict) in mutants.iter().zip(&verdicts) {
+        let (text, old) = (written_out(book, mutant), &book.definition(mutant.def).unwrap().body);
         let plain = match plain_verdict(&text, mutant.def) {
             refused @ Verdict::Discarded(_) => refused,
-            _ if is_equivalent(checked, mutant, verdict) => Verdict::Equivalent,
+            _ if is_equivalent(checked, &[], old, &mutant.body(arena)) => Verdict::Equivalent,
             judged => judged,
         };
-        assert_eq!(
+        assert!(
+            agree(verdict, &plain),
+            "{} of {} is {}, but written out it is {}:\n{text}",
+            mutant.id,
+            book.files()[0].shown,
             describe(book, verdict),
             describe(book, &plain),
-            "{} of {}:\n{text}",
-            mutant.id,
-            book.files()[0].shown
         );
     }
     verdicts
@@ -101,7 +120,7 @@ fn assert_varied(verdicts: &[Verdict]) {
 fn generated_books() {
     let of_seed = |seed| {
         let arena = Arena::new();
-        compare(&arena, &accept(&arena, &generate::book(seed)), 40)
+        compare(&arena, &accept(&arena, &generate::book(seed)))
     };
     assert_varied(&(0..12).flat_map(of_seed).collect::<Vec<_>>());
 }
@@ -109,11 +128,11 @@ fn generated_books() {
 #[test]
 fn books_of_the_rules() {
     let mut verdicts = Vec::new();
-    for (area, most) in AREAS.iter().map(|&area| (area, 2)).chain([("mutate", 20), ("extra", 20)]) {
+    for area in AREAS.iter().copied().chain(["mutate", "extra"]) {
         for name in books_in(area) {
             let arena = Arena::new();
             if let Ok(checked) = open_file(&arena, area, &name) {
-                verdicts.extend(compare(&arena, &checked, most));
+                verdicts.extend(compare(&arena, &checked));
             }
         }
     }
@@ -125,9 +144,25 @@ fn books_of_the_rules() {
 fn books_of_proofs() {
     let of_book = |name: String| {
         let arena = Arena::new();
-        compare(&arena, &open_file(&arena, "proofs", &name).ok().unwrap(), 60)
+        compare(&arena, &open_file(&arena, "proofs", &name).ok().unwrap())
     };
     let verdicts: Vec<_> = books_in("proofs").into_iter().flat_map(of_book).collect();
     let kills = verdicts.iter().filter(|verdict| matches!(verdict, Verdict::Killed(_))).count();
     assert!(kills > 40 && verdicts.contains(&Verdict::Surviving), "{verdicts:?}");
+}
+
+/// A mutant's comparisons get less room than a first check's, so it may be out of fuel where the
+/// written-out book has an answer. It may never have another answer.
+#[test]
+fn books_with_deep_comparisons() {
+    let mut undecided = 0;
+    for name in books_in("deep") {
+        let arena = Arena::new();
+        let checked = open_file(&arena, "deep", &name).ok().unwrap();
+        let verdicts = compare_with(&arena, &checked, |ours, plain| {
+            ours == plain || matches!(ours, Verdict::OutOfFuel(_))
+        });
+        undecided += verdicts.iter().filter(|it| matches!(it, Verdict::OutOfFuel(_))).count();
+    }
+    assert!(undecided > 0, "no comparison reached a bound");
 }

@@ -17,7 +17,7 @@ impl<'a> Machine<'a> {
         match operands {
             [stream] if prim == Prim::Uncons => {
                 let stream = self.operand::<TRACED>(stream, env)?;
-                Ok(self.uncons(stream))
+                self.uncons(stream)
             }
             [a] if a.form == Form::Literal => {
                 self.look_if::<TRACED>(a);
@@ -49,6 +49,9 @@ impl<'a> Machine<'a> {
         for (literal, value) in literals.iter_mut().zip(values) {
             *literal = match *value {
                 Value::Literal(literal) => literal,
+                _ if self.is_stuck_in_reference(value)? => {
+                    return self.stuck_operation(prim, &values);
+                }
                 _ => match self.as_literal(value)? {
                     Some(literal) => literal,
                     None => return self.stuck_operation(prim, &values),
@@ -57,7 +60,10 @@ impl<'a> Machine<'a> {
         }
         self.spend(prim.cost(&literals))?;
         match prim.compute(&literals, self.arena).and_then(|answer| self.answer(answer)) {
-            Some(value) => Ok(value),
+            Some(value) => {
+                self.stuck.progress += 1;
+                Ok(value)
+            }
             None => self.stuck_operation(prim, &values),
         }
     }
@@ -134,7 +140,8 @@ impl<'a> Machine<'a> {
         };
         while let [first, rest @ ..] = octets {
             self.spend(6)?;
-            self.stuck.fired += 1;
+            self.deepen()?;
+            self.stuck.progress += 1;
             let [first_thunk, rest_thunk] = self.split(*first, rest);
             let arguments = self.arena.alloc([first_thunk, rest_thunk, self.computed(total)]);
             let step = self.force(step)?;
@@ -145,20 +152,22 @@ impl<'a> Machine<'a> {
 
     /// The first layer of an unfold. Its step must be written as a λ over a pair: it is not reduced.
     #[inline(never)]
-    pub fn uncons(&mut self, stream: &'a Value<'a>) -> &'a Value<'a> {
+    pub fn uncons(&mut self, stream: &'a Value<'a>) -> Reduced<&'a Value<'a>> {
         self.steps -= 6;
         if let Value::Node(form @ Form::Unfold { family }, &[seed, step]) = *stream
-            && let lambda = self.peel(step)
+            && let lambda = self.as_substituted(step)?
             && lambda.term.form == Form::Lambda
-            && let layer = self.peel(self.delay(&lambda.term.parts[1], self.bind(lambda.env, seed)))
+            && let layer = self.delay(lambda.term.body(), self.bind(lambda.env, seed))
+            && let layer = self.as_substituted(layer)?
             && let (Form::Pair, [head, tail]) = (layer.term.form, layer.term.parts)
         {
             let (head, mut tail) = (self.delay(head, layer.env), self.delay(tail, layer.env));
             if !family {
                 tail = self.build(form, &[tail, step]);
             }
-            return self.value(Value::Node(Form::Pair, self.arena.alloc([head, tail])));
+            return Ok(self.value(Value::Node(Form::Pair, self.arena.alloc([head, tail]))));
         }
-        self.value(Value::Node(Form::Prim(Prim::Uncons), self.arena.alloc([self.computed(stream)])))
+        let stream = self.arena.alloc([self.computed(stream)]);
+        Ok(self.value(Value::Node(Form::Prim(Prim::Uncons), stream)))
     }
 }

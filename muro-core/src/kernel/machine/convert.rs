@@ -24,8 +24,10 @@ impl<'a> Machine<'a> {
 
     fn compare(&mut self, mut left: &'a Thunk<'a>, mut right: &'a Thunk<'a>) -> Reduced<bool> {
         let (mark, stuck_depth) = (self.mismatches.mark(), self.stuck_depth());
+        let reference_depth = self.reference_depth;
         let equal = Self::nested(self, |machine| -> Reduced<bool> {
             loop {
+                machine.deepen()?;
                 match machine.compare_layer(left, right)? {
                     Layer::Decided(equal) => return Ok(equal),
                     Layer::Rest(a, b) => (left, right) = (machine.peel(a), machine.peel(b)),
@@ -35,6 +37,7 @@ impl<'a> Machine<'a> {
                 }
             }
         })?;
+        self.reference_depth = reference_depth;
         self.mismatches.leave(mark, equal);
         self.leave_stuck(stuck_depth);
         Ok(equal)
@@ -91,7 +94,7 @@ impl<'a> Machine<'a> {
         let (left, right) = (self.force(left)?, self.force(right)?);
         let blocked = |value: &Value| matches!(value, Value::Stuck(..)) || value.is(Prim::Uncons);
         if self.mismatches.reopen(id) && blocked(left) && blocked(right) {
-            return Ok(Layer::Decided(self.identical_values(left, right)?));
+            return Ok(Layer::Decided(self.identical_stuck(left, right)?));
         }
         self.compare_values(left, right)
     }
@@ -129,7 +132,7 @@ impl<'a> Machine<'a> {
                 if term.same_head(other) =>
             {
                 if term.form == Form::Match(MatchSort::Atom) {
-                    return Ok(Layer::Decided(self.identical_values(left, right)?));
+                    return Ok(Layer::Decided(self.identical_stuck(left, right)?));
                 }
                 if !ptr::eq(on, other_on)
                     && !self.compare(self.computed(on), self.computed(other_on))?
@@ -144,6 +147,16 @@ impl<'a> Machine<'a> {
                 _ => Layer::Decided(false),
             }),
         }
+    }
+
+    /// The test for stuck terms whose parts are not compared by conversion.
+    fn identical_stuck(&mut self, left: &'a Value<'a>, right: &'a Value<'a>) -> Reduced<bool> {
+        let on_atoms =
+            matches!(left, Value::Stuck(term, ..) if term.form == Form::Match(MatchSort::Atom));
+        let around = std::mem::replace(&mut self.stuck.in_atom_match, on_atoms);
+        let identical = self.identical_values(left, right);
+        self.stuck.in_atom_match = around;
+        identical
     }
 
     fn compare_parts(

@@ -1,7 +1,7 @@
 //! Reduction to weak head normal form.
 //!
-//! Nearly all time is spent here, so the loop is compiled twice: `TRACED` for the first check,
-//! and without that bookkeeping for mutants.
+//! Nearly all time is spent here, so the loop is compiled twice: `TRACED` for an
+//! instrumented machine, and without that bookkeeping for any other.
 
 use super::{Env, Machine, Thunk, Thunks, Value, lookup};
 use crate::book::EntryId;
@@ -30,7 +30,7 @@ impl<'a> Machine<'a> {
 
     #[inline(never)]
     pub fn eval(&mut self, term: &'a Term<'a>, env: Env<'a>) -> Reduced<&'a Value<'a>> {
-        if self.trace.is_some() {
+        if self.instrumented {
             self.descend::<true>(term, env)
         } else {
             self.descend::<false>(term, env)
@@ -50,12 +50,17 @@ impl<'a> Machine<'a> {
         term: &'a Term<'a>,
         env: Env<'a>,
     ) -> Reduced<&'a Value<'a>> {
-        Self::nested(self, move |machine| match term.form {
+        let reference_depth = self.reference_depth;
+        let value = Self::nested(self, move |machine| match term.form {
             Form::Prim(prim) if !TRACED && prim.reduces() => {
                 machine.builtin::<TRACED>(prim, term.parts, env)
             }
             _ => machine.run::<TRACED>(term, env),
-        })
+        });
+        if TRACED {
+            self.reference_depth = reference_depth;
+        }
+        value
     }
 
     /// Evaluates a part that is needed at once. Most are variables that have their value already.
@@ -83,7 +88,10 @@ impl<'a> Machine<'a> {
         mut env: Env<'a>,
     ) -> Reduced<&'a Value<'a>> {
         loop {
-            self.look_if::<TRACED>(term);
+            if TRACED {
+                self.look(term);
+                self.deepen()?;
+            }
             (term, env) = match term.form {
                 Form::Local(_) => return self.operand::<TRACED>(term, env),
                 Form::Definition(id) => return self.definition(id),
@@ -106,6 +114,11 @@ impl<'a> Machine<'a> {
                         }
                         _ => {
                             let function = self.operand::<TRACED>(head, env)?;
+                            // A function that was passed in can be used up, as data is.
+                            self.stuck.progress += u64::from(matches!(
+                                (head.form, function),
+                                (Form::Local(_), Value::Closure(..))
+                            ));
                             self.enter(function, self.delay_all(arguments, env))?
                         }
                     };
@@ -115,12 +128,12 @@ impl<'a> Machine<'a> {
                     }
                 }
                 Form::Match(_) | Form::Let | Form::MatchEmpty => {
-                    let scrutinee = self.operand::<TRACED>(&term.parts[0], env)?;
+                    let scrutinee = self.operand::<TRACED>(term.scrutinee(), env)?;
                     self.steps -= 1;
                     let Some((arm, fields)) = self.select(term, scrutinee) else {
                         return Ok(self.value(Value::Stuck(term, env, scrutinee)));
                     };
-                    self.stuck.fired += 1;
+                    self.stuck.progress += 1;
                     (arm, self.extend(env, fields))
                 }
                 Form::Pi | Form::Lambda | Form::Nu | Form::Rewrite | Form::Unknown => {
@@ -130,7 +143,10 @@ impl<'a> Machine<'a> {
                 Form::Prim(prim) if prim.reduces() => {
                     return self.builtin::<TRACED>(prim, term.parts, env);
                 }
-                form => {
+                mut form => {
+                    if let Form::Unfold { family } = &mut form {
+                        *family = self.is_family(term);
+                    }
                     self.steps -= 1 + term.parts.len() as i64;
                     return Ok(
                         self.value(Value::Node(form, self.delay_all_if::<TRACED>(term.parts, env)))
@@ -152,16 +168,17 @@ impl<'a> Machine<'a> {
         env: Env<'a>,
     ) -> Reduced<Next<'a>> {
         let body = self.unfold::<TRACED>(id);
-        let Some(matched) = body.matched.filter(|_| !TRACED) else {
-            return Ok(Next::Term(
-                body.inner,
-                self.extend(None, self.delay_all_if::<TRACED>(arguments, env)),
-            ));
+        let Some(matched) = body.matched.filter(|_| !TRACED && !self.marks_arguments) else {
+            let mut arguments = self.delay_all_if::<TRACED>(arguments, env);
+            if self.marks_arguments {
+                arguments = self.marked(body.term, arguments);
+            }
+            return Ok(Next::Term(body.inner, self.extend(None, arguments)));
         };
         let scrutinee = self.operand::<TRACED>(&arguments[matched as usize], env)?;
         let selected = self.select(body.inner, scrutinee);
         if let Some((arm, fields)) = selected {
-            self.stuck.fired += 1;
+            self.stuck.progress += 1;
             match arm.form {
                 Form::Constructor(..) => {
                     return Ok(Next::Value(self.value(Value::Node(arm.form, &[]))));
@@ -203,7 +220,8 @@ impl<'a> Machine<'a> {
         if body.arity > 0 {
             return Ok(self.value(Value::Closure(body.term, None)));
         }
-        let slot = self.constants.slot(self.arena, id, self.program.bodies.len());
+        let slot =
+            self.constants.slot(self.arena, id, self.program.bodies.len() + self.added.len());
         if let Some(value) = slot.get() {
             return Ok(value);
         }
@@ -216,12 +234,16 @@ impl<'a> Machine<'a> {
         while !rest.is_empty() {
             let applied = match *function {
                 Value::Closure(mut body, env) if body.form == Form::Lambda => {
-                    let mut taken = 0;
+                    let (lambdas, mut taken) = (body, 0);
                     while body.form == Form::Lambda && taken < rest.len() {
                         self.look(body);
-                        (body, taken) = (&body.parts[1], taken + 1);
+                        (body, taken) = (body.body(), taken + 1);
                     }
-                    let env = self.extend(env, &rest[..taken]);
+                    let mut arguments = &rest[..taken];
+                    if self.marks_arguments {
+                        arguments = self.marked(lambdas, arguments);
+                    }
+                    let env = self.extend(env, arguments);
                     rest = &rest[taken..];
                     if rest.is_empty() {
                         return Ok(Next::Term(body, env));
@@ -261,10 +283,10 @@ impl<'a> Machine<'a> {
             (Form::Match(Sort::Atom), &Value::Literal(Literal::Atom(atom))) => {
                 (term.arms().iter().position(|arm| arm.label == atom)?, &[])
             }
-            (Form::Let, &Value::Node(Form::Pair, fields)) => return Some((&term.parts[1], fields)),
+            (Form::Let, &Value::Node(Form::Pair, fields)) => return Some((term.body(), fields)),
             _ => return None,
         };
-        let arm = term.parts.get(2 + position)?;
+        let arm = term.arm_bodies().get(position)?;
         (arm.binds as usize == fields.len()).then_some((arm, fields))
     }
 

@@ -29,6 +29,10 @@ impl<'a> Thunk<'a> {
 
 impl<'a> Machine<'a> {
     pub fn identical(&mut self, left: &'a Thunk<'a>, right: &'a Thunk<'a>) -> Reduced<bool> {
+        let (mut left, mut right) = (left, right);
+        if self.stuck.in_atom_match {
+            (left, right) = (self.as_substituted(left)?, self.as_substituted(right)?);
+        }
         let (left, right) = (self.peel(left), self.peel(right));
         if left.shares(right) {
             return Ok(true);
@@ -117,7 +121,9 @@ impl<'a> Machine<'a> {
         (right, right_env): (&'a Term<'a>, Env<'a>),
         first: usize,
     ) -> Reduced<bool> {
-        if !left.same_head(right) {
+        // The sort in an unfold's term is only a guess, and its type fixes the real one.
+        let unfolds = [left, right].iter().all(|term| matches!(term.form, Form::Unfold { .. }));
+        if !left.same_head(right) && !unfolds {
             return Ok(false);
         }
         for (left, right) in left.parts.iter().zip(right.parts).skip(first) {
@@ -131,7 +137,7 @@ impl<'a> Machine<'a> {
 
     /// Two corresponding parts, under the same new variables.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn open_parts(
+    pub fn open_parts(
         &mut self,
         (left, left_env): (&'a Term<'a>, Env<'a>),
         (right, right_env): (&'a Term<'a>, Env<'a>),

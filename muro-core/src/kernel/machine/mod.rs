@@ -3,12 +3,13 @@
 mod builtins;
 mod constants;
 mod convert;
-mod equivalent;
 mod eval;
 mod fingerprint;
 mod identical;
 mod mismatches;
 mod quote;
+mod reference;
+mod sharing;
 mod stuck;
 mod thunks;
 mod trace;
@@ -18,8 +19,8 @@ pub(crate) use trace::Trace;
 pub(crate) use value::{Env, Thunk, Thunks, Value, address, lookup};
 
 use super::fuel::{Exhausted, Fuel, Reduced};
-use super::program::{Body, Program, Variant};
-use super::term::{COMPUTED, Term};
+use super::program::{Body, Entries, FlippedUnfolds, Item, Program};
+use super::term::{COMPUTED, Form, Term};
 use crate::Arena;
 use crate::book::EntryId;
 use crate::stack::{LEVELS_PER_GUARD, deep};
@@ -30,7 +31,15 @@ pub(crate) struct Machine<'a> {
     pub program: &'a Program<'a>,
     /// The replaced definition, or an id that no entry has.
     replaced: (EntryId, &'a Body<'a>),
+    added: &'a [(Item<'a>, Body<'a>)],
+    flipped: &'a FlippedUnfolds,
     trace: Option<&'a mut Trace>,
+    /// Whether evaluation takes its slower path, which keeps the trace and the reference's depth.
+    instrumented: bool,
+    /// How deep the reference would be here, if the machine is held to the reference's limits.
+    reference_depth: Option<u32>,
+    /// Whether the arguments of reusable binders are marked; see `sharing.rs`.
+    marks_arguments: bool,
     fuel: Fuel,
     steps: i64,
     /// Steps that a comparison may take once it is deep inside stuck matches.
@@ -58,7 +67,12 @@ impl<'a> Machine<'a> {
             arena,
             program,
             replaced: (EntryId(u32::MAX), &NO_BODY),
+            added: &[],
+            flipped: &program.flipped,
             trace: None,
+            instrumented: false,
+            reference_depth: None,
+            marks_arguments: program.reads_arguments,
             fuel,
             steps: fuel.steps(),
             deep_steps: fuel.deep_steps(),
@@ -70,12 +84,21 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub fn with_variant(self, variant: &'a Variant<'a>) -> Self {
-        Self { replaced: (variant.definition, &variant.body), ..self }
+    /// Gives one definition another body.
+    pub fn with_body(self, definition: EntryId, body: &'a Body<'a>) -> Self {
+        Self { replaced: (definition, body), ..self }
+    }
+
+    pub fn with_flipped(self, flipped: &'a FlippedUnfolds) -> Self {
+        Self { flipped, ..self }
+    }
+
+    pub(super) fn with_added(self, added: &'a [(Item<'a>, Body<'a>)]) -> Self {
+        Self { added, marks_arguments: true, ..self }
     }
 
     pub fn with_trace(self, trace: &'a mut Trace) -> Self {
-        Self { trace: Some(trace), ..self }
+        Self { trace: Some(trace), instrumented: true, ..self }
     }
 
     /// Lets comparisons go on for longer deep inside stuck matches.
@@ -113,7 +136,25 @@ impl<'a> Machine<'a> {
 
     #[cfg_attr(optimised, inline(always))]
     pub fn body(&self, id: EntryId) -> &'a Body<'a> {
-        if id == self.replaced.0 { self.replaced.1 } else { &self.program.bodies[id.0 as usize] }
+        let (bodies, at) = (&self.program.bodies, id.0 as usize);
+        if id == self.replaced.0 {
+            return self.replaced.1;
+        }
+        bodies.get(at).unwrap_or_else(|| &self.added[at - bodies.len()].1)
+    }
+
+    pub fn entries(&self) -> Entries<'a> {
+        Entries { program: self.program, added: self.added }
+    }
+
+    #[inline]
+    pub fn item(&self, id: EntryId) -> &'a Item<'a> {
+        self.entries().item(id)
+    }
+
+    /// Whether an unfold is that of a family, not of a stream.
+    pub fn is_family(&self, unfold: &Term) -> bool {
+        (unfold.form == Form::Unfold { family: true }) != self.flipped.contains(unfold)
     }
 
     #[cfg_attr(optimised, inline(always))]

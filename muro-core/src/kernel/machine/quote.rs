@@ -92,7 +92,7 @@ impl<'a> Machine<'a> {
                 scope.iter().nth_back(index as usize).map_or(Kind::Hole, |name| Kind::Name(name))
             }
             Form::Definition(id) | Form::Axiom(id) | Form::Data(id) => {
-                Kind::Name(self.program.name(id))
+                Kind::Name(self.item(id).name)
             }
             Form::Constructor(position, data) => {
                 Kind::Name(self.program.data(data).constructors[usize::from(position)].name)

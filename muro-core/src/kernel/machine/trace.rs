@@ -10,7 +10,7 @@ pub(crate) struct Trace {
 impl Trace {
     pub fn new(node_count: usize) -> Self {
         let mut seen = vec![false; node_count.max(1)];
-        // Nodes that cannot be mutated all have this id, and are never listed.
+        // Nodes that are not traced all have this id, and are never listed.
         seen[NodeId::BUILT.0 as usize] = true;
         Self { seen, nodes: Vec::new() }
     }

@@ -4,7 +4,7 @@ use crate::book::EntryId;
 use crate::stack::deep;
 
 /// For each node, a number below `count` that it shares with its strongly connected component.
-pub(super) fn components<'e>(count: usize, edges: impl Fn(u32) -> &'e [EntryId]) -> Vec<u32> {
+pub(crate) fn components<'e>(count: usize, edges: impl Fn(u32) -> &'e [EntryId]) -> Vec<u32> {
     const UNSEEN: u32 = u32::MAX;
     struct Search {
         /// Where each open node stands on the stack.

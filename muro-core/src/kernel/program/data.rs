@@ -91,7 +91,7 @@ impl MaybeType {
             let written = &data.constructors[position];
             let target = written.ty.inside(Form::Pi).parts.iter().map(|part| part.form);
             let fits = written.fields == fields
-                && written.ty.leading(Form::Pi).all(|field| field.parts[0].form == Form::Local(0))
+                && written.ty.leading(Form::Pi).all(|field| field.domain().form == Form::Local(0))
                 && target.eq([Form::Data(id), Form::Local(fields as u32)]);
             fits.then_some(Form::Constructor(position as u16, id))
         };

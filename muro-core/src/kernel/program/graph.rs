@@ -1,4 +1,4 @@
-//! Which entries name which: recursive blocks, re-check sets and axiom dependencies.
+//! Which entries name which: recursive blocks, dependents and axiom dependencies.
 
 use std::sync::OnceLock;
 
@@ -69,6 +69,11 @@ impl Graph {
         self.names.get(id.0)
     }
 
+    /// The definitions that the body of an entry names, in book order.
+    pub fn calls(&self, id: EntryId) -> &[EntryId] {
+        self.calls.get(id.0)
+    }
+
     /// The entries that name this one, in book order.
     pub fn users(&self, id: EntryId) -> &[EntryId] {
         self.users.get(id.0)
@@ -104,32 +109,5 @@ impl Graph {
         found.swap_remove(0);
         found.sort_unstable();
         found
-    }
-
-    /// The blocks that differ or may differ once the body of `changed` calls `callees` instead.
-    pub fn blocks_after(&self, changed: EntryId, callees: &[EntryId]) -> Vec<Vec<EntryId>> {
-        let dependents = self.dependents(changed);
-        let calls = |id: EntryId| if id == changed { callees } else { self.calls.get(id.0) };
-        // Only an entry that leads back to the changed one can share a block with it.
-        let mut nodes = self.block(changed).to_vec();
-        let mut places: FxHashMap<_, _> = nodes.iter().copied().zip(0..).collect();
-        let (mut edges, mut scratch) = (Lists::default(), Vec::new());
-        while let Some(&caller) = nodes.get(edges.count()) {
-            let inside = |id: &&EntryId| **id == changed || dependents.binary_search(id).is_ok();
-            let targets = calls(caller).iter().filter(inside).map(|&callee| {
-                EntryId(*places.entry(callee).or_insert_with(|| {
-                    nodes.push(callee);
-                    nodes.len() as u32 - 1
-                }))
-            });
-            edges.push_sorted(targets, &mut scratch);
-        }
-        let component = components(nodes.len(), |node| edges.get(node));
-        let mut blocks = vec![Vec::new(); nodes.len()];
-        nodes.iter().zip(component).for_each(|(&id, block)| blocks[block as usize].push(id));
-        let old = self.block(changed);
-        blocks.retain(|block| block.iter().any(|id| old.binary_search(id).is_ok()));
-        blocks.iter_mut().for_each(|block| block.sort_unstable());
-        blocks
     }
 }

@@ -11,15 +11,11 @@ pub(crate) struct Lists {
 
 impl Lists {
     /// How many lists there are.
-    pub(super) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.ends.len()
     }
 
-    pub(super) fn push_sorted(
-        &mut self,
-        list: impl Iterator<Item = EntryId>,
-        scratch: &mut Vec<EntryId>,
-    ) {
+    pub fn push_sorted(&mut self, list: impl Iterator<Item = EntryId>, scratch: &mut Vec<EntryId>) {
         scratch.extend(list);
         scratch.sort_unstable();
         scratch.dedup();

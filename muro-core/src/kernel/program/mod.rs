@@ -3,114 +3,104 @@
 mod components;
 mod data;
 mod graph;
+mod item;
 mod lists;
 mod resolve;
-mod variant;
+mod unfolds;
 
+pub(crate) use components::components;
 pub(crate) use data::{ConstructorItem, DataItem, MaybeType};
 pub(crate) use graph::Graph;
+pub(crate) use item::{Body, Item, Sort, resolve_entry};
 pub(crate) use lists::Lists;
-pub(crate) use resolve::{Corrections, MOST_CORRECTIONS, Resolver, apply_corrections};
-pub(crate) use variant::Variant;
+pub(crate) use resolve::Resolver;
+pub(crate) use unfolds::{FlippedUnfolds, MOST_ROUNDS};
 
 use super::term::{Form, Term};
 use crate::Arena;
 use crate::book::{Book, EntryId, Origin};
-use crate::primitive::Prim;
-use crate::syntax::{EntryKind, Mode};
 
 pub(crate) struct Program<'a> {
     pub book: Book<'a>,
     items: Vec<Item<'a>>,
-    /// Apart from the items, since evaluation reads nothing else. Holes where there is no body.
+    /// Apart from the items, since evaluation reads nothing else.
     pub bodies: Vec<Body<'a>>,
     /// The atoms of the book, sorted.
     pub atoms: Vec<&'a str>,
     pub maybe: Option<MaybeType>,
     pub graph: Graph,
+    pub flipped: FlippedUnfolds,
+    /// Whether any rule can tell that an argument was reduced before it was substituted.
+    pub reads_arguments: bool,
+    /// Whether every name in the prelude and the `std:` books means what it means there.
+    pub library_is_intact: bool,
 }
 
-/// What typing knows of an entry.
-pub(crate) struct Item<'a> {
-    pub mode: Mode,
-    /// The declared type, or the kind of a data type.
-    pub ty: &'a Term<'a>,
-    pub data: Option<&'a DataItem<'a>>,
-}
-
+/// The entries of a program, and any definitions that are being added after them.
 #[derive(Clone, Copy)]
-pub(crate) struct Body<'a> {
-    pub term: &'a Term<'a>,
-    /// What lies under the leading λs, and how many those are.
-    pub inner: &'a Term<'a>,
-    pub arity: u32,
-    /// The parameter on which it matches first, if that is how it begins.
-    pub matched: Option<u32>,
-    /// Whether it may name a member of its own block.
-    pub recursive: bool,
-    /// Whether a grade pair may occur in it or in its type.
-    pub grades: bool,
-    /// Whether an unfold may occur in it or in its type.
-    pub unfolds: bool,
+pub(crate) struct Entries<'a> {
+    pub program: &'a Program<'a>,
+    pub added: &'a [(Item<'a>, Body<'a>)],
 }
 
-impl<'a> Body<'a> {
-    fn new(term: &'a Term<'a>, grades: bool, unfolds: bool) -> Self {
-        let (inner, arity) = (term.inside(Form::Lambda), term.leading(Form::Lambda).count() as u32);
-        let matched = match (inner.form, inner.parts) {
-            (Form::Match(_), [Term { form: Form::Local(index), .. }, ..]) => {
-                arity.checked_sub(index + 1)
-            }
-            _ => None,
-        };
-        Self { term, inner, arity, matched, recursive: false, grades, unfolds }
+impl<'a> Entries<'a> {
+    #[inline]
+    pub fn item(self, id: EntryId) -> &'a Item<'a> {
+        let (items, at) = (&self.program.items, id.0 as usize);
+        items.get(at).unwrap_or_else(|| &self.added[at - items.len()].0)
     }
 }
 
 impl<'a> Program<'a> {
-    pub fn new(arena: &'a Arena, book: Book<'a>, corrections: &[usize]) -> Self {
-        static NO_BODY: Term = Term::leaf(Form::Hole);
-        let mut resolver = Resolver::new(arena, &book, corrections);
+    pub fn new(arena: &'a Arena, book: Book<'a>) -> Self {
+        let mut resolver = Resolver::new(arena, &book);
         let mut items = Vec::with_capacity(book.ids().len());
         let mut bodies = Vec::with_capacity(book.ids().len());
         let mut graph = graph::Builder::default();
+        let mut library_is_intact = true;
         for id in book.ids() {
-            let mut item = Item { mode: Mode::Spec, ty: Term::keyword(Prim::Type), data: None };
-            let kind = book.entry(id).kind;
-            (resolver.traced, resolver.proving) = (false, true);
-            (resolver.found.grades, resolver.found.unfolds) = (false, false);
-            match kind {
-                EntryKind::Definition(definition) => {
-                    (item.mode, item.ty) = (definition.mode, resolver.resolve(&definition.ty));
-                }
-                EntryKind::Axiom(mode, ty) | EntryKind::Param(mode, ty) => {
-                    (item.mode, item.ty) = (mode, resolver.resolve(ty));
-                }
-                EntryKind::Data(data) => {
-                    let data = &*arena.alloc(DataItem::new(arena, &mut resolver, id, data));
-                    (item.ty, item.data) = (data.kind, Some(data));
-                }
-                EntryKind::Protocol(_) => {}
-            }
-            let named_in_type = resolver.found.entries.len();
-            resolver.proving = item.mode != Mode::Run;
-            resolver.traced = item.mode == Mode::Run && book.file_of(id).origin == Origin::User;
-            let body = book.definition(id).map_or(&NO_BODY, |def| resolver.resolve(&def.body));
-            bodies.push(Body::new(body, resolver.found.grades, resolver.found.unfolds));
+            let origin = book.file_of(id).origin;
+            let (item, body, named_in_type) =
+                resolve_entry(arena, &mut resolver, (id, book.entry(id)), origin == Origin::User);
             items.push(item);
+            bodies.push(body);
             let (in_type, in_body) = resolver.found.entries.split_at(named_in_type);
             graph.add(&book, in_type, in_body);
-            resolver.found.entries.clear();
+            library_is_intact &= !(origin.is_built_in() && resolver.found.outside_library);
         }
-        let mut atoms = resolver.found.atoms;
+        let (mut atoms, reads_arguments) = (resolver.found.atoms, resolver.found.reads_arguments);
         atoms.sort_unstable();
         atoms.dedup();
         let graph = graph.finish(&book);
         for (id, body) in book.ids().zip(&mut bodies) {
             body.recursive = graph.is_recursive(id);
         }
-        let maybe = MaybeType::find(&book, &items);
-        Self { book, items, bodies, atoms, maybe, graph }
+        let (maybe, flipped) = (MaybeType::find(&book, &items), FlippedUnfolds::default());
+        Self {
+            book,
+            items,
+            bodies,
+            atoms,
+            maybe,
+            graph,
+            flipped,
+            reads_arguments,
+            library_is_intact,
+        }
+    }
+
+    pub fn entries(&'a self) -> Entries<'a> {
+        Entries { program: self, added: &[] }
+    }
+
+    /// Whether a term names an entry, or names one that leads to it.
+    pub fn may_name(&self, term: &'a Term<'a>, entry: EntryId) -> bool {
+        term.any(&mut |node, _| match node.form {
+            Form::Definition(id) | Form::Axiom(id) | Form::Data(id) | Form::Constructor(_, id) => {
+                id == entry || self.graph.dependents(entry).binary_search(&id).is_ok()
+            }
+            _ => false,
+        })
     }
 
     pub fn item(&self, id: EntryId) -> &Item<'a> {

@@ -1,7 +1,5 @@
 //! From names to indices.
 
-use std::ptr;
-
 use crate::Arena;
 use crate::book::{Book, EntryId, Global};
 use crate::kernel::term::{Form, Term};
@@ -17,26 +15,18 @@ pub(crate) struct Found<'a> {
     pub atoms: Vec<&'a str>,
     pub grades: bool,
     pub unfolds: bool,
-}
-
-/// The unfolds, by the address of their source, whose sort typing found to be guessed wrongly.
-pub(crate) type Corrections = Vec<usize>;
-
-/// One round mends every guess, unless the type of an unfold computes with another unfold.
-pub(crate) const MOST_CORRECTIONS: usize = 8;
-
-pub(crate) fn apply_corrections(corrections: &mut Corrections, mut wrong: Corrections) {
-    wrong.sort_unstable();
-    wrong.dedup();
-    let undone = corrections.extract_if(.., |unfold| wrong.binary_search(unfold).is_ok());
-    let undone: Corrections = undone.collect();
-    corrections.extend(wrong.into_iter().filter(|unfold| !undone.contains(unfold)));
+    /// Whether reduction may read an argument unreduced: as the step of an unfold, or in an arm of
+    /// a stuck match on atoms.
+    pub reads_arguments: bool,
+    /// Whether some name is not the standard library's: it is the user's, or nobody's.
+    pub outside_library: bool,
 }
 
 pub(crate) struct Resolver<'a, 'b> {
     arena: &'a Arena,
     book: &'b Book<'a>,
-    corrections: &'b [usize],
+    /// The names of the definitions that follow the book's own entries.
+    pub added: &'b [&'a str],
     /// The names in scope, outermost first.
     pub scope: Vec<&'a str>,
     /// Whether the terms keep their node ids, so that their reach is recorded.
@@ -47,9 +37,9 @@ pub(crate) struct Resolver<'a, 'b> {
 }
 
 impl<'a, 'b> Resolver<'a, 'b> {
-    pub fn new(arena: &'a Arena, book: &'b Book<'a>, corrections: &'b [usize]) -> Self {
+    pub fn new(arena: &'a Arena, book: &'b Book<'a>) -> Self {
         let (scope, found) = (Vec::with_capacity(16), Found::default());
-        Self { arena, book, corrections, scope, traced: false, proving: false, found }
+        Self { arena, book, added: &[], scope, traced: false, proving: false, found }
     }
 
     pub fn resolve(&mut self, expr: &'a Expr<'a>) -> &'a Term<'a> {
@@ -89,9 +79,12 @@ impl<'a, 'b> Resolver<'a, 'b> {
             Kind::Hole => Form::Hole,
             Kind::Prim(Prim::Unfold) => {
                 self.found.unfolds = true;
-                let guess = self.proving && source.parts[0].kind == Kind::Prim(Prim::Tt);
-                let corrected = self.corrections.contains(&ptr::from_ref(source).addr());
-                Form::Unfold { family: guess != corrected }
+                let step = &source.parts[1];
+                self.found.reads_arguments |=
+                    !matches!(step.kind, Kind::Lambda(_)) || step.parts[1].kind != Kind::Pair;
+                Form::Unfold {
+                    family: self.proving && source.parts[0].kind == Kind::Prim(Prim::Tt),
+                }
             }
             Kind::Prim(prim) => Form::Prim(prim),
             Kind::App => Form::App,
@@ -107,6 +100,7 @@ impl<'a, 'b> Resolver<'a, 'b> {
             Kind::MatchEmpty(_) => Form::MatchEmpty,
             Kind::Match(cases) => {
                 if cases.sort == MatchSort::Atom {
+                    self.found.reads_arguments = true;
                     self.found.atoms.extend(cases.arms.iter().map(|arm| arm.label));
                 }
                 Form::Match(cases.sort)
@@ -122,7 +116,10 @@ impl<'a, 'b> Resolver<'a, 'b> {
         if let Some(index) = self.scope.iter().rev().position(same) {
             return Form::Local(index as u32);
         }
-        match self.book.global(name) {
+        let global = self.book.global(name);
+        self.found.outside_library = self.found.outside_library
+            || !global.is_some_and(|it| self.book.file_of(it.entry()).origin.is_built_in());
+        match global {
             Some(Global::Constructor(data, position)) => u16::try_from(position)
                 .map_or(Form::Unknown, |position| Form::Constructor(position, data)),
             Some(Global::Entry(id)) => {
@@ -135,7 +132,14 @@ impl<'a, 'b> Resolver<'a, 'b> {
                 self.found.entries.push(id);
                 form
             }
-            None => Form::Unknown,
+            None => {
+                let Some(at) = self.added.iter().position(|added| *added == name) else {
+                    return Form::Unknown;
+                };
+                let id = EntryId((self.book.ids().len() + at) as u32);
+                self.found.entries.push(id);
+                Form::Definition(id)
+            }
         }
     }
 }

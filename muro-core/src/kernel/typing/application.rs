@@ -13,8 +13,8 @@ impl<'a> Typer<'a> {
         let (mut ty, mut uses, lemma) = match head.form {
             Form::Definition(id) | Form::Axiom(id) => {
                 let ty = self.global_type(head, id, place.mode)?;
-                self.observe(head, ty, place, true);
-                let proves = self.machine.program.item(id).mode == Mode::Evidence;
+                self.report_type(head, ty, place, true);
+                let proves = self.machine.item(id).mode == Mode::Evidence;
                 (ty, &[][..], proves && place.mode == Mode::Evidence)
             }
             _ => {
@@ -48,7 +48,7 @@ impl<'a> Typer<'a> {
         (pi, env): (&'a Term<'a>, Env<'a>),
         place: Place,
     ) -> Inferred<'a> {
-        let domain = self.machine.delay(&pi.parts[0], env);
+        let domain = self.machine.delay(pi.domain(), env);
         let quantity = pi.quantity();
         let place = if quantity == Quantity::Erased { Place::SPEC } else { place };
         let mut uses = self.check(term, domain, place)?;
@@ -56,7 +56,7 @@ impl<'a> Typer<'a> {
             self.require_copyable(term, domain)?;
             uses = self.scale(uses);
         }
-        Ok((self.machine.delay(&pi.parts[1], self.machine.bind(env, self.here(term))), uses))
+        Ok((self.machine.delay(pi.codomain(), self.machine.bind(env, self.here(term))), uses))
     }
 
     pub(super) fn check_constructor(

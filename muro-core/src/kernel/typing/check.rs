@@ -1,7 +1,7 @@
 //! Checking a term against a type.
 
 use super::uses::Uses;
-use super::{Checking, Inert, Place, Type, Typer};
+use super::{Checking, Place, Rule, Type, Typer};
 use crate::kernel::machine::{Env, Machine};
 use crate::kernel::term::{Form, Term};
 use crate::primitive::Prim;
@@ -15,7 +15,7 @@ impl<'a> Typer<'a> {
         ty: Type<'a>,
         place: Place,
     ) -> Checking<Uses<'a>> {
-        let uses = self.unless_inert(term, Inert::Check, |typer| {
+        let uses = self.observed(Rule::Check, term, |typer| {
             typer.at = term;
             match term.spine().0.form {
                 Form::Constructor(..) => typer.check_nested(term, ty, place),
@@ -31,7 +31,7 @@ impl<'a> Typer<'a> {
                 _ => typer.check_inferred(term, ty, place),
             }
         })?;
-        self.observe(term, ty, place, false);
+        self.report_type(term, ty, place, false);
         Ok(uses)
     }
 
@@ -82,7 +82,7 @@ impl<'a> Typer<'a> {
     ) -> Checking<Uses<'a>> {
         let (found, uses) = self.infer(term, place)?;
         self.at = term;
-        self.unless_inert(term, Inert::Conversion, |typer| {
+        self.observed(Rule::Conversion, term, |typer| {
             // The one coercion of the language: bytes stand for the slice of all of them.
             let fits = typer.machine.convertible(found, ty)?
                 || typer.whnf(found)?.is(Prim::Bytes) && typer.whnf(ty)?.is(Prim::Slice);
@@ -106,12 +106,12 @@ impl<'a> Typer<'a> {
             self.note_term("expected", self.machine.delay(pi, env));
             return Err(fault);
         }
-        let (annotation, domain) = (&lambda.parts[0], self.machine.delay(&pi.parts[0], env));
+        let (annotation, domain) = (lambda.domain(), self.machine.delay(pi.domain(), env));
         self.well_formed(annotation)?;
         self.convert(annotation, self.here(annotation), domain)?;
         let (variable, inside) = self.enter_lambda(lambda, domain, place)?;
-        let codomain = self.machine.delay(&pi.parts[1], self.machine.bind(env, variable));
-        let uses = self.check(&lambda.parts[1], codomain, inside)?;
+        let codomain = self.machine.delay(pi.codomain(), self.machine.bind(env, variable));
+        let uses = self.check(lambda.body(), codomain, inside)?;
         self.close(lambda, place.mode, uses)
     }
 

@@ -1,10 +1,10 @@
 //! Classes of types: well formed, small, run, Data, copyable, and those that have an identity.
 
-use super::{Checking, Inert, Place, Type, Typer};
+use super::{Checking, Place, Rule, Type, Typer};
 use crate::kernel::fuel::Reduced;
 use crate::kernel::machine::{Machine, Value};
 use crate::kernel::term::{Form, Term};
-use crate::primitive::{Prim, Rule};
+use crate::primitive::{self, Prim};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Class {
@@ -24,7 +24,7 @@ impl<'a> Typer<'a> {
             return Ok(());
         }
         let rule = |typer: &mut Self| Machine::nested(typer, |typer| typer.kind_or_type(term));
-        self.unless_inert(term, Inert::Check, |typer| rule(typer).map(|()| &[][..])).map(drop)
+        self.observed(Rule::Check, term, |typer| rule(typer).map(|()| &[][..])).map(drop)
     }
 
     fn kind_or_type(&mut self, mut term: &'a Term<'a>) -> Checking<()> {
@@ -48,9 +48,9 @@ impl<'a> Typer<'a> {
 
     /// The commonest types, which need no checking.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn is_plainly_small(&self, term: &Term) -> bool {
+    pub fn is_plainly_small(&self, term: &Term) -> bool {
         match term.form {
-            Form::Prim(prim) => matches!(prim.rule(), Rule::BaseType { .. }),
+            Form::Prim(prim) => matches!(prim.rule(), primitive::Rule::BaseType { .. }),
             Form::Data(id) => self.machine.program.data(id).arity() == 0,
             _ => false,
         }
@@ -75,7 +75,7 @@ impl<'a> Typer<'a> {
         let (class, parts) = match (self.whnf(ty)?, class) {
             (Value::Closure(pi, env), Class::Run) if pi.form == Form::Pi => {
                 let env = self.machine.bind(env, self.machine.variable(0));
-                return self.is_in(class, self.machine.delay(&pi.parts[1], env));
+                return self.is_in(class, self.machine.delay(pi.codomain(), env));
             }
             (Value::Closure(pi, _), Class::Copyable) => return Ok(pi.form == Form::Pi),
             (Value::Variable(_), Class::Run) => return Ok(true),
@@ -94,7 +94,7 @@ impl<'a> Typer<'a> {
             (Value::Node(Form::Prim(Prim::Opt), parts), _) => (Class::Data, parts),
             (Value::Node(Form::Prim(prim), _), _) => {
                 return Ok(match *prim.rule() {
-                    Rule::BaseType { data } => data || class == Class::Run,
+                    primitive::Rule::BaseType { data } => data || class == Class::Run,
                     _ => prim == Prim::Tensor,
                 });
             }

@@ -11,7 +11,7 @@ use crate::kernel::fuel::Reduced;
 use crate::kernel::machine::{Env, Thunk, Thunks, Value};
 use crate::kernel::program::DataItem;
 use crate::kernel::refusal::Fault;
-use crate::kernel::term::{Form, Term};
+use crate::kernel::term::{Form, Term, UNNAMED};
 use crate::primitive::{Literal, Prim};
 use crate::text::counted;
 
@@ -38,7 +38,7 @@ enum Motive<'a> {
 
 impl<'a> Typer<'a> {
     pub(super) fn infer_data_match(&mut self, term: &'a Term<'a>, place: Place) -> Inferred<'a> {
-        let scrutinee = &term.parts[0];
+        let scrutinee = term.scrutinee();
         let (ty, scrutinee_uses) = self.infer(scrutinee, place.inner())?;
         let program = self.machine.program;
         let (id, arguments) = match self.whnf(ty)? {
@@ -114,7 +114,7 @@ impl<'a> Typer<'a> {
         data: &'a DataItem<'a>,
         parameters: Env<'a>,
     ) -> Checking<Motive<'a>> {
-        let body = &term.parts[1];
+        let body = term.motive();
         if let Some(first_index) = data.indices.first() {
             let index =
                 self.assume(Self::bound_name(term, 1), self.machine.delay(first_index, None));
@@ -127,7 +127,7 @@ impl<'a> Typer<'a> {
             self.motive(term, over)?;
         }
         let arena = self.machine.arena;
-        let lambda = Term::node(arena, Form::Lambda, &[Term::leaf(Form::Hole), *body]);
+        let lambda = Term::lambda(arena, &UNNAMED, Term::leaf(Form::Hole), *body);
         Ok(Motive::Function(self.here(arena.alloc(lambda))))
     }
 
@@ -153,7 +153,7 @@ impl<'a> Typer<'a> {
         position: usize,
         place: Place,
     ) -> Checking<Uses<'a>> {
-        let (arm, body) = (&term.arms()[position], &term.parts[2 + position]);
+        let (arm, body) = (&term.arms()[position], &term.arm_bodies()[position]);
         let constructor = &family.data.constructors[position];
         let (name, count) = (constructor.name, constructor.fields);
         let mut fields = ArenaVec::with_capacity_in(count, self.machine.arena);

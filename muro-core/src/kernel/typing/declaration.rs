@@ -4,10 +4,19 @@ use super::{Checking, Typer};
 use crate::book::EntryId;
 use crate::kernel::machine::Value;
 use crate::kernel::program::ConstructorItem;
-use crate::kernel::term::{Form, Quantity};
+use crate::kernel::term::{Form, Quantity, Term};
+use crate::primitive::Prim;
 use crate::syntax::Mode;
 
 impl<'a> Typer<'a> {
+    pub(super) fn index_types(&mut self, id: EntryId) -> Checking<()> {
+        self.report_inspection(None);
+        self.machine.program.data(id).indices.iter().try_for_each(|index| {
+            self.well_formed(index)?;
+            self.require_absent(id, index)
+        })
+    }
+
     pub(super) fn constructor_declaration(
         &mut self,
         id: EntryId,
@@ -20,11 +29,13 @@ impl<'a> Typer<'a> {
                 format_args!("a data type can have at most {} constructors", u16::MAX),
             ));
         }
-        self.not_plain();
+        self.report_inspection(None);
         self.well_formed(constructor.full_type)?;
         let mut fields = Vec::new();
         for (at, pi) in constructor.full_type.leading(Form::Pi).enumerate() {
-            let (domain, ty) = (&pi.parts[0], self.here(&pi.parts[0]));
+            // A parameter stands for a type, whatever is written.
+            let domain = if at < data.parameters { Term::keyword(Prim::Type) } else { pi.domain() };
+            let ty = self.here(domain);
             if at >= data.parameters {
                 self.small(domain)?;
                 if pi.quantity() == Quantity::Reusable {
@@ -40,7 +51,11 @@ impl<'a> Typer<'a> {
         let target = self.here(end);
         match self.whnf(target)? {
             Value::Node(Form::Data(found), arguments)
-                if found == id && arguments.len() == data.arity() => {}
+                if found == id && arguments.len() == data.arity() =>
+            {
+                self.small(end)?;
+                self.require_positive_indices(id, end, &arguments[data.parameters..])?;
+            }
             Value::Closure(pi, _) if pi.form == Form::Pi => {
                 let fault = self.refuse(
                     end,

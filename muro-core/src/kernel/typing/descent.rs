@@ -1,10 +1,12 @@
 //! Structural descent. Each body is typed once and logs its recursive calls; the search for
 //! descending positions then runs on the logs alone.
 
+use std::cell::Cell;
+
 use super::{Place, Typed, Typer};
 use crate::book::EntryId;
-use crate::kernel::program::Program;
-use crate::kernel::refusal::{Complaint, Failure, Fault};
+use crate::kernel::program::Entries;
+use crate::kernel::refusal::{ErrorText, Failure, Fault};
 use crate::kernel::term::{Form, Quantity, Term};
 use crate::stack::deep;
 use crate::syntax::{Mode, Span};
@@ -38,7 +40,7 @@ pub(crate) struct Call {
 impl<'a> Typer<'a> {
     #[inline]
     pub(super) fn must_descend(&self, head: &Term, place: Place) -> bool {
-        head.is_member(self.block) && !(place.guarded && place.mode == Mode::Evidence)
+        head.is_member(self.recursion.block) && !(place.guarded && place.mode == Mode::Evidence)
     }
 
     pub(super) fn log_call(&mut self, call: &'a Term<'a>) {
@@ -48,24 +50,30 @@ impl<'a> Typer<'a> {
         let descends = (0..).zip(arguments).filter_map(|(position, argument)| {
             match self.variable(argument)?.1.origin {
                 Origin::Below(index) => Some((index, position)),
-                Origin::Parameter(index) if callee < self.current => Some((index, position)),
+                Origin::Parameter(index) if callee < self.recursion.current => {
+                    Some((index, position))
+                }
                 _ => None,
             }
         });
-        self.calls.push(Call { callee, span: call.source.span, descends: descends.collect() });
+        self.recursion.calls.push(Call {
+            callee,
+            span: call.source.span,
+            descends: descends.collect(),
+        });
     }
 }
 
 /// The positions that a definition may descend on.
-fn candidates<'a>(program: &Program<'a>, id: EntryId) -> impl Iterator<Item = u32> + use<'a> {
-    let parameters = (0..).zip(program.item(id).ty.leading(Form::Pi));
+fn candidates<'a>(entries: Entries<'a>, id: EntryId) -> impl Iterator<Item = u32> + use<'a> {
+    let parameters = (0..).zip(entries.item(id).ty.leading(Form::Pi));
     parameters.filter(|(_, pi)| pi.quantity() != Quantity::Erased).map(|(position, _)| position)
 }
 
 /// Gives the first error of each of the `wanted` members of a block, which are in book order.
 /// `typed` types one member; it is only asked for those that matter.
 pub(crate) fn settle_block(
-    program: &Program,
+    entries: Entries,
     block: &[EntryId],
     wanted: &[EntryId],
     mut typed: impl FnMut(EntryId) -> Typed,
@@ -74,15 +82,15 @@ pub(crate) fn settle_block(
     if let (&[id], [_]) = (block, wanted) {
         let own = typed(id);
         let descends_at = |at| own.calls.iter().all(|call| call.descends.contains(&(at, at)));
-        let first = candidates(program, id).next().unwrap_or(0);
-        let descends = descends_at(first) || candidates(program, id).any(descends_at);
+        let first = candidates(entries, id).next().unwrap_or(0);
+        let descends = descends_at(first) || candidates(entries, id).any(descends_at);
         if descends_at(first) || descends && own.body.is_none() {
             return settled(id, own.early.or(own.body).or(own.late));
         }
-        let search = Search::new(program, block);
+        let search = Search::new(entries, block);
         return settled(id, search.blame(0, &own, descends, None));
     }
-    let mut search = Search::new(program, block);
+    let mut search = Search::new(entries, block);
     let mut members: Vec<Option<Typed>> =
         block.iter().map(|id| wanted.binary_search(id).is_ok().then(|| typed(*id))).collect();
     let mut descends = search.solves(&members.iter().map(Option::as_ref).collect::<Vec<_>>());
@@ -99,7 +107,7 @@ pub(crate) fn settle_block(
     descends = descends && search.solves(&known);
     let broken =
         known.iter().zip(block).find_map(|(member, &id)| Some((id, (*member)?.body.as_ref()?)));
-    search.culprit = broken.map(|(id, _)| program.name(id));
+    search.culprit = broken.map(|(id, _)| entries.item(id).name);
     for (at, &id) in block.iter().enumerate() {
         if let Some(own) = known[at].filter(|_| wanted.binary_search(&id).is_ok()) {
             settled(id, search.blame(at, own, descends, broken.map(|(_, failure)| failure)));
@@ -115,24 +123,26 @@ struct Search<'b> {
     fallback: bool,
     /// A member whose body does not check.
     culprit: Option<&'b str>,
+    /// How many positions have been guessed.
+    choices: Cell<u32>,
 }
 
 /// A call, with the places of its caller and its callee in the block.
 type Constraint<'c> = (usize, usize, &'c Call);
 
 impl<'b> Search<'b> {
-    fn new(program: &Program, block: &'b [EntryId]) -> Self {
+    fn new(entries: Entries<'b>, block: &'b [EntryId]) -> Self {
         let mut positions: Vec<Vec<u32>> =
-            block.iter().map(|&id| candidates(program, id).collect()).collect();
+            block.iter().map(|&id| candidates(entries, id).collect()).collect();
         let fallback = positions.iter().any(Vec::is_empty);
         if fallback {
             positions.fill(vec![0]);
         }
-        Self { block, positions, fallback, culprit: None }
+        Self { block, positions, fallback, culprit: None, choices: Cell::new(0) }
     }
 
     fn place(&self, call: &Call) -> usize {
-        self.block.binary_search(&call.callee).unwrap_or_default()
+        self.block.binary_search(&call.callee).expect("only calls of members are logged")
     }
 
     /// Whether one choice of positions makes all the logged calls descend.
@@ -142,7 +152,7 @@ impl<'b> Search<'b> {
         let constraints: Vec<Constraint> = logs
             .flat_map(|(at, calls)| calls.iter().map(move |call| (at, self.place(call), call)))
             .collect();
-        solve(&constraints, self.positions.clone(), &mut 0)
+        solve(&constraints, self.positions.clone(), &self.choices)
     }
 
     /// The error of one member: the one that it meets if each member descends on its first candidate.
@@ -154,43 +164,54 @@ impl<'b> Search<'b> {
         broken: Option<&Failure>,
     ) -> Option<Failure> {
         let first = |member: usize| self.positions[member][0];
-        let stray = own
+        let not_descending = own
             .calls
             .iter()
             .find(|call| !call.descends.contains(&(first(at), first(self.place(call)))));
         let passes = own.body.is_none()
-            && if self.fallback { stray.is_none() } else { block_descends && broken.is_none() };
+            && if self.fallback {
+                not_descending.is_none()
+            } else {
+                block_descends && broken.is_none()
+            };
         if own.early.is_some() || passes {
             return own.early.as_ref().or(own.late.as_ref()).cloned();
         }
         match (&own.body, broken) {
-            (Some(error), _) if stray.is_none() || error.inconclusive => {
+            (Some(error), _) if not_descending.is_none() || error.inconclusive => {
                 return Some(error.clone());
             }
-            // The kind is that of the stray call, but the real trouble makes the better message.
+            // The kind is that of the call that does not descend, but the real trouble makes the better message.
             (Some(error), _) if block_descends && !self.fallback => {
                 return Some(Failure { fault: Fault::Termination, ..error.clone() });
             }
             _ => {}
         }
-        let inconclusive = block_descends && broken.is_some_and(|error| error.inconclusive);
-        let complaint = own.wordy.then(|| {
+        let gave_up = !block_descends && own.body.is_none() && self.choices.get() >= MOST_CHOICES;
+        let inconclusive =
+            gave_up || block_descends && broken.is_some_and(|error| error.inconclusive);
+        let error_text = own.with_messages.then(|| {
             let never = own.calls.iter().find(|call| call.descends.is_empty());
-            let span =
-                never.or(stray).or(own.calls.first()).map_or_else(Span::default, |call| call.span);
+            let span = never
+                .or(not_descending)
+                .or(own.calls.first())
+                .map_or_else(Span::default, |call| call.span);
             let (message, note) = match self.culprit.filter(|_| block_descends) {
                 Some(name) => {
                     (format!("this is recursive with `{name}`, which does not check"), None)
+                }
+                None if gave_up => {
+                    ("out of fuel: this block has too many ways to descend".into(), None)
                 }
                 None => (
                     "recursive call does not descend on a smaller argument".into(),
                     Some(RULE.into()),
                 ),
             };
-            Box::new(Complaint { stage: "body".into(), span, message, notes: Vec::from_iter(note) })
+            Box::new(ErrorText { stage: "body".into(), span, message, notes: Vec::from_iter(note) })
         });
         let fault = if inconclusive { Fault::OutOfFuel } else { Fault::Termination };
-        Some(Failure { fault, inconclusive, complaint })
+        Some(Failure { fault, inconclusive, error_text })
     }
 }
 
@@ -200,7 +221,7 @@ const RULE: &str = "at one fixed position, every call must pass a variable that 
 const MOST_CHOICES: u32 = 100_000;
 
 /// Narrows the candidates until every call agrees with them, and chooses where that is not enough.
-fn solve(constraints: &[Constraint], mut positions: Vec<Vec<u32>>, choices: &mut u32) -> bool {
+fn solve(constraints: &[Constraint], mut positions: Vec<Vec<u32>>, choices: &Cell<u32>) -> bool {
     let mut narrowed = true;
     while std::mem::take(&mut narrowed) {
         for &(caller, callee, call) in constraints.iter().chain(constraints.iter().rev()) {
@@ -226,7 +247,7 @@ fn solve(constraints: &[Constraint], mut positions: Vec<Vec<u32>>, choices: &mut
     positions[member].iter().any(|&choice| {
         let mut chosen = positions.clone();
         chosen[member] = vec![choice];
-        *choices += 1;
-        *choices < MOST_CHOICES && deep(|| solve(constraints, chosen, choices))
+        choices.set(choices.get() + 1);
+        choices.get() < MOST_CHOICES && deep(|| solve(constraints, chosen, choices))
     })
 }

@@ -6,10 +6,11 @@ use super::classes::Class;
 use super::descent::Call;
 use super::{Checking, Place, Type, Typer};
 use crate::book::EntryId;
+use crate::kernel::program::{Item, Sort};
 use crate::kernel::refusal::{Failure, Fault};
 use crate::kernel::term::Term;
 use crate::primitive::Prim;
-use crate::syntax::{EntryKind, Mode};
+use crate::syntax::Mode;
 
 /// An entry checked as far as can be done without the other members of its block.
 #[derive(Default)]
@@ -21,36 +22,35 @@ pub(crate) struct Typed {
     pub(super) calls: Vec<Call>,
     /// The error of its grades or its productivity.
     pub(super) late: Option<Failure>,
-    pub(super) wordy: bool,
-}
-
-/// Which stages to run.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Stages {
-    All,
-    /// The declared type is known to pass.
-    FromBody,
+    pub(super) with_messages: bool,
 }
 
 impl<'a> Typer<'a> {
-    pub fn entry(&mut self, id: EntryId, block: &'a [EntryId], stages: Stages) -> Typed {
-        let mut typed = Typed { wordy: self.wordy, ..Typed::default() };
-        if stages == Stages::All {
-            typed.early = self.declaration(id);
-        }
-        self.reached_for_type = self.machine.traced();
-        let (program, body) = (self.machine.program, self.machine.body(id));
-        if program.book.definition(id).is_none() || typed.early.is_some() && block.len() == 1 {
+    /// Checks an entry, which has this recursive block.
+    pub fn entry(&mut self, id: EntryId, block: &'a [EntryId]) -> Typed {
+        let declaration = self.declaration(id);
+        self.body_after(declaration, id, block)
+    }
+
+    /// The stages that follow [`Self::declaration`], given what that found.
+    pub fn body_after(
+        &mut self,
+        early: Option<Failure>,
+        id: EntryId,
+        block: &'a [EntryId],
+    ) -> Typed {
+        let mut typed = Typed { early, with_messages: self.with_messages, ..Typed::default() };
+        let (&Item { mode, ty, sort, .. }, body) = (self.machine.item(id), self.machine.body(id));
+        if sort != Sort::Definition || typed.early.is_some() && block.len() == 1 {
             return typed;
         }
-        let (mode, ty) = (program.item(id).mode, program.item(id).ty);
-        (self.current, self.block) =
-            (id, if body.recursive || block.len() > 1 { block } else { &[] });
+        self.recursion.current = id;
+        self.recursion.block = if body.recursive || block.len() > 1 { block } else { &[] };
         typed.body = self.stage("body", |typer| {
             let place = Place { parameter: Some(0), ..Place::root(mode) };
             typer.check(body.term, typer.machine.delay(ty, None), place).map(drop)
         });
-        typed.calls = std::mem::take(&mut self.calls);
+        typed.calls = std::mem::take(&mut self.recursion.calls);
         if typed.body.is_none() && body.grades {
             typed.late = self
                 .stage("grade", |typer| typer.count_grades(&[(ty, Mode::Spec), (body.term, mode)]));
@@ -61,11 +61,11 @@ impl<'a> Typer<'a> {
         typed
     }
 
-    fn declaration(&mut self, id: EntryId) -> Option<Failure> {
-        let program = self.machine.program;
-        let (mode, ty) = (program.item(id).mode, program.item(id).ty);
-        match program.book.entry(id).kind {
-            EntryKind::Definition(_) => self.stage("type", |typer| {
+    /// The first stage: a declared type, or a data declaration.
+    pub fn declaration(&mut self, id: EntryId) -> Option<Failure> {
+        let &Item { mode, ty, sort, .. } = self.machine.item(id);
+        match sort {
+            Sort::Definition => self.stage("type", |typer| {
                 typer.well_formed(ty)?;
                 let declared = typer.here(ty);
                 if mode == Mode::Run && !typer.is_in(Class::Run, declared)? {
@@ -77,19 +77,21 @@ impl<'a> Typer<'a> {
                 }
                 Ok(())
             }),
-            EntryKind::Axiom(..) | EntryKind::Param(..) => self.stage("type", |typer| {
+            Sort::Assumption => self.stage("type", |typer| {
                 if mode != Mode::Evidence {
                     return Err(typer.refuse(ty, format_args!("an axiom is evidence, not {mode}")));
                 }
                 typer.well_formed(ty)?;
                 typer.count_grades(&[(ty, mode)])
             }),
-            EntryKind::Data(_) => program.data(id).constructors.iter().find_map(|constructor| {
-                self.stage(format_args!("{} type", constructor.name), |typer| {
-                    typer.constructor_declaration(id, constructor)
+            Sort::Data => self.stage("type", |typer| typer.index_types(id)).or_else(|| {
+                self.machine.program.data(id).constructors.iter().find_map(|constructor| {
+                    self.stage(format_args!("{} type", constructor.name), |typer| {
+                        typer.constructor_declaration(id, constructor)
+                    })
                 })
             }),
-            EntryKind::Protocol(_) => None,
+            Sort::Protocol => None,
         }
     }
 
@@ -103,12 +105,12 @@ impl<'a> Typer<'a> {
             self.out_of_fuel();
         }
         let inconclusive = fault == Fault::OutOfFuel && !self.machine.found_endless();
-        let mut complaint = self.complaint.take();
-        if let Some(complaint) = &mut complaint {
-            complaint.stage = name.to_string();
+        let mut error_text = self.error_text.take();
+        if let Some(error_text) = &mut error_text {
+            error_text.stage = name.to_string();
         }
         self.abandon();
-        Some(Failure { fault, inconclusive, complaint })
+        Some(Failure { fault, inconclusive, error_text })
     }
 
     /// Drops what a rule that failed has left in scope.
@@ -151,7 +153,7 @@ impl<'a> Typer<'a> {
     fn closed(&mut self, rule: impl FnOnce(&mut Self) -> Checking<()>) -> Result<(), Failure> {
         let failure = self.stage("term", |typer| {
             rule(typer)?;
-            if std::mem::take(&mut typer.corrections).is_empty() {
+            if std::mem::take(&mut typer.wrong_sorts).is_empty() {
                 return Ok(());
             }
             Err(typer.refuse(typer.at, "this unfold has to be named in a `def` of its own"))

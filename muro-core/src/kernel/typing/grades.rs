@@ -4,7 +4,7 @@ use super::{Checking, Typer};
 use crate::kernel::machine::Machine;
 use crate::kernel::term::{Form, Quantity, Term};
 use crate::primitive::{Prim, Rule};
-use crate::syntax::{Bound, Grade, Mark, MatchSort, Mode};
+use crate::syntax::{Bound, Grade, MatchSort, Mode};
 
 /// The pair of a predecessor or a payload whose scrutinee has none.
 const AT_MOST_ONCE: &[Grade; 2] =
@@ -47,12 +47,10 @@ impl<'a> Typer<'a> {
         };
         let first_arm = if matches!(term.form, Form::Match(_)) { 2 } else { term.parts.len() };
         for at in usize::from(term.form == Form::Rewrite)..first_arm {
-            let grades =
-                if let Mark::Graded(grades) = term.binder().mark { Some(grades) } else { None };
             self.count_part(
                 term,
                 at,
-                grades,
+                term.grades(),
                 if is_type_part(term, at) { Mode::Spec } else { mode },
                 scope,
             )?;

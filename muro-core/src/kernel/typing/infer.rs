@@ -19,7 +19,7 @@ impl<'a> Typer<'a> {
             Some((level, variable)) => self.infer_variable(term, level, variable, place.mode)?,
             None => Machine::nested(self, |typer| typer.infer_form(term, place))?,
         };
-        self.observe(term, ty, place, true);
+        self.report_type(term, ty, place, true);
         Ok((ty, uses))
     }
 
@@ -28,7 +28,7 @@ impl<'a> Typer<'a> {
         match (term.form, term.parts) {
             (Form::Definition(id) | Form::Axiom(id), _) => {
                 if self.must_descend(term, place) {
-                    let name = self.machine.program.name(id);
+                    let name = self.machine.item(id).name;
                     let message = format_args!(
                         "recursive definition `{name}` must be applied to its arguments"
                     );
@@ -114,13 +114,7 @@ impl<'a> Typer<'a> {
                 term,
                 format_args!("`{name}` names a protocol entry, which no term can use"),
             ),
-            kind => {
-                let fault = self.refuse(term, format_args!("unknown name `{}`", term.source));
-                if let Kind::Name(name) = kind {
-                    self.hint_at_name(name);
-                }
-                fault
-            }
+            _ => self.refuse(term, format_args!("unknown name `{}`", term.source)),
         }
     }
 
@@ -149,8 +143,7 @@ impl<'a> Typer<'a> {
     }
 
     pub(super) fn global_type(&mut self, at: &Term, id: EntryId, mode: Mode) -> Checking<Type<'a>> {
-        let program = self.machine.program;
-        let (item, name) = (program.item(id), at.source);
+        let (item, name) = (self.machine.item(id), at.source);
         if item.mode > mode {
             let message =
                 format_args!("no promotion: {} definition `{name}` in {mode} mode", item.mode);
@@ -196,9 +189,9 @@ impl<'a> Typer<'a> {
 
     /// Checks the motive of a match or a rewrite, whose binder has this type.
     pub(super) fn motive(&mut self, term: &'a Term<'a>, over: Type<'a>) -> Checking<()> {
-        if !self.is_plainly_small(&term.parts[1]) {
+        if !self.is_plainly_small(term.motive()) {
             self.assume(Self::bound_name(term, 1), over);
-            self.well_formed(&term.parts[1])?;
+            self.well_formed(term.motive())?;
             self.forget();
         }
         Ok(())
@@ -222,8 +215,8 @@ impl<'a> Typer<'a> {
 
     /// Declares the components of a let, and gives the uses of its pair.
     pub(super) fn enter_let(&mut self, term: &'a Term<'a>, place: Place) -> Checking<Uses<'a>> {
-        let (ty, uses) = self.infer(&term.parts[0], place.inner())?;
-        let components: [_; 2] = self.expect(&term.parts[0], ty, Form::Product, "a pair")?;
+        let (ty, uses) = self.infer(term.scrutinee(), place.inner())?;
+        let components: [_; 2] = self.expect(term.scrutinee(), ty, Form::Product, "a pair")?;
         let names = term.source.binders(1);
         for (at, ty) in components.into_iter().enumerate() {
             self.assume(names.get(at).unwrap_or(&"_"), ty);

@@ -10,7 +10,7 @@ use crate::syntax::MatchSort;
 
 impl<'a> Typer<'a> {
     pub(super) fn infer_builtin_match(&mut self, term: &'a Term<'a>, place: Place) -> Inferred<'a> {
-        let (scrutinee, motive, bodies) = (&term.parts[0], &term.parts[1], &term.parts[2..]);
+        let (scrutinee, motive, bodies) = (term.scrutinee(), term.motive(), term.arm_bodies());
         let keyword = match term.form {
             Form::Match(MatchSort::Nat) => Some(Prim::Nat),
             Form::Match(MatchSort::Bool) => Some(Prim::WBool),
@@ -79,7 +79,7 @@ impl<'a> Typer<'a> {
 
     /// A predecessor or a payload may be used as often as a variable that it is taken from.
     fn field_of(&self, term: &Term<'a>, name: &'a str, ty: Type<'a>) -> Variable<'a> {
-        let whole = self.variable(&term.parts[0]).map(|(_, whole)| whole);
+        let whole = self.variable(term.scrutinee()).map(|(_, whole)| whole);
         let quantity = match whole.map(|whole| whole.quantity) {
             Some(quantity @ (Quantity::Reusable | Quantity::Linear)) => quantity,
             _ => Quantity::Affine,

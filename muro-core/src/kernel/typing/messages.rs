@@ -1,10 +1,10 @@
-//! The words of errors. A mutant's errors are never read, so words are made only on request.
+//! The words of errors. Most checks only want the kind of an error, so words are made on request.
 
 use std::fmt::Display;
 
 use super::{Type, Typer};
 use crate::kernel::machine::Machine;
-use crate::kernel::refusal::{Complaint, Fault};
+use crate::kernel::refusal::{ErrorText, Fault};
 use crate::kernel::term::Term;
 
 /// Steps for showing one term, which also bounds its size.
@@ -14,9 +14,9 @@ const MOST_CHARACTERS: usize = 600;
 impl<'a> Typer<'a> {
     #[cold]
     pub(super) fn refuse_as(&mut self, fault: Fault, at: &Term, message: impl Display) -> Fault {
-        if self.wordy {
+        if self.with_messages {
             let (span, message) = (at.source.span, message.to_string());
-            self.complaint = Some(Box::new(Complaint { span, message, ..Complaint::default() }));
+            self.error_text = Some(Box::new(ErrorText { span, message, ..ErrorText::default() }));
         }
         fault
     }
@@ -27,14 +27,14 @@ impl<'a> Typer<'a> {
 
     /// Adds a line to the latest error.
     pub(super) fn note(&mut self, line: impl Display) {
-        if let Some(complaint) = &mut self.complaint {
-            complaint.notes.push(line.to_string());
+        if let Some(error_text) = &mut self.error_text {
+            error_text.notes.push(line.to_string());
         }
     }
 
     /// Adds a line that shows a term, and what it computes to if that reads differently.
     pub(super) fn note_term(&mut self, label: &str, term: Type<'a>) {
-        if self.complaint.is_none() {
+        if self.error_text.is_none() {
             return;
         }
         let written = self.show(term, false).unwrap_or_else(|| "(too large to show)".into());

@@ -11,32 +11,29 @@ mod declaration;
 mod descent;
 mod entry;
 mod grades;
-mod hints;
 mod infer;
 mod matches;
 mod messages;
-mod observe;
+mod notes;
+mod observer;
 mod positivity;
 mod primitives;
 mod productivity;
-mod shortcuts;
 mod streams;
 mod uses;
 mod wlink;
 
 use bumpalo::collections::Vec as ArenaVec;
 pub(crate) use descent::settle_block;
-pub(crate) use entry::{Stages, Typed};
-pub(crate) use observe::NodeType;
-
-pub(crate) use shortcuts::{Inert, Notes, Shortcuts, inert_table};
+pub(crate) use entry::Typed;
+pub(crate) use observer::{Judgement, Observer, Rule};
 
 use self::descent::{Call, Origin};
 use self::uses::Uses;
 use super::fuel::Reduced;
 use super::machine::{Env, Machine, Thunk, Value};
-use super::program::Corrections;
-use super::refusal::{Complaint, Fault};
+use super::program::FlippedUnfolds;
+use super::refusal::{ErrorText, Fault};
 use super::term::{Form, Quantity, Term};
 use crate::book::EntryId;
 use crate::primitive::Prim;
@@ -51,24 +48,29 @@ pub(crate) struct Typer<'a> {
     /// The variables in scope, outermost first, and the environment that holds them.
     variables: ArenaVec<'a, Variable<'a>>,
     env: Env<'a>,
-    /// The definition whose body is being typed, and its block; no block while a type is.
-    current: EntryId,
-    block: &'a [EntryId],
-    calls: Vec<Call>,
+    recursion: Recursion<'a>,
     /// Inside the body of an inferred let, whose type may not even mention a component in a redex.
     in_inferred_let: bool,
-    /// A family's unfold that also infers as a stream, and would not be productive as one.
-    reads_as_stream: Option<&'a Term<'a>>,
     /// The term to blame should fuel run out.
     at: &'a Term<'a>,
-    /// Whether errors are put into words.
-    wordy: bool,
-    complaint: Option<Box<Complaint>>,
-    pub corrections: Corrections,
-    /// How many nodes the trace held once the declared type was checked.
-    pub reached_for_type: usize,
-    pub shortcuts: Shortcuts<'a>,
-    observer: Option<observe::Observer<'a>>,
+    /// Whether errors are put into words, and the words of the latest.
+    with_messages: bool,
+    error_text: Option<Box<ErrorText>>,
+    /// The unfolds that were found to be of the other sort. The check has to be run again.
+    pub wrong_sorts: FlippedUnfolds,
+    observer: Option<&'a dyn Observer<'a>>,
+    /// The observer had a rule left out, so some uses were not counted.
+    uses_are_partial: bool,
+}
+
+/// What descent and productivity know of the body that is being typed.
+struct Recursion<'a> {
+    current: EntryId,
+    /// The definitions that it is recursive with; none while a declared type is checked.
+    block: &'a [EntryId],
+    calls: Vec<Call>,
+    /// A family's unfold that also infers as a stream, and would not be productive as one.
+    reads_as_stream: Option<&'a Term<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -114,23 +116,29 @@ impl<'a> Typer<'a> {
             variables: ArenaVec::with_capacity_in(8, machine.arena),
             machine,
             env: None,
-            current: EntryId(0),
-            block: &[],
-            calls: Vec::new(),
+            recursion: Recursion {
+                current: EntryId(0),
+                block: &[],
+                calls: Vec::new(),
+                reads_as_stream: None,
+            },
             in_inferred_let: false,
-            reads_as_stream: None,
             at: Term::keyword(Prim::Type),
-            wordy: false,
-            complaint: None,
-            corrections: Vec::new(),
-            reached_for_type: 0,
-            shortcuts: Shortcuts::None,
+            with_messages: false,
+            error_text: None,
+            wrong_sorts: FlippedUnfolds::default(),
             observer: None,
+            uses_are_partial: false,
         }
     }
 
-    pub fn wordy(self) -> Self {
-        Self { wordy: true, ..self }
+    pub fn with_messages(self) -> Self {
+        Self { with_messages: true, ..self }
+    }
+
+    /// The values of the variables in scope.
+    pub fn env(&self) -> Env<'a> {
+        self.env
     }
 
     /// A term of the present scope, unevaluated.
@@ -144,7 +152,7 @@ impl<'a> Typer<'a> {
     }
 
     fn whnf(&mut self, ty: Type<'a>) -> Reduced<Value<'a>> {
-        self.note_shape(ty);
+        self.report_inspection(Some(ty));
         self.machine.force(ty).copied()
     }
 

@@ -15,21 +15,23 @@ const SEED_CALLS_BLOCK: &str =
 impl<'a> Typer<'a> {
     /// The last stage of a run or evidence definition.
     pub(super) fn productivity(&mut self) -> Checking<()> {
-        let (program, body) = (self.machine.program, self.machine.body(self.current));
+        let (entries, body) = (self.machine.entries(), self.machine.body(self.recursion.current));
         if let Some(&spec) =
-            self.block.iter().find(|&&member| program.item(member).mode == Mode::Spec)
+            self.recursion.block.iter().find(|&&member| entries.item(member).mode == Mode::Spec)
         {
-            let message =
-                format_args!("spec definition `{}` is recursive with this one", program.name(spec));
+            let message = format_args!(
+                "spec definition `{}` is recursive with this one",
+                entries.item(spec).name
+            );
             return Err(self.refuse(body.term, message));
         }
         if body.unfolds {
             self.visit_unfolds(body.term)?;
         }
-        if let Some(unfold) = self.reads_as_stream {
+        if let Some(unfold) = self.recursion.reads_as_stream {
             return Err(self.unguarded(unfold, SEED_CALLS_BLOCK));
         }
-        if !self.block.is_empty() {
+        if !self.recursion.block.is_empty() {
             self.require_unfold_for_stream(body.term)?;
             self.require_result_position(body.term)?;
         }
@@ -39,7 +41,7 @@ impl<'a> Typer<'a> {
     /// The step of an unfold in weak head form, if that is a λ.
     pub(super) fn reduced_step(&mut self, unfold: &'a Term<'a>) -> Checking<Option<&'a Term<'a>>> {
         self.at = unfold;
-        Ok(match self.whnf(self.here(&unfold.parts[1]))? {
+        Ok(match self.whnf(self.here(unfold.step()))? {
             Value::Closure(lambda, env) if lambda.form == Form::Lambda => {
                 let step =
                     self.machine.reify(self.machine.delay(lambda, env), self.variables.len())?;
@@ -52,15 +54,15 @@ impl<'a> Typer<'a> {
     pub(super) fn test_step(&mut self, unfold: &Term, step: Option<&'a Term<'a>>) -> Checking<()> {
         let Some((head, tail)) = step.and_then(layer_of) else {
             let fault =
-                self.refuse_as(Fault::Termination, &unfold.parts[1], "unfold body must be a pair");
+                self.refuse_as(Fault::Termination, unfold.step(), "unfold body must be a pair");
             self.note("write the step as `λ (x : A) → (head, tail)`");
             return Err(fault);
         };
-        if head.mentions(self.block) {
+        if head.mentions(self.recursion.block) {
             return Err(self
                 .unguarded(unfold, "the head of a layer may not call the definition's own block"));
         }
-        if !is_guarded(tail, self.block) {
+        if !is_guarded(tail, self.recursion.block) {
             return Err(self.unguarded(
                 unfold,
                 "the tail must be the call itself, a pair of such, or another unfold",
@@ -72,7 +74,7 @@ impl<'a> Typer<'a> {
     /// Whether a step, taken as a stream's, reads a seed that a call of the block has made.
     pub(super) fn feeds_itself(&self, step: Option<&'a Term<'a>>) -> bool {
         step.and_then(layer_of)
-            .is_some_and(|(head, tail)| head.has_local(0) && tail.mentions(self.block))
+            .is_some_and(|(head, tail)| head.has_local(0) && tail.mentions(self.recursion.block))
     }
 
     fn unguarded(&mut self, at: &Term, why: &str) -> Fault {
@@ -83,19 +85,19 @@ impl<'a> Typer<'a> {
 
     /// Tests every unfold, also those that typing does not reach or reaches only in spec.
     fn visit_unfolds(&mut self, term: &'a Term<'a>) -> Checking<()> {
-        if let Form::Unfold { family } = term.form {
+        if let Form::Unfold { .. } = term.form {
             let step = self.reduced_step(term)?;
             let reads_seed = step.is_some_and(|step| {
-                step.inside(Form::Lambda).form == Form::Pair && step.parts[1].has_local(0)
+                step.inside(Form::Lambda).form == Form::Pair && step.body().has_local(0)
             });
-            if reads_seed && term.parts[0].mentions(self.block) {
+            if reads_seed && term.seed().mentions(self.recursion.block) {
                 return Err(self.unguarded(
                     term,
                     "the step reads a seed that calls the definition's own block",
                 ));
             }
             self.test_step(term, step)?;
-            if !family && self.feeds_itself(step) {
+            if !self.machine.is_family(term) && self.feeds_itself(step) {
                 return Err(self.unguarded(term, SEED_CALLS_BLOCK));
             }
         }
@@ -111,12 +113,13 @@ impl<'a> Typer<'a> {
 
     /// A recursive definition of a stream or a family has to be an unfold.
     fn require_unfold_for_stream(&mut self, mut body: &'a Term<'a>) -> Checking<()> {
-        let mut ty = self.machine.delay(self.machine.program.item(self.current).ty, None);
+        let mut ty = self.machine.delay(self.machine.item(self.recursion.current).ty, None);
         while body.form == Form::Lambda
             && let Some((pi, env)) = self.as_pi(ty)?
         {
-            ty = self.machine.delay(&pi.parts[1], self.machine.bind(env, self.machine.variable(0)));
-            body = &body.parts[1];
+            ty =
+                self.machine.delay(pi.codomain(), self.machine.bind(env, self.machine.variable(0)));
+            body = body.body();
         }
         let coinductive = match self.whnf(ty)? {
             Value::Node(Form::App, [head, ..]) => {
@@ -124,7 +127,10 @@ impl<'a> Typer<'a> {
             }
             value => value.is(Prim::Stream) || value.is(Prim::Bisim),
         };
-        if coinductive && !matches!(body.form, Form::Unfold { .. }) && body.mentions(self.block) {
+        if coinductive
+            && !matches!(body.form, Form::Unfold { .. })
+            && body.mentions(self.recursion.block)
+        {
             return Err(self.refuse_as(
                 Fault::Termination,
                 body,
@@ -136,12 +142,14 @@ impl<'a> Typer<'a> {
 
     /// A guard protects nothing if its unfold can be taken apart before it is returned.
     fn require_result_position(&mut self, body: &'a Term<'a>) -> Checking<()> {
-        let block = self.block;
+        let block = self.recursion.block;
         let relies_on_guard = |&member: &EntryId| {
             let body = self.machine.body(member);
             body.unfolds
                 && body.term.any(&mut |term, _| {
-                    term.form == Form::Unfold { family: true } && term.parts[1].mentions(block)
+                    matches!(term.form, Form::Unfold { .. })
+                        && self.machine.is_family(term)
+                        && term.step().mentions(block)
                 })
         };
         match block.iter().any(relies_on_guard).then(|| outside_result(body, block)).flatten() {
@@ -172,7 +180,7 @@ fn is_guarded<'a>(term: &'a Term<'a>, block: &[EntryId]) -> bool {
         (Form::Unfold { .. }, [seed, step]) => layer_of(step).map_or_else(
             || free(term),
             |(now, later)| {
-                [seed, &step.parts[0], now].into_iter().all(free)
+                [seed, step.domain(), now].into_iter().all(free)
                     && deep(|| is_guarded(later, block))
             },
         ),

@@ -1,7 +1,5 @@
 //! Streams, ν families and bisimulation: their formation, their layers, and unfolds.
 
-use std::ptr;
-
 use super::uses::Uses;
 use super::{Checking, Inferred, Place, Type, Typer};
 use crate::kernel::machine::{Thunk, Value};
@@ -9,7 +7,7 @@ use crate::kernel::refusal::Fault;
 use crate::kernel::term::{Form, Term, UNNAMED};
 use crate::primitive::Prim;
 use crate::stack::deep;
-use crate::syntax::Mode;
+use crate::syntax::{Binder, Mode};
 
 /// What taking one step of a stream or a family gives.
 pub(super) struct Layer<'a> {
@@ -21,9 +19,9 @@ impl<'a> Typer<'a> {
     /// The kind of a `ν Y. λ x̄ → B`.
     pub(super) fn infer_family(&mut self, term: &'a Term<'a>, place: Place) -> Checking<Type<'a>> {
         self.only_in_spec(term, place)?;
-        let (arena, body) = (self.machine.arena, &term.parts[0]);
+        let (arena, body) = (self.machine.arena, term.family_body());
         let lambdas: Vec<_> = body.leading(Form::Lambda).collect();
-        if (0..).zip(&lambdas).any(|(bound, lambda)| lambda.parts[0].has_local(bound)) {
+        if (0..).zip(&lambdas).any(|(bound, lambda)| lambda.domain().has_local(bound)) {
             return Err(self.refuse(term, "the kind of a ν family mentions the family itself"));
         }
         let layer = body.inside(Form::Lambda);
@@ -33,7 +31,7 @@ impl<'a> Typer<'a> {
         let sort = *Term::keyword(Prim::Type);
         let kind = lambdas
             .iter()
-            .rfold(sort, |rest, lambda| Term::pi(arena, lambda.binder(), lambda.parts[0], rest));
+            .rfold(sort, |rest, lambda| Term::pi(arena, lambda.binder(), *lambda.domain(), rest));
         // The domains stand under Y but do not mention it, so any value will do for it.
         let kind = self.instantiate(arena.alloc(kind), self.machine.keyword(Prim::Unit));
         self.assume(Self::bound_name(term, 0), kind);
@@ -87,10 +85,12 @@ impl<'a> Typer<'a> {
             Value::Node(Form::App, [head, indices @ ..]) => {
                 if let Value::Closure(nu, env) = self.whnf(head)?
                     && nu.form == Form::Nu
-                    && nu.parts[0].leading(Form::Lambda).count() == indices.len()
+                    && nu.family_body().leading(Form::Lambda).count() == indices.len()
                 {
                     let env = self.machine.extend(self.machine.bind(env, head), indices);
-                    return Ok(family(self.machine.delay(nu.parts[0].inside(Form::Lambda), env)));
+                    return Ok(family(
+                        self.machine.delay(nu.family_body().inside(Form::Lambda), env),
+                    ));
                 }
             }
             Value::Closure(nu, _) if nu.form == Form::Nu => {
@@ -139,25 +139,26 @@ impl<'a> Typer<'a> {
     /// The type that a term infers outside any block. This is only a question: the term is typed
     /// for good elsewhere.
     fn would_infer(&mut self, term: &'a Term<'a>, mode: Mode) -> Checking<Option<Type<'a>>> {
-        let (block, observer) = (std::mem::take(&mut self.block), self.observer.take());
-        self.not_plain();
-        let corrections = self.corrections.len();
+        self.report_inspection(None);
+        let (block, observer) = (std::mem::take(&mut self.recursion.block), self.observer.take());
+        let wrong_sorts = self.wrong_sorts.clone();
         let inferred = self.attempt(|typer| typer.infer(term, Place::root(mode)));
-        (self.block, self.observer) = (block, observer);
-        self.corrections.truncate(corrections);
+        (self.recursion.block, self.observer) = (block, observer);
+        self.wrong_sorts = wrong_sorts;
         Ok(inferred?.map(|(ty, _)| ty))
     }
 
     /// Tries a rule, and leaves no trace of it if it fails.
     fn attempt<T>(&mut self, rule: impl FnOnce(&mut Self) -> Checking<T>) -> Checking<Option<T>> {
+        self.report_inspection(None);
         let (variables, env) = (self.variables.len(), self.env);
-        let (calls, corrections) = (self.calls.len(), self.corrections.len());
+        let (calls, wrong_sorts) = (self.recursion.calls.len(), self.wrong_sorts.clone());
         match rule(self) {
             Err(Fault::Type | Fault::Termination) => {
                 self.variables.truncate(variables);
-                self.calls.truncate(calls);
-                self.corrections.truncate(corrections);
-                (self.env, self.complaint) = (env, None);
+                self.recursion.calls.truncate(calls);
+                self.wrong_sorts = wrong_sorts;
+                (self.env, self.error_text) = (env, None);
                 Ok(None)
             }
             other => other.map(Some),
@@ -166,8 +167,8 @@ impl<'a> Typer<'a> {
 
     /// Reduction needs to know which sort an unfold is, so the resolver guesses and typing confirms.
     fn confirm_sort(&mut self, unfold: &Term, family: bool) {
-        if unfold.form != (Form::Unfold { family }) {
-            self.corrections.push(ptr::from_ref(unfold.source).addr());
+        if self.machine.is_family(unfold) != family {
+            self.wrong_sorts.note(unfold);
         }
     }
 
@@ -177,13 +178,16 @@ impl<'a> Typer<'a> {
         goal: Type<'a>,
         place: Place,
     ) -> Checking<Uses<'a>> {
-        let (seed, step) = (&term.parts[0], &term.parts[1]);
+        let (seed, step) = (term.seed(), term.step());
         let (seed_type, seed_uses) = if step.form == Form::Lambda {
-            let domain = self.here(&step.parts[0]);
-            match self.attempt(|typer| typer.infer(seed, place))? {
+            self.well_formed(step.domain())?;
+            let domain = self.here(step.domain());
+            let typed = match self.attempt(|typer| typer.infer(seed, place))? {
                 Some((ty, uses)) => self.convert(seed, ty, domain).map(|()| (ty, uses))?,
                 None => (domain, self.check(seed, domain, place)?),
-            }
+            };
+            self.report_type(seed, domain, place, false);
+            typed
         } else {
             self.infer(seed, place)?
         };
@@ -192,30 +196,43 @@ impl<'a> Typer<'a> {
         let inside = Place { guarded: place.guarded || layer.family, ..place };
         let step_uses = if step.form == Form::Lambda {
             self.enter_lambda(step, seed_type, inside)?;
-            let uses = self.check(&step.parts[1], layer.ty, inside)?;
-            self.close(step, place.mode, uses)?
+            let uses = self.check(step.body(), layer.ty, inside)?;
+            let uses = self.close(step, place.mode, uses)?;
+            self.report_type(step, self.arrow(step.binder(), seed_type, layer.ty), inside, false);
+            uses
         } else {
-            let arena = self.machine.arena;
-            let outer = Term::leaf(Form::Local(1));
-            let arrow = arena.alloc(Term::pi(arena, &UNNAMED, outer, outer));
-            let env = self.machine.extend(None, arena.alloc([seed_type, layer.ty]));
-            self.check(step, self.machine.delay(arrow, env), inside)?
+            self.check(step, self.arrow(&UNNAMED, seed_type, layer.ty), inside)?
         };
         self.finish_unfold(term, place, seed_uses, step_uses)
     }
 
+    /// `Π (binder : from) → to`, where `to` does not see the binder.
+    fn arrow(&self, binder: &'a Binder<'a>, from: Type<'a>, to: Type<'a>) -> Type<'a> {
+        let (arena, outer) = (self.machine.arena, Term::leaf(Form::Local(1)));
+        let arrow = arena.alloc(Term::pi(arena, binder, outer, outer));
+        self.machine.delay(arrow, self.machine.extend(None, arena.alloc([from, to])))
+    }
+
     pub(super) fn infer_unfold(&mut self, term: &'a Term<'a>, place: Place) -> Inferred<'a> {
-        let (seed, step) = (&term.parts[0], &term.parts[1]);
+        let (seed, step) = (term.seed(), term.step());
         let (seed_type, seed_uses) = self.infer(seed, place)?;
         let (step_type, step_uses) = self.infer(step, place)?;
         let Some((pi, env)) = self.as_pi(step_type)? else {
             return Err(self.unexpected(step, "a function as the step", step_type));
         };
-        self.convert(seed, seed_type, self.machine.delay(&pi.parts[0], env))?;
-        let layer = self.machine.delay(&pi.parts[1], self.machine.bind(env, self.here(seed)));
+        self.convert(seed, seed_type, self.machine.delay(pi.domain(), env))?;
+        let layer = self.machine.delay(pi.codomain(), self.machine.bind(env, self.here(seed)));
         let [element, next] =
             self.expect(step, layer, Form::Product, "a step that gives a pair")?;
         self.convert(step, next, seed_type)?;
+        // Later layers are made from other seeds, and must have this type too.
+        let any_seed = self.assume(pi.binder().name, seed_type);
+        let any_layer = self.machine.delay(pi.codomain(), self.machine.bind(env, any_seed));
+        if !self.machine.convertible(any_layer, layer)? {
+            let wanted = "a step whose result type does not depend on the seed";
+            return Err(self.unexpected(step, wanted, any_layer));
+        }
+        self.forget();
         self.confirm_sort(term, false);
         let uses = self.finish_unfold(term, place, seed_uses, step_uses)?;
         Ok((self.machine.build(Form::Prim(Prim::Stream), &[element]), uses))
@@ -232,7 +249,7 @@ impl<'a> Typer<'a> {
             let step = self.reduced_step(term)?;
             self.test_step(term, step)?;
             if self.feeds_itself(step) && self.would_infer(term, place.mode)?.is_some() {
-                self.reads_as_stream = Some(term);
+                self.recursion.reads_as_stream = Some(term);
             }
         }
         self.add(term, of_seed, of_step)

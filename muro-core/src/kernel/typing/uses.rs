@@ -2,7 +2,7 @@
 
 use bumpalo::collections::Vec as ArenaVec;
 
-use super::{Checking, Shortcuts, Typer};
+use super::{Checking, Typer};
 use crate::kernel::term::{Quantity, Term};
 use crate::syntax::Mode;
 
@@ -79,10 +79,7 @@ impl<'a> Typer<'a> {
                 return Err(self.refuse(at, message));
             }
             Some((last, rest)) if last.level as usize == level => rest,
-            _ if quantity == Quantity::Linear
-                && mode != Mode::Spec
-                && !matches!(self.shortcuts, Shortcuts::Taking(_)) =>
-            {
+            _ if quantity == Quantity::Linear && mode != Mode::Spec && !self.uses_are_partial => {
                 return Err(self.refuse(at, format_args!("linear variable `{name}` is unused")));
             }
             _ => uses,

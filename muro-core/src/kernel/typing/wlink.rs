@@ -28,7 +28,7 @@ impl<'a> Typer<'a> {
         if place.mode == Mode::Run {
             return Err(self.refuse(term, "no promotion: `wlink` in run mode"));
         }
-        self.not_plain();
+        self.report_inspection(None);
         let (given, uses) = self.infer(&term.parts[0], place)?;
         let mut linked = false;
         if let Some(success) = self.success(given) {
@@ -98,7 +98,7 @@ impl<'a> Typer<'a> {
     fn is_bound(&mut self, at: &Term, success: &Success<'a>, ty: Type<'a>) -> Checking<bool> {
         let head = self.machine.head(ty);
         let &[low, high] = self.machine.arguments(ty) else { return Ok(false) };
-        if !matches!(head, Form::Definition(id) if self.machine.program.name(id) == "Le") {
+        if !matches!(head, Form::Definition(id) if self.machine.item(id).name == "Le") {
             return Ok(false);
         }
         self.bundled(at, "Le")?;
@@ -135,7 +135,7 @@ impl<'a> Typer<'a> {
             && let Some(bundled) = bundled_definition(arena, name)
             && own.mode == bundled.mode
         {
-            let mut resolver = Resolver::new(arena, &program.book, &[]);
+            let mut resolver = Resolver::new(arena, &program.book);
             let mut same = true;
             for (own, bundled) in
                 [(program.item(id).ty, &bundled.ty), (self.machine.body(id).term, &bundled.body)]

@@ -4,9 +4,10 @@ use std::ptr;
 
 use rustc_hash::FxHashMap;
 
+use super::node_types::{NodeType, node_types};
 use crate::Arena;
 use crate::book::{Book, EntryId};
-use crate::kernel::{NodeType, Quantity};
+use crate::kernel::Quantity;
 use crate::mutate::index::Index;
 use crate::mutate::mutant::Ancestor;
 use crate::mutate::terms::{self, head_name, mentions, parameters};
@@ -37,7 +38,7 @@ impl<'b, 'a> Body<'b, 'a> {
             arena,
             def,
             scratch: Arena::new(),
-            types: index.checked.node_types(arena, def),
+            types: node_types(index.checked, arena, def),
         }
     }
 

@@ -7,6 +7,7 @@ mod change_literal;
 mod constant;
 mod duplicates;
 mod flip;
+mod node_types;
 mod off_by_one;
 mod replace_body;
 mod replace_inner_ctor;

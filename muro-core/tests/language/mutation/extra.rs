@@ -39,3 +39,60 @@ fn none_repeats_the_original_or_another_mutant() {
         }
     }
 }
+
+/// Each form, with `§` for a part of type `U32` in which `x` is a reusable variable.
+const FORMS: &[(&str, &str)] = &[
+    ("U32 × Unit", "(§, tt)"),
+    ("U32", "fst (§, tt)"),
+    ("U32", "let (a, b) = (tt, tt) in §"),
+    ("U32", "let (a, b) = (§, tt) in a"),
+    ("Unit → U32", "λ (u : Unit) → §"),
+    ("U32", "(λ (u : Unit) → §) tt"),
+    ("U32", "(λ (y : U32) → y) (§)"),
+    ("U32", "same (§)"),
+    ("Box", "box (§)"),
+    ("Opt U32", "wsome (§)"),
+    ("Nat", "suc (toNat (§))"),
+    ("U32", "match toNat (§) motive (λ _ → U32) | 0 => x | suc p => x"),
+    ("U32", "match toNat x motive (λ _ → U32) | 0 => x | suc p => §"),
+    ("U32", "match eqi x x motive (λ _ → U32) | wtrue => § | wfalse => x"),
+    ("U32", "match addc x x motive (λ _ → U32) | wsome y => § | wnone => x"),
+    ("U32", "match :a motive (λ _ → U32) | :a => §"),
+    ("Box → U32", "λ (b : Box) → match b motive (λ _ → U32) | box y => §"),
+    ("U32", "(λ (b : Box) → match b motive (λ _ → U32) | box y => y) (box (§))"),
+    ("U32", "rewrite trivial motive (λ _ → U32) in §"),
+    ("Empty → U32", "λ (e : Empty) → matchEmpty (absurd e (§)) motive (λ _ → U32)"),
+    ("U32", "sliceFold U32 (§) (λ (c : U8) → λ (r : Slice) → λ (z : U32) → z) b\"a\""),
+    ("U32", "sliceFold U32 x (λ (c : U8) → λ (r : Slice) → λ (z : U32) → §) b\"a\""),
+    ("Stream U32", "unfold (§) (λ (+y : U32) → (y, y))"),
+    ("Stream U32", "unfold x (λ (+y : U32) → (§, y))"),
+    ("Stream U32", "unfold x (λ (+y : U32) → (y, §))"),
+    ("U32", "head (tail (unfold x (λ (+y : U32) → (y, §))))"),
+    ("Stream (Stream U32)", "unfold x (λ (+y : U32) → (unfold y (λ (+z : U32) → (§, z)), y))"),
+];
+
+#[test]
+fn a_term_gets_the_same_mutants_in_every_form() {
+    const PART: &str = "(match lti x (toU32 1000) motive (λ _ → U32) \
+        | wtrue => subi (toU32 7) x | wfalse => addi x (toU32 1))";
+    let changes = |ty: &str, form: &str| -> BTreeSet<_> {
+        let text = format!(
+            "data Box : Type where\n  box : U32 → Box
+            def same : run U32 → U32 := λ (y : U32) → y
+            def absurd : run Empty → U32 → Empty := λ (e : Empty) → λ (y : U32) → e
+            def trivial : evidence {{0 ≡ 0 : Nat}} := refl
+            def f : run Π (+x : U32) → {ty} := λ (+x : U32) → {}",
+            form.replace('§', PART)
+        );
+        let start = text.find(PART).unwrap() + 1;
+        let inside = start + "match".len()..start + PART.len() - 2;
+        let mutants = Subject::written(&text).mutants(&selection(Operators::EXTRA, 1000));
+        let inside = mutants.iter().filter(|it| inside.contains(&it.site.span.range().start));
+        inside.map(|it| (it.site.span.range().start - start, it.replacement.to_string())).collect()
+    };
+    let plain = changes("U32", "§");
+    assert!(plain.len() > 15, "{plain:?}");
+    for (ty, form) in FORMS {
+        assert_eq!(changes(ty, form), plain, "in `{form}`");
+    }
+}

@@ -1,8 +1,11 @@
 //! A program in which one node of one body is replaced.
 
-use super::{Body, Program, Resolver};
+use rustc_hash::FxHashMap;
+
 use crate::Arena;
 use crate::book::EntryId;
+use crate::kernel::machine::Machine;
+use crate::kernel::program::{Body, FlippedUnfolds, Graph, Lists, Program, Resolver, components};
 use crate::kernel::term::{Form, Term};
 use crate::stack::deep;
 use crate::syntax::{Expr, NodeId};
@@ -15,19 +18,21 @@ pub(crate) struct Variant<'a> {
     pub blocks: Vec<Vec<EntryId>>,
     /// Whether the new part depends on an axiom.
     pub assumes: bool,
+    pub(super) flipped: FlippedUnfolds,
 }
 
 impl<'a> Variant<'a> {
     /// Puts `replacement`, whose names are read at that place, for the node `site` of a run body.
-    pub fn new(
+    ///
+    /// The sorts of its unfolds are not confirmed yet; `Change` does that.
+    pub(super) fn new(
         arena: &'a Arena,
         program: &'a Program<'a>,
         definition: EntryId,
         (site, replacement): (&Expr, &'a Expr<'a>),
-        corrections: &[usize],
     ) -> Self {
         let old = program.bodies[definition.0 as usize];
-        let mut resolver = Resolver::new(arena, &program.book, corrections);
+        let mut resolver = Resolver::new(arena, &program.book);
         let term = splice(arena, old.term, site, &mut resolver, replacement);
         let term = &*arena.alloc(term.expect("a mutant's site lies in its definition's body"));
         let (found, graph) = (resolver.found, &program.graph);
@@ -42,18 +47,53 @@ impl<'a> Variant<'a> {
                 }
                 false
             });
-            blocks = graph.blocks_after(definition, &callees);
+            blocks = blocks_after(graph, definition, &callees);
         }
         let recursive = old.recursive || !blocks.is_empty() || found.entries.contains(&definition);
         let body = Body::new(term, old.grades || found.grades, old.unfolds || found.unfolds);
         let assumes = found.entries.iter().any(|&id| !graph.axioms(id).is_empty());
-        Self { definition, body: Body { recursive, ..body }, blocks, assumes }
+        let flipped = program.flipped.clone();
+        Self { definition, body: Body { recursive, ..body }, blocks, assumes, flipped }
     }
 
     /// The block of an entry, if the change may have altered it.
     pub fn block(&self, id: EntryId) -> Option<&[EntryId]> {
         self.blocks.iter().map(Vec::as_slice).find(|block| block.binary_search(&id).is_ok())
     }
+}
+
+impl<'a> Machine<'a> {
+    /// Makes the machine evaluate the variant in place of the book.
+    pub fn with_variant(self, variant: &'a Variant<'a>) -> Self {
+        self.with_body(variant.definition, &variant.body).with_flipped(&variant.flipped)
+    }
+}
+
+/// The blocks that differ or may differ once the body of `changed` calls `callees` instead.
+fn blocks_after(graph: &Graph, changed: EntryId, callees: &[EntryId]) -> Vec<Vec<EntryId>> {
+    let dependents = graph.dependents(changed);
+    let calls = |id: EntryId| if id == changed { callees } else { graph.calls(id) };
+    // Only an entry that leads back to the changed one can share a block with it.
+    let mut nodes = graph.block(changed).to_vec();
+    let mut places: FxHashMap<_, _> = nodes.iter().copied().zip(0..).collect();
+    let (mut edges, mut scratch) = (Lists::default(), Vec::new());
+    while let Some(&caller) = nodes.get(edges.count()) {
+        let inside = |id: &&EntryId| **id == changed || dependents.binary_search(id).is_ok();
+        let targets = calls(caller).iter().filter(inside).map(|&callee| {
+            EntryId(*places.entry(callee).or_insert_with(|| {
+                nodes.push(callee);
+                nodes.len() as u32 - 1
+            }))
+        });
+        edges.push_sorted(targets, &mut scratch);
+    }
+    let component = components(nodes.len(), |node| edges.get(node));
+    let mut blocks = vec![Vec::new(); nodes.len()];
+    nodes.iter().zip(component).for_each(|(&id, block)| blocks[block as usize].push(id));
+    let old = graph.block(changed);
+    blocks.retain(|block| block.iter().any(|id| old.binary_search(id).is_ok()));
+    blocks.iter_mut().for_each(|block| block.sort_unstable());
+    blocks
 }
 
 fn splice<'a>(

@@ -1,10 +1,15 @@
 //! From a path to a checked book.
 
+mod cascading;
+
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use crate::book::{Book, EntryId, FileId, Sources, load};
-use crate::kernel::{self, Checked, Fuel, Refusal};
-use crate::{Arena, Diagnostic};
+use crate::kernel::{self, CheckBlocks, Checked, Fuel, Outcome, Refusal};
+use crate::syntax::EntryKind;
+use crate::{Arena, Diagnostic, spelling};
 
 /// Loads a book and checks it.
 ///
@@ -73,13 +78,42 @@ fn check<'a>(
     fuel: Fuel,
     first: EntryId,
 ) -> Result<Checked<'a>, Refused> {
-    kernel::check_from(arena, book.clone(), fuel, first).map_err(|refusals| {
+    kernel::check_from(arena, book.clone(), fuel, first, in_parallel).map_err(|mut refusals| {
+        refusals.iter_mut().for_each(|refusal| refusal.notes.extend(spelling_hint(book, refusal)));
+        cascading::note_cascading_errors(book, &mut refusals);
         let mut files: Vec<_> =
             refusals.iter().map(|refusal| book.file_id(refusal.entry)).collect();
         files.sort_unstable();
         let diagnostics = refusals.into_iter().map(|refusal| diagnostic(book, refusal)).collect();
         Refused { diagnostics, files }
     })
+}
+
+fn in_parallel(blocks: &[&[EntryId]], check: CheckBlocks) -> Vec<Outcome> {
+    /// Fewer blocks than this are checked sooner than threads are woken.
+    const PARALLEL_FROM: usize = 32;
+    // Starting rayon's global pool would cost more than most books take, so only a caller's is used.
+    if blocks.len() < PARALLEL_FROM || rayon::current_thread_index().is_none() {
+        return check(blocks);
+    }
+    let share = blocks.len().div_ceil(4 * rayon::current_num_threads());
+    blocks.par_chunks(share).flat_map_iter(check).collect()
+}
+
+fn spelling_hint(book: &Book, refusal: &Refusal) -> Option<String> {
+    let hint = |scope: &[_], term| spelling::hint(book, scope, term, refusal.span);
+    match book.entry(refusal.entry).kind {
+        EntryKind::Definition(def) => hint(&[], &def.ty).or_else(|| hint(&[], &def.body)),
+        EntryKind::Axiom(_, ty) | EntryKind::Param(_, ty) => hint(&[], ty),
+        EntryKind::Data(data) => {
+            let parameters = Vec::from_iter(data.parameters.iter().map(|(binder, _)| binder.name));
+            let mut in_kind = data.parameters.iter().chain(data.indices);
+            let in_constructors =
+                || data.constructors.iter().find_map(|it| hint(&parameters, &it.ty));
+            in_kind.find_map(|(_, ty)| hint(&[], ty)).or_else(in_constructors)
+        }
+        EntryKind::Protocol(_) => None,
+    }
 }
 
 fn diagnostic(book: &Book, refusal: Refusal) -> Diagnostic {

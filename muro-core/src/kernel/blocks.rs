@@ -1,62 +1,62 @@
-//! The first check of each entry, which records what it looks at and puts errors into words.
+//! Checking the blocks of a program, with a record of what each entry looks at.
 
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use super::fuel::Fuel;
 use super::machine::{Machine, Trace};
-use super::program::{Corrections, Program};
+use super::program::{FlippedUnfolds, Program};
 use super::refusal::{Fault, Refusal};
-use super::typing::{Notes, Shortcuts, Stages, Typer, settle_block};
+use super::typing::{Typer, settle_block};
 use crate::Arena;
 use crate::book::EntryId;
 use crate::syntax::{Mode, NodeId};
 
-pub(super) struct Outcome {
-    pub entry: EntryId,
+/// What checking one entry found.
+pub(crate) struct Outcome {
+    pub(super) entry: EntryId,
     refusal: Option<Refusal>,
     /// The nodes that it looked at; the first so many for its declared type.
-    pub reach: Vec<NodeId>,
-    pub reached_for_type: usize,
-    pub notes: Notes,
-    pub steps: i64,
-    pub corrections: Corrections,
+    pub(super) reach: Vec<NodeId>,
+    pub(super) reached_for_type: usize,
+    pub(super) steps: i64,
+    pub(super) wrong_sorts: FlippedUnfolds,
 }
 
-/// Fewer blocks than this are checked sooner than threads are woken.
-const PARALLEL_FROM: usize = 32;
+/// Checks some blocks. It may be called for several shares of them at once.
+pub(crate) type CheckBlocks<'c> = &'c (dyn Fn(&[&[EntryId]]) -> Vec<Outcome> + Sync);
 
-pub(super) fn check_entries(program: &Program, fuel: Fuel, first: EntryId) -> Vec<Outcome> {
+/// Has every block checked, in whatever shares and order.
+pub(super) type Schedule = fn(&[&[EntryId]], CheckBlocks) -> Vec<Outcome>;
+
+/// The outcomes of the entries from `first` on, in book order.
+pub(super) fn check_entries(
+    program: &Program,
+    fuel: Fuel,
+    first: EntryId,
+    schedule: Schedule,
+) -> Vec<Outcome> {
     let (book, graph) = (&program.book, &program.graph);
-    // The bundled books check alone, so they matter only where they mention the user's entries.
-    let bundled = |id| book.file_of(id).origin.is_built_in();
-    let intact = book
-        .ids()
-        .filter(|&id| bundled(id))
-        .all(|id| graph.names(id).iter().all(|&named| bundled(named)));
+    // The tests check the built-in books.
+    let is_trusted = |id| program.library_is_intact && book.file_of(id).origin.is_built_in();
     // Checking an unfold also settles how it reduces, which the later entries may rely on.
     let wanted = |id: EntryId| id >= first || program.bodies[id.0 as usize].unfolds;
     let needed = book.ids().filter(|&id| {
-        !(intact && bundled(id))
-            && graph.block(id)[0] == id
-            && graph.block(id).iter().copied().any(wanted)
+        !is_trusted(id) && graph.block(id)[0] == id && graph.block(id).iter().copied().any(wanted)
     });
     let blocks: Vec<_> = needed.map(|id| graph.block(id)).collect();
-    let check_all = |blocks: &[&[EntryId]]| {
+    let mut outcomes = schedule(&blocks, &|blocks| {
         let (mut arena, mut trace) = (Arena::new(), Trace::new(book.node_count()));
         let mut outcomes = Vec::with_capacity(blocks.len());
         for block in blocks {
             check_block(program, fuel, block, (&mut arena, &mut trace), &mut outcomes);
         }
         outcomes
-    };
-    // Starting rayon's global pool would cost more than most books take, so only a caller's is used.
-    if blocks.len() < PARALLEL_FROM || rayon::current_thread_index().is_none() {
-        return check_all(&blocks);
-    }
-    let share = blocks.len().div_ceil(4 * rayon::current_num_threads());
-    blocks.par_chunks(share).flat_map_iter(check_all).collect()
+    });
+    outcomes.sort_unstable_by_key(|outcome| outcome.entry);
+    outcomes.dedup_by_key(|outcome| outcome.entry);
+    let entries: usize = blocks.iter().map(|block| block.len()).sum();
+    assert_eq!(outcomes.len(), entries, "a schedule has every block checked");
+    outcomes
 }
 
 fn check_block(
@@ -70,17 +70,12 @@ fn check_block(
     let typed = |entry| {
         arena.reset();
         let machine = Machine::new(arena, program, fuel).with_more_deep_steps(fuel.steps());
-        let mut typer = Typer::new(machine.with_trace(trace)).wordy();
-        typer.shortcuts = Shortcuts::Noting(Notes::new());
-        let typed = typer.entry(entry, block, Stages::All);
-        let (reached_for_type, steps) =
-            (typer.reached_for_type, fuel.steps() - typer.machine.steps_left());
-        let corrections = std::mem::take(&mut typer.corrections);
-        let notes = if let Shortcuts::Noting(notes) = std::mem::take(&mut typer.shortcuts) {
-            notes
-        } else {
-            Notes::new()
-        };
+        let mut typer = Typer::new(machine.with_trace(trace)).with_messages();
+        let declaration = typer.declaration(entry);
+        let reached_for_type = typer.machine.traced();
+        let typed = typer.body_after(declaration, entry, block);
+        let steps = fuel.steps() - typer.machine.steps_left();
+        let wrong_sorts = std::mem::take(&mut typer.wrong_sorts);
         drop(typer);
         let reach = trace.take();
         outcomes.push(Outcome {
@@ -88,14 +83,13 @@ fn check_block(
             refusal: None,
             reach,
             reached_for_type,
-            notes,
             steps,
-            corrections,
+            wrong_sorts,
         });
         typed
     };
     let mut refusals = Vec::new();
-    settle_block(program, block, block, typed, |entry, failure| {
+    settle_block(program.entries(), block, block, typed, |entry, failure| {
         refusals.push(
             failure.map(|failure| failure.into_refusal(entry, program.book.entry(entry).span)),
         );
@@ -121,7 +115,7 @@ pub(super) fn refusals(program: &Program, outcomes: &[Outcome]) -> Vec<Refusal> 
         let (entry, axioms) = (outcome.entry, program.graph.axioms(outcome.entry));
         if outcome.refusal.is_some() {
             outcome.refusal.clone()
-        } else if !outcome.corrections.is_empty() {
+        } else if !outcome.wrong_sorts.is_empty() {
             Some(refusal(
                 entry,
                 "whether this unfolds a stream or a family depends on that very answer".into(),

@@ -1,14 +1,18 @@
 //! The test by which two bodies count as the same function.
 
-use super::{Machine, Thunk};
-use crate::kernel::fuel::Reduced;
+use crate::kernel::Reduced;
+use crate::kernel::machine::{Machine, Thunk};
 use crate::kernel::term::Form;
 use crate::primitive::Prim;
 
 impl<'a> Machine<'a> {
     /// Conversion, and where that finds a mismatch, the same test part by part. The second look
     /// matters for stuck matches on atoms, which convert only if they are identical.
-    pub fn equivalent(&mut self, left: &'a Thunk<'a>, right: &'a Thunk<'a>) -> Reduced<bool> {
+    pub(super) fn equivalent(
+        &mut self,
+        left: &'a Thunk<'a>,
+        right: &'a Thunk<'a>,
+    ) -> Reduced<bool> {
         if left.shares(right) {
             return Ok(true);
         }

@@ -2,12 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::program::Program;
-use super::refusal::Refusal;
+use crate::Arena;
+use crate::book::Book;
+use crate::kernel::Refusal;
+use crate::kernel::program::Program;
 use crate::syntax::Mode;
 
 /// Notes on each refused piece of evidence a refused program or type that it rests on.
-pub(super) fn note_causes(program: &Program, refusals: &mut [Refusal]) {
+pub(super) fn note_cascading_errors(book: &Book, refusals: &mut [Refusal]) {
+    let arena = Arena::new();
+    let program = Program::new(&arena, book.clone());
     let is_evidence = |entry| program.book.entry(entry).mode() == Mode::Evidence;
     let broken = refusals.iter().map(|refusal| refusal.entry).filter(|&entry| !is_evidence(entry));
     let mut causes = FxHashMap::default();

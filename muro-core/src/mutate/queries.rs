@@ -5,18 +5,15 @@
 
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHasher;
 
-use super::checked::Checked;
-use super::fuel::Reduced;
-use super::machine::{Machine, Thunk, Value};
-use super::program::Resolver;
-use super::term::Form;
-use super::typing::{NodeType, Stages, Typer};
 use crate::Arena;
-use crate::book::EntryId;
+use crate::kernel::machine::{Machine, Thunk, Value};
+use crate::kernel::program::Resolver;
+use crate::kernel::term::Form;
+use crate::kernel::{Checked, Reduced};
 use crate::primitive::Prim;
-use crate::syntax::{Expr, NodeId};
+use crate::syntax::Expr;
 
 /// How many nodes of a type go into its hash.
 const HASHED_NODES: u32 = 64;
@@ -30,7 +27,7 @@ impl Checked<'_> {
         terms: [&Expr<'s>; N],
     ) -> (Machine<'s>, [&'s Thunk<'s>; N]) {
         let machine = self.machine(arena);
-        let mut resolver = Resolver::new(arena, self.book(), &[]);
+        let mut resolver = Resolver::new(arena, self.book());
         resolver.scope.extend(scope);
         let env = machine.extend(None, machine.variables(0, scope.len()));
         let thunks = terms.map(|term| machine.delay(resolver.resolve(arena.alloc(*term)), env));
@@ -59,13 +56,13 @@ impl Checked<'_> {
             if pi.form != Form::Pi {
                 break;
             }
-            let (domain, depth) = (machine.delay(&pi.parts[0], env), scope.len() + earlier);
+            let (domain, depth) = (machine.delay(pi.domain(), env), scope.len() + earlier);
             let Ok(written) = machine.reify(domain, depth) else { break };
             let is_parameter = |index: u32, bound| (bound..bound + earlier as u32).contains(&index);
             if !scratch.alloc(written).any(&mut |term, bound| matches!(term.form, Form::Local(index) if is_parameter(index, bound))) {
                 domains.push((earlier, domain));
             }
-            ty = machine.delay(&pi.parts[1], machine.bind(env, machine.variable(depth)));
+            ty = machine.delay(pi.codomain(), machine.bind(env, machine.variable(depth)));
         }
         let mut pairs = Vec::new();
         for (at, &(first, left)) in domains.iter().enumerate() {
@@ -88,17 +85,6 @@ impl Checked<'_> {
         hash_type(&mut machine, ty, &mut hasher, &mut { HASHED_NODES })
             .map_or(0, |()| hasher.finish())
     }
-
-    /// What the checker knows at each typed node of a run definition's body.
-    pub(crate) fn node_types<'s>(
-        &'s self,
-        arena: &'s Arena,
-        definition: EntryId,
-    ) -> FxHashMap<NodeId, NodeType<'s>> {
-        let block = self.program.graph.block(definition);
-        Typer::new(self.machine(arena))
-            .observing(|typer| drop(typer.entry(definition, block, Stages::FromBody)))
-    }
 }
 
 /// Hashes the type formers only: indices and stuck terms can convert without looking alike.
@@ -116,7 +102,7 @@ fn hash_type<'a>(
             let inner = machine.bind(env, machine.variable(0));
             &machine
                 .arena
-                .alloc([machine.delay(&pi.parts[0], env), machine.delay(&pi.parts[1], inner)])[..]
+                .alloc([machine.delay(pi.domain(), env), machine.delay(pi.codomain(), inner)])[..]
         }
         Value::Node(form, operands) => {
             form.hash(hasher);

@@ -1,0 +1,175 @@
+//! Which entries a change can affect, and what becomes of them.
+
+use super::Variant;
+use super::shortcuts::Shortcuts;
+use crate::Arena;
+use crate::book::EntryId;
+use crate::kernel::machine::Machine;
+use crate::kernel::program::{FlippedUnfolds, MOST_ROUNDS};
+use crate::kernel::typing::{Typer, settle_block};
+use crate::kernel::{Checked, Failure, Fault, Fuel};
+use crate::syntax::{Expr, NodeId};
+
+/// What one thread keeps from one change of a book to the next. No answer depends on it.
+#[derive(Default)]
+pub(crate) struct Workspace {
+    /// Holds the values of one entry's check.
+    scratch: Arena,
+    shortcuts: Shortcuts,
+}
+
+/// A change whose own definition still checks.
+pub(crate) struct Change<'a> {
+    checked: &'a Checked<'a>,
+    site: NodeId,
+    pub variant: Variant<'a>,
+}
+
+/// The sorts of the unfolds did not settle within their rounds.
+const UNSETTLED: Failure =
+    Failure { fault: Fault::OutOfFuel, inconclusive: true, error_text: None };
+
+impl<'a> Change<'a> {
+    /// Makes the change in `arena`, and checks the changed definition.
+    pub fn new(
+        checked: &'a Checked<'a>,
+        definition: EntryId,
+        edit: (&Expr, &'a Expr<'a>),
+        arena: &'a Arena,
+        workspace: &mut Workspace,
+    ) -> Result<Self, Failure> {
+        let variant = Variant::new(arena, &checked.program, definition, edit);
+        let mut change = Self { checked, site: edit.0.id, variant };
+        for _ in 0..MOST_ROUNDS {
+            let (mut failures, mut wrong) = (Vec::new(), FlippedUnfolds::default());
+            change.check_block(&[definition], workspace, &mut wrong, &mut failures);
+            if !wrong.is_empty() {
+                change.variant.flipped.flip(&wrong);
+                continue;
+            }
+            return match failures.pop() {
+                Some((_, failure)) => Err(failure),
+                None if change.variant.assumes => {
+                    Err(Failure { fault: Fault::Type, inconclusive: false, error_text: None })
+                }
+                None => Ok(change),
+            };
+        }
+        Err(UNSETTLED)
+    }
+
+    /// The changed program, for evaluation: it reduces as it does when the change is judged.
+    pub fn variant(
+        checked: &'a Checked<'a>,
+        definition: EntryId,
+        edit: (&Expr, &'a Expr<'a>),
+        arena: &'a Arena,
+    ) -> Variant<'a> {
+        let variant = Variant::new(arena, &checked.program, definition, edit);
+        let mut change = Self { checked, site: edit.0.id, variant };
+        // Only an unfold in an entry that looks at the change, or in the change, can have a new sort.
+        let unfolds = |entry: &EntryId| checked.program.bodies[entry.0 as usize].unfolds;
+        if change.variant.body.unfolds || checked.reached_by(change.site).iter().any(unfolds) {
+            let workspace = &mut Workspace::default();
+            change = Self::new(checked, definition, edit, arena, workspace).unwrap_or(change);
+            change.failures_among(workspace, &unfolds);
+        }
+        change.variant
+    }
+
+    /// Whether the new body is the same function as the old, as far as conversion can tell.
+    pub fn is_equivalent(&self, Workspace { scratch, .. }: &mut Workspace) -> bool {
+        scratch.reset();
+        let fuel = Fuel((self.checked.fuel().0 / 4).max(1));
+        let mut machine = Machine::new(scratch, &self.checked.program, fuel);
+        let [old, new] = [machine.body(self.variant.definition), &self.variant.body]
+            .map(|body| machine.delay(body.term, None));
+        machine.equivalent(old, new) == Ok(true)
+    }
+
+    /// The entries that depend on the definition and now fail, in book order.
+    pub fn failures(&mut self, workspace: &mut Workspace) -> Vec<(EntryId, Failure)> {
+        self.failures_among(workspace, &|_| true)
+    }
+
+    fn failures_among(
+        &mut self,
+        workspace: &mut Workspace,
+        wanted: &dyn Fn(&EntryId) -> bool,
+    ) -> Vec<(EntryId, Failure)> {
+        for _ in 0..MOST_ROUNDS {
+            let (mut failures, mut wrong) = (Vec::new(), FlippedUnfolds::default());
+            let mut done = Vec::new();
+            for entry in self.affected().filter(wanted) {
+                let block = self.block(entry);
+                if done.contains(&block[0]) {
+                    continue;
+                }
+                if block.len() > 1 || self.variant.block(entry).is_some() {
+                    done.push(block[0]);
+                }
+                self.check_block(block, workspace, &mut wrong, &mut failures);
+            }
+            if wrong.is_empty() {
+                failures.sort_unstable_by_key(|&(entry, _)| entry);
+                return failures;
+            }
+            self.variant.flipped.flip(&wrong);
+        }
+        vec![(self.variant.definition, UNSETTLED)]
+    }
+
+    /// A check is a function of the nodes that it looks at and of its block. So only the entries
+    /// that looked at the old node, and the blocks that have changed, can end differently.
+    fn affected(&self) -> impl Iterator<Item = EntryId> {
+        let definition = self.variant.definition;
+        let dependents = self.checked.dependents(definition);
+        let looked =
+            if self.keeps_sorts() { self.checked.reached_by(self.site) } else { dependents };
+        let regrouped = self.variant.blocks.iter().map(|block| &block[0]);
+        looked.iter().chain(regrouped).copied().filter(move |&entry| {
+            dependents.binary_search(&entry).is_ok()
+                || entry == definition && self.block(entry).len() > 1
+        })
+    }
+
+    /// Whether every unfold reduces as it did. If not, the trace tells nothing.
+    fn keeps_sorts(&self) -> bool {
+        self.variant.flipped == self.checked.program.flipped
+    }
+
+    fn block(&self, entry: EntryId) -> &[EntryId] {
+        self.variant.block(entry).unwrap_or_else(|| self.checked.program.graph.block(entry))
+    }
+
+    /// Checks some members of one block.
+    fn check_block(
+        &self,
+        members: &[EntryId],
+        Workspace { scratch, shortcuts }: &mut Workspace,
+        wrong_sorts: &mut FlippedUnfolds,
+        failures: &mut Vec<(EntryId, Failure)>,
+    ) {
+        let (checked, block) = (self.checked, self.block(members[0]));
+        let typed = |entry: EntryId| {
+            scratch.reset();
+            let machine =
+                checked.machine(scratch).with_more_deep_steps(4 * checked.steps_of(entry));
+            let mut typer = Typer::new(machine.with_variant(&self.variant));
+            let is_unchanged = entry != self.variant.definition
+                && self.variant.block(entry).is_none()
+                && self.keeps_sorts();
+            if is_unchanged && let Some(shortcuts) = shortcuts.of(checked, entry, scratch) {
+                typer = typer.with_observer(shortcuts);
+            }
+            let type_may_fail = checked.reached_for_type(entry, self.site) || !self.keeps_sorts();
+            let declaration = type_may_fail.then(|| typer.declaration(entry)).flatten();
+            let typed = typer.body_after(declaration, entry, block);
+            wrong_sorts.merge(&typer.wrong_sorts);
+            typed
+        };
+        settle_block(checked.program.entries(), block, members, typed, |entry, failure| {
+            failures.extend(failure.map(|failure| (entry, failure)));
+        });
+    }
+}

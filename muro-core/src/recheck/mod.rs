@@ -1,0 +1,12 @@
+//! Checking a book again with one node of a run body replaced, doing as little as will do.
+//!
+//! Everything here is a shortcut for writing the changed book out and checking it afresh, and
+//! `tests/language/twin.rs` holds it to that.
+
+mod change;
+mod equivalent;
+mod shortcuts;
+mod variant;
+
+pub(crate) use change::{Change, Workspace};
+pub(crate) use variant::Variant;
