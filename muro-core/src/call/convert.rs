@@ -1,26 +1,53 @@
 //! Between Rust values and plain ones.
 
 use num_bigint::BigInt;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use super::value::spread;
-use super::{CallError, Value};
+use super::typed::Decoder;
+use super::{CallError, Caller, Formula, Value};
+use crate::stack::deep;
 
-/// A Rust type that a result, or a value in a trace, can be read as.
+/// A Rust type that a result, or a value in a trace, can be read as: any that serde can read.
 pub trait FromValue: Sized {
     /// Reads the value, or says what was expected instead.
     fn from_value(value: &Value) -> Result<Self, CallError>;
+
+    /// Reads a value whose type, and so the names of whose fields, the book gives.
+    #[doc(hidden)]
+    fn from_typed(value: Decoder) -> Result<Self, CallError> {
+        Self::from_value(&value.into_value())
+    }
 }
 
-/// The arguments of a call, or the fields of a constructor: a tuple, or a `Vec<Value>`.
+impl<T: DeserializeOwned> FromValue for T {
+    fn from_value(value: &Value) -> Result<Self, CallError> {
+        Self::from_typed(Decoder::untyped(value.clone()))
+    }
+
+    fn from_typed(value: Decoder) -> Result<Self, CallError> {
+        Self::deserialize(value)
+    }
+}
+
+/// The arguments of a call, or the fields of a constructor: a tuple of anything that serde can
+/// write, or a `Vec<Value>`.
 pub trait Arguments {
-    /// One value for each.
+    /// One value for each. One that cannot be written gives a value that fits no type.
     fn into_values(self) -> Vec<Value>;
+}
+
+impl Caller<'_> {
+    /// A result of this formula, to be read as a Rust type.
+    pub fn typed_result(&self, formula: &Formula, value: Value) -> Decoder<'_> {
+        Decoder::new(self, &formula.result, value)
+    }
 }
 
 impl Value {
     /// A constructor with its fields, such as `Value::constructor("account", (5, 0, false))`.
     pub fn constructor(name: &str, fields: impl Arguments) -> Self {
-        Self::Constructor(name.to_owned(), fields.into_values())
+        Self::Constructor(name.to_owned(), fields.into_values().into_iter().map(Self::unlabelled).collect())
     }
 
     /// The fields of the constructor `name`, as a tuple.
@@ -33,15 +60,42 @@ impl Value {
         }
     }
 
+    /// The value with no labels at any depth, in the form that a result has.
+    fn unlabelled(self) -> Self {
+        let all = |values: Vec<Self>| values.into_iter().map(Self::unlabelled).collect();
+        deep(|| match self {
+            Self::Rust(rust, value) if rust == "[u8]" || rust.starts_with("[u8;") => {
+                value.octets().map_or(*value, Self::Bytes)
+            }
+            Self::Rust(rust, value) => match value.unlabelled() {
+                Self::Tuple(elements) if rust.starts_with('[') => Self::List(elements),
+                Self::Tuple(parts) => Self::tuple(parts),
+                other => other,
+            },
+            Self::Option(payload) => payload.map(|payload| payload.unlabelled()).into(),
+            Self::Tuple(parts) => Self::Tuple(all(parts)),
+            Self::List(elements) => Self::List(all(elements)),
+            Self::Set(elements) => Self::Set(all(elements)),
+            Self::Constructor(name, fields) => Self::Constructor(name, all(fields)),
+            Self::Record(fields) => Self::Record(
+                fields.into_iter().map(|(name, field)| (name, field.unlabelled())).collect(),
+            ),
+            Self::Map(entries) => Self::Map(
+                entries.into_iter().map(|(key, to)| (key.unlabelled(), to.unlabelled())).collect(),
+            ),
+            scalar => scalar,
+        })
+    }
+
+    /// What stands for a value that could not be written. It is an error only where it is used.
+    #[doc(hidden)]
+    pub fn unserializable(cause: String) -> Self {
+        Self::Constructor("#unserializable".into(), vec![cause.into()])
+    }
+
     /// The value as a Rust type.
     pub fn to<T: FromValue>(&self) -> Result<T, CallError> {
         T::from_value(self)
-    }
-}
-
-impl FromValue for Value {
-    fn from_value(value: &Value) -> Result<Self, CallError> {
-        Ok(value.clone())
     }
 }
 
@@ -58,13 +112,6 @@ macro_rules! integers {
                 Self::Int(number.into())
             }
         }
-
-        impl FromValue for $integer {
-            fn from_value(value: &Value) -> Result<Self, CallError> {
-                let fitted = if let Value::Int(number) = value { number.clone().try_into().ok() } else { None };
-                fitted.ok_or_else(|| CallError::expected(concat!("`", stringify!($integer), "`"), value))
-            }
-        }
     )*};
 }
 
@@ -73,16 +120,6 @@ integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize BigInt);
 impl From<bool> for Value {
     fn from(holds: bool) -> Self {
         Self::Bool(holds)
-    }
-}
-
-impl FromValue for bool {
-    fn from_value(value: &Value) -> Result<Self, CallError> {
-        if let Value::Bool(holds) = value {
-            Ok(*holds)
-        } else {
-            Err(CallError::expected("`bool`", value))
-        }
     }
 }
 
@@ -95,16 +132,6 @@ impl From<&str> for Value {
 impl From<String> for Value {
     fn from(text: String) -> Self {
         Self::String(text)
-    }
-}
-
-impl FromValue for String {
-    fn from_value(value: &Value) -> Result<Self, CallError> {
-        if let Value::String(text) = value {
-            Ok(text.clone())
-        } else {
-            Err(CallError::expected("a string", value))
-        }
     }
 }
 
@@ -126,25 +153,9 @@ impl<T: Into<Value>> From<Option<T>> for Value {
     }
 }
 
-impl<T: FromValue> FromValue for Option<T> {
-    fn from_value(value: &Value) -> Result<Self, CallError> {
-        match value {
-            Value::Option(payload) => payload.as_deref().map(T::from_value).transpose(),
-            _ => Err(CallError::expected("an option", value)),
-        }
-    }
-}
-
 impl<T: Into<Value>> From<Vec<T>> for Value {
     fn from(elements: Vec<T>) -> Self {
         Self::List(elements.into_iter().map(Into::into).collect())
-    }
-}
-
-impl<T: FromValue> FromValue for Vec<T> {
-    fn from_value(value: &Value) -> Result<Self, CallError> {
-        let elements = value.elements().ok_or_else(|| CallError::expected("a list", value))?;
-        elements.iter().map(T::from_value).collect()
     }
 }
 
@@ -154,38 +165,34 @@ impl Arguments for Vec<Value> {
     }
 }
 
+fn argument(written: Result<Value, CallError>) -> Value {
+    written.unwrap_or_else(|error| Value::unserializable(error.to_string()))
+}
+
 macro_rules! tuples {
-    ($($count:literal: ($($part:ident $at:tt),*))*) => {$(
-        impl<$($part: Into<Value>),*> Arguments for ($($part,)*) {
+    ($(($($part:ident $at:tt),*))*) => {$(
+        impl<$($part: Serialize),*> Arguments for ($($part,)*) {
             fn into_values(self) -> Vec<Value> {
-                vec![$(self.$at.into()),*]
+                vec![$(argument(Value::from_rust(&self.$at))),*]
             }
         }
 
         impl<$($part: Into<Value>),*> From<($($part,)*)> for Value {
-            fn from(parts: ($($part,)*)) -> Self {
-                Self::tuple(parts.into_values())
-            }
-        }
-
-        impl<$($part: FromValue),*> FromValue for ($($part,)*) {
-            fn from_value(value: &Value) -> Result<Self, CallError> {
-                let parts = if let Value::Tuple(parts) = value { spread(parts, $count) } else { None };
-                let _parts = parts.ok_or_else(|| CallError::expected(concat!("a tuple of ", $count), value))?;
-                Ok(($($part::from_value(&_parts[$at])?,)*))
+            fn from(_parts: ($($part,)*)) -> Self {
+                Self::tuple(vec![$(_parts.$at.into()),*])
             }
         }
     )*};
 }
 
 tuples! {
-    0: ()
-    1: (A 0)
-    2: (A 0, B 1)
-    3: (A 0, B 1, C 2)
-    4: (A 0, B 1, C 2, D 3)
-    5: (A 0, B 1, C 2, D 3, E 4)
-    6: (A 0, B 1, C 2, D 3, E 4, F 5)
-    7: (A 0, B 1, C 2, D 3, E 4, F 5, G 6)
-    8: (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7)
+    ()
+    (A 0)
+    (A 0, B 1)
+    (A 0, B 1, C 2)
+    (A 0, B 1, C 2, D 3)
+    (A 0, B 1, C 2, D 3, E 4)
+    (A 0, B 1, C 2, D 3, E 4, F 5)
+    (A 0, B 1, C 2, D 3, E 4, F 5, G 6)
+    (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7)
 }

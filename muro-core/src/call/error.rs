@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::Value;
+use super::names::rust_type;
 use crate::book::Book;
 use crate::kernel::{Exhausted, Failure};
 use crate::limits::VALUE_DEPTH;
@@ -14,6 +15,8 @@ use crate::{Arena, spelling};
 
 /// How much of a value or a term an error shows.
 const SHOWN_CHARACTERS: usize = 200;
+/// An error of this length names no further fields around its place.
+const LONG_ERROR: usize = 400;
 
 /// Why a call gives no value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,18 +24,24 @@ const SHOWN_CHARACTERS: usize = 200;
 pub enum CallError {
     /// The text or a value does not have the type that is needed.
     Type(String),
+    /// A value is of the right kind, but the type cannot hold it.
+    Range(String),
     /// The evaluation took too many steps.
     OutOfFuel,
     /// The result holds this term, which is a function, a stream or a proof, or does not compute.
     NotPlain(String),
-    /// The result is nested too deeply.
+    /// A value is nested too deeply.
     TooDeep,
 }
 
 impl CallError {
     /// A value that is not what `wanted` describes.
     pub(super) fn expected(wanted: impl fmt::Display, found: &Value) -> Self {
-        Self::Type(format!("expected {wanted}, found `{}`", clipped(found)))
+        let ty = match found {
+            Value::Rust(rust, _) => format!(" of the Rust type `{}`", rust_type(rust)),
+            _ => String::new(),
+        };
+        Self::Type(format!("expected {wanted}, found `{}`{ty}", clipped(found)))
     }
 
     pub(super) fn not_plain(term: impl fmt::Display) -> Self {
@@ -41,8 +50,31 @@ impl CallError {
 
     /// Says where a value of the wrong type was met.
     pub fn within(self, place: impl fmt::Display) -> Self {
+        self.map(|cause| format!("{place}: {cause}"))
+    }
+
+    /// Whether a value or a text is to blame, and not the evaluation.
+    pub fn is_misfit(&self) -> bool {
+        matches!(self, Self::Type(_) | Self::Range(_))
+    }
+
+    /// Says in which field, the one at `at`, a value of the wrong type was met.
+    pub(super) fn in_field(self, name: &str, at: usize, constructor: Option<&str>) -> Self {
+        let field = if name == "_" { (at + 1).to_string() } else { format!("`{name}`") };
+        let owner = constructor.map(|name| format!(" of `{name}`")).unwrap_or_default();
+        self.map(|cause| {
+            if cause.len() < LONG_ERROR { format!("field {field}{owner}: {cause}") } else { cause }
+        })
+    }
+
+    pub(super) fn out_of_range(self) -> Self {
+        if let Self::Type(cause) = self { Self::Range(cause) } else { self }
+    }
+
+    pub(super) fn map(self, reword: impl FnOnce(String) -> String) -> Self {
         match self {
-            Self::Type(cause) => Self::Type(format!("{place}: {cause}")),
+            Self::Type(cause) => Self::Type(reword(cause)),
+            Self::Range(cause) => Self::Range(reword(cause)),
             other => other,
         }
     }
@@ -61,10 +93,10 @@ impl From<Exhausted> for CallError {
 impl fmt::Display for CallError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Type(cause) => out.write_str(cause),
+            Self::Type(cause) | Self::Range(cause) => out.write_str(cause),
             Self::OutOfFuel => out.write_str("the call ran out of fuel"),
             Self::NotPlain(term) => write!(out, "the result is not plain data: it holds `{term}`"),
-            Self::TooDeep => write!(out, "the result is nested more than {VALUE_DEPTH} deep"),
+            Self::TooDeep => write!(out, "a value is nested more than {VALUE_DEPTH} deep"),
         }
     }
 }

@@ -115,7 +115,7 @@ impl<'a> Caller<'a> {
             let (wanted, given) = (counted(wanted, "argument"), inputs.len());
             return Err(CallError::Type(format!("it takes {wanted}, not {given}")));
         }
-        let terms = Fitter::new(self, arena).all(&formula.inputs, inputs.iter().copied())?;
+        let terms = Fitter::new(self, arena).all(&formula.inputs, None, inputs.iter().copied())?;
         let delay = |term: Expr<'a>| machine.delay(self.resolve(arena, &[], term), None);
         let thunks = &*arena.alloc_slice_fill_iter(terms.into_iter().map(delay));
         let (variables, arguments) = thunks.split_at(formula.variable_count);

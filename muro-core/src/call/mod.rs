@@ -5,12 +5,18 @@
 //! was checked for the book holds for all of its mutants.
 
 mod convert;
+mod decode;
+mod deserialize;
 mod error;
 mod evaluator;
 mod fit;
 mod formula;
+mod names;
 mod read;
+mod serialize;
 mod shape;
+mod transit;
+mod typed;
 mod value;
 mod variables;
 
@@ -21,6 +27,7 @@ pub use error::{CallError, TextError};
 pub use evaluator::Evaluator;
 pub use formula::{Formula, Names};
 pub use num_bigint::BigInt;
+pub use typed::Decoder;
 pub use value::Value;
 
 use self::shape::Layout;

@@ -1,5 +1,6 @@
 //! What a type says of its plain values. Indices and erased fields are left out.
 
+use super::Caller;
 use crate::book::EntryId;
 use crate::kernel::machine::{Machine, Thunk, Value};
 use crate::kernel::term::Form;
@@ -59,6 +60,33 @@ impl Shape {
     /// The variables below the level `parameters` are those of a data type.
     pub fn of<'a>(machine: &mut Machine<'a>, ty: &'a Thunk<'a>, parameters: usize) -> Self {
         Self::read(machine, ty, parameters, MOST_LEVELS).unwrap_or(Self::Opaque)
+    }
+
+    /// The type of a field, once its data type has these parameters.
+    pub fn with(&self, parameters: &[Self]) -> Self {
+        match self {
+            Self::Parameter(at) => parameters[*at].clone(),
+            Self::Opt(payload) => Self::Opt(Box::new(payload.with(parameters))),
+            Self::Pair(halves) => Self::Pair(Box::new(halves.each_ref().map(|half| half.with(parameters)))),
+            Self::Data(id, own) => Self::Data(*id, own.iter().map(|it| it.with(parameters)).collect()),
+            Self::Base(_) | Self::Opaque => self.clone(),
+        }
+    }
+
+    /// The type as it is written, but for its indices.
+    pub fn shown(&self, caller: &Caller) -> String {
+        let operand = |shape: &Self| match shape.shown(caller) {
+            text if text.contains(' ') => format!("({text})"),
+            text => text,
+        };
+        match self {
+            Self::Base(prim) => prim.keyword().into(),
+            Self::Opt(payload) => format!("Opt {}", operand(payload)),
+            Self::Pair(halves) => format!("{} × {}", halves[0].shown(caller), operand(&halves[1])),
+            Self::Data(id, parameters) => (parameters.iter().map(operand))
+                .fold(caller.checked.program.name(*id).into(), |text, it| format!("{text} {it}")),
+            Self::Parameter(_) | Self::Opaque => "_".into(),
+        }
     }
 
     fn read<'a>(

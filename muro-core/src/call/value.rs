@@ -44,6 +44,9 @@ pub enum Value {
     Set(Vec<Value>),
     /// Stands for the list of these pairs.
     Map(Vec<(Value, Value)>),
+    /// An argument, with the name of the Rust type that it was written from.
+    #[doc(hidden)]
+    Rust(&'static str, Box<Value>),
 }
 
 impl Value {
@@ -67,11 +70,54 @@ impl Value {
         plain.then(|| text.parse().ok().map(Self::Int))?
     }
 
+    /// Whether it is the unit. Quint has written that as an empty tuple and as an empty record,
+    /// and Apalache as `"U_OF_UNIT"` and as `{"tag": "UNIT"}`.
+    #[doc(hidden)]
+    pub fn is_unit(&self) -> bool {
+        match self.bare() {
+            Self::Tuple(parts) => parts.is_empty(),
+            Self::Record(fields) => fields.is_empty(),
+            Self::String(text) => text == "U_OF_UNIT",
+            Self::Constructor(tag, fields) => tag == "UNIT" && fields.is_empty(),
+            _ => false,
+        }
+    }
+
+    /// A trace writes a variant and a record of a `tag` and a `value` alike. This is the record.
+    pub(super) fn variant_as_record(&self) -> Option<Self> {
+        let (tag, payload) = match self {
+            Self::Constructor(tag, fields) if fields.len() < 2 => (&**tag, fields.first()),
+            Self::Option(None) => ("None", None),
+            Self::Option(Some(payload)) => ("Some", Some(&**payload)),
+            _ => return None,
+        };
+        let payload = payload.cloned().unwrap_or(Self::Tuple(Vec::new()));
+        Some(Self::Record(vec![("tag".into(), tag.into()), ("value".into(), payload)]))
+    }
+
+    /// The value under the label of its Rust type.
+    pub(super) fn bare(&self) -> &Self {
+        if let Self::Rust(_, value) = self { value } else { self }
+    }
+
+    pub(super) fn integer(&self) -> Option<&BigInt> {
+        if let Self::Int(number) = self.bare() { Some(number) } else { None }
+    }
+
+    /// Its octets, if it is a collection of them.
+    pub(super) fn octets(&self) -> Option<Vec<u8>> {
+        if let Self::Bytes(octets) = self.bare() {
+            return Some(octets.clone());
+        }
+        self.elements()?.iter().map(|element| element.integer()?.try_into().ok()).collect()
+    }
+
     /// The elements, if it is a collection.
     pub(super) fn elements(&self) -> Option<Cow<'_, [Self]>> {
         let pair = |(key, value): &(Self, Self)| Self::tuple(vec![key.clone(), value.clone()]);
-        match self {
-            Self::List(elements) | Self::Set(elements) => Some(elements.into()),
+        match self.bare() {
+            // TLA+ has one type for tuples and sequences, and serde one for tuples and arrays.
+            Self::List(elements) | Self::Set(elements) | Self::Tuple(elements) => Some(elements.into()),
             Self::Bytes(octets) => Some(octets.iter().map(|&octet| Self::from(octet)).collect()),
             Self::Map(entries) => Some(entries.iter().map(pair).collect()),
             _ => None,
@@ -83,6 +129,7 @@ impl Value {
         let own = match self {
             Self::Int(number) => number.bits() as usize / 8,
             Self::Bool(_) => 0,
+            Self::Rust(_, value) => value.size(),
             Self::String(text) => text.len(),
             Self::Bytes(octets) => octets.len(),
             Self::Option(payload) => payload.as_ref().map_or(0, |payload| payload.size()),
@@ -103,10 +150,17 @@ impl Value {
     }
 }
 
-/// The parts of a tuple as just `count` of them: the first takes in those that are over.
+/// The parts of a tuple as just `count` of them: the first takes in those that are over, or gives
+/// up those that are missing.
 pub(super) fn spread(parts: &[Value], count: usize) -> Option<Cow<'_, [Value]>> {
     if parts.len() == count {
         return Some(parts.into());
+    }
+    if parts.len() < count {
+        let (Value::Tuple(front), rest) = parts.split_first().map(|(front, rest)| (front.bare(), rest))? else {
+            return None;
+        };
+        return Some([&spread(front, count - rest.len())?, rest].concat().into());
     }
     let over = parts.len().checked_sub(count).filter(|_| count > 0)?;
     let (front, rest) = parts.split_at(over + 1);
@@ -117,6 +171,7 @@ impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Int(number) => write!(out, "{number}"),
+            Self::Rust(_, value) => value.fmt(out),
             Self::Bool(holds) => write!(out, "{holds}"),
             Self::String(text) => write!(out, "{text:?}"),
             Self::Bytes(octets) => write!(out, "b\"{}\"", octets.escape_ascii()),
@@ -139,7 +194,7 @@ impl fmt::Display for Value {
             ),
             Self::Constructor(name, fields) => {
                 out.write_str(name)?;
-                fields.iter().try_for_each(|field| match field {
+                fields.iter().try_for_each(|field| match field.bare() {
                     Self::Constructor(_, inner) if !inner.is_empty() => write!(out, " ({field})"),
                     _ => write!(out, " {field}"),
                 })

@@ -17,6 +17,10 @@ data Tree (A : Type) : Type where
   fork : Tree A → Tree A → Tree A
 data Even : Type where
   even : Π (half : Nat) → Π (-same : {half ≡ half : Nat}) → Even
+data Cell : Type where
+  cell : Π (tag : String) → Π (value : Nat) → Cell
+data Label : Type where
+  label : Π (tag : String) → Label
 def colour : run Atom := :dark-red
 def start : run Π (job : Job) → Π (+id : Nat) → Job := λ (job : Job) → λ (+id : Nat) →
   match job motive (λ _ → Job)
@@ -72,6 +76,16 @@ fn a_models_value_is_read_by_the_type_that_is_expected() {
         ("Job", Value::constructor("InProgress", ((3, true),)), "in-progress 3 true"),
         ("Job", "IDLE".into(), "idle"),
         ("Point", record(&[("y", (-2).into()), ("xAt", 1.into())]), "point 1 -2"),
+        ("Job", "idle_OF_JOB".into(), "idle"),
+        ("Unit × Unit", ("U_OF_UNIT", Value::constructor("UNIT", ())).into(), "((), ())"),
+        ("Tree Unit", Value::constructor("Leaf", ()), "leaf ()"),
+        ("Cell", Value::constructor("x", (1,)), "cell \"x\" 1"),
+        ("Cell", Value::constructor("cell", (1,)), "cell \"cell\" 1"),
+        ("Cell", Some(1).into(), "cell \"Some\" 1"),
+        ("Cell", Value::constructor("Cell", (Value::constructor("x", (1,)),)), "cell \"x\" 1"),
+        ("Label", Value::constructor("x", ()), "label \"x\""),
+        ("List Nat", Value::Tuple(vec![1.into()]), "[1]"),
+        ("Nat × Nat × Nat", Value::Tuple(vec![(1, 2).into(), 3.into()]), "(1, 2, 3)"),
         ("Atom", "darkRed".into(), "\"dark-red\""),
         ("Bytes", vec![104, 105].into(), "b\"hi\""),
         ("List (String × Nat)", Value::Map(vec![("a".into(), 1.into())]), "[(\"a\", 1)]"),

@@ -13,6 +13,7 @@ mod mutation;
 mod printing;
 mod reduction;
 mod rules;
+mod rust_values;
 mod spans;
 mod support;
 mod twin;

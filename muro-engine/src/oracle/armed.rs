@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use muro_core::call::{Arguments, CallError, Caller, Evaluator, Formula, FromValue, Value};
+use muro_core::call::{Arguments, CallError, Caller, Decoder, Evaluator, Formula, FromValue, Value};
 
 /// How many distinct texts are remembered. One beyond these is checked at each call.
 const MOST_FUNCTIONS: usize = 10_000;
@@ -53,7 +53,8 @@ impl<'a> Armed<'a> {
         Self { caller, functions, evaluator: evaluator.into(), log: RefCell::default() }
     }
 
-    /// Calls a definition with a tuple of arguments, and reads its result as a `T`.
+    /// Calls a definition with a tuple of arguments, and reads its result as a `T`. Both go
+    /// through serde.
     ///
     /// `function` is Muro text, so it can supply types and functions: `"length Nat"`. Other erased
     /// arguments are left out. If the call runs out of fuel, this run of the oracle is no kill.
@@ -62,20 +63,20 @@ impl<'a> Armed<'a> {
         function: &str,
         arguments: impl Arguments,
     ) -> Result<T, CallError> {
-        let result = self.evaluate(function, arguments.into_values()).and_then(|value| value.to());
+        let result = self.evaluate(function, arguments.into_values()).and_then(T::from_typed);
         result.map_err(|fault| fault.within(format_args!("calling `{function}`")))
     }
 
-    fn evaluate(&self, text: &str, arguments: Vec<Value>) -> Result<Value, CallError> {
+    fn evaluate(&self, text: &str, arguments: Vec<Value>) -> Result<Decoder<'a>, CallError> {
         let function = self.functions.get(self.caller, text)?;
         let result = self.evaluator.borrow_mut().call(&function, &Vec::from_iter(&arguments));
         let mut log = self.log.borrow_mut();
-        (log.calls, log.last) = (log.calls + 1, Some((function, arguments)));
+        (log.calls, log.last) = (log.calls + 1, Some((Arc::clone(&function), arguments)));
         if let Err(fault) = &result
-            && !matches!(fault, CallError::Type(_))
+            && !fault.is_misfit()
         {
             log.undecided.get_or_insert_with(|| fault.clone());
         }
-        result
+        Ok(self.caller.typed_result(&function, result?))
     }
 }
