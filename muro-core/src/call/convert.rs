@@ -47,7 +47,10 @@ impl Caller<'_> {
 impl Value {
     /// A constructor with its fields, such as `Value::constructor("account", (5, 0, false))`.
     pub fn constructor(name: &str, fields: impl Arguments) -> Self {
-        Self::Constructor(name.to_owned(), fields.into_values().into_iter().map(Self::unlabelled).collect())
+        Self::Constructor(
+            name.to_owned(),
+            fields.into_values().into_iter().map(Self::unlabelled).collect(),
+        )
     }
 
     /// The fields of the constructor `name`, as a tuple.

@@ -72,7 +72,9 @@ impl<'a> Decoder<'a> {
                 Some(Part { place, decoder }) => {
                     deep(|| decoder.decode(wanted, rust)).map_err(|error| place.blame(error))
                 }
-                None => Err(self.mismatch(rust, &detail()).map(|cause| cause + &self.field_names(wanted))),
+                None => Err(self
+                    .mismatch(rust, &detail())
+                    .map(|cause| cause + &self.field_names(wanted))),
             },
         }
     }
@@ -80,7 +82,10 @@ impl<'a> Decoder<'a> {
     fn field_names(&self, wanted: Wanted) -> String {
         match (wanted, self.fields()) {
             (Wanted::Struct(_), Some(fields)) => {
-                format!(", with the fields ({})", Vec::from_iter(fields.iter().map(name)).join(", "))
+                format!(
+                    ", with the fields ({})",
+                    Vec::from_iter(fields.iter().map(name)).join(", ")
+                )
             }
             _ => String::new(),
         }
@@ -119,7 +124,10 @@ impl<'a> Decoder<'a> {
         Ok(decoded)
     }
 
-    fn require_ascending<'k>(&self, keys: impl Iterator<Item = &'k Decoder<'k>>) -> Result<(), Misfit> {
+    fn require_ascending<'k>(
+        &self,
+        keys: impl Iterator<Item = &'k Decoder<'k>>,
+    ) -> Result<(), Misfit> {
         let holds = !self.lossless || keys.is_sorted_by(|a, b| a.value < b.value);
         holds.then_some(()).ok_or(Misfit::Range)
     }
@@ -158,10 +166,13 @@ impl<'a> Decoder<'a> {
     }
 
     fn structure(&self, names: &[&str]) -> Attempt<'a> {
-        let record = self.value.variant_as_record().filter(|_| !self.is_variant && !self.has_type());
+        let record =
+            self.value.variant_as_record().filter(|_| !self.is_variant && !self.has_type());
         let fields = match (record, &self.value) {
             (Some(record), _) => Self::untyped(record).fields(),
-            (_, Value::Tuple(_)) if self.has_type() => return self.positions(names.len()).map(Decoded::Sequence).ok_or(Misfit::Kind),
+            (_, Value::Tuple(_)) if self.has_type() => {
+                return self.positions(names.len()).map(Decoded::Sequence).ok_or(Misfit::Kind);
+            }
             _ => self.fields(),
         };
         let fields = fields.ok_or(Misfit::Kind)?;
@@ -173,7 +184,9 @@ impl<'a> Decoder<'a> {
             return Err(Misfit::Kind);
         } else {
             // A struct may take only some fields of a model's record.
-            let key = |&name: &&str| find(names.iter().copied(), name).map_or(name, |at| names[at]).into();
+            let key = |&name: &&str| {
+                find(names.iter().copied(), name).map_or(name, |at| names[at]).into()
+            };
             given.iter().map(key).collect()
         };
         Ok(keyed(keys.into_iter().zip(fields)))

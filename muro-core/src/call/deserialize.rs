@@ -8,10 +8,10 @@ use std::{fmt, vec};
 
 use serde::de::{self, DeserializeSeed, IntoDeserializer, Visitor};
 
-use super::decode::{Decoded, Wanted};
-use super::typed::{Decoder, Part};
-use super::transit::IN_TRANSIT;
 use super::CallError;
+use super::decode::{Decoded, Wanted};
+use super::transit::IN_TRANSIT;
+use super::typed::{Decoder, Part};
 use crate::stack::deep;
 
 type Read<T> = Result<T, CallError>;
@@ -163,7 +163,11 @@ impl<'de> de::VariantAccess<'de> for Variant<'_> {
         visit(self.1, Wanted::Tuple(count), visitor)
     }
 
-    fn struct_variant<V: Visitor<'de>>(self, fields: &'static [&str], visitor: V) -> Read<V::Value> {
+    fn struct_variant<V: Visitor<'de>>(
+        self,
+        fields: &'static [&str],
+        visitor: V,
+    ) -> Read<V::Value> {
         visit(self.1, Wanted::Struct(fields), visitor)
     }
 }

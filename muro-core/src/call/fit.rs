@@ -41,13 +41,16 @@ impl<'a> Fitter<'a, '_> {
     ) -> Fitted<Vec<Expr<'a>>> {
         let mut values = values.into_iter().enumerate();
         let term = |slot: &Slot| {
-            let Some((shape, (at, value))) = slot.shape.as_ref().and_then(|it| Some((it, values.next()?)))
+            let Some((shape, (at, value))) =
+                slot.shape.as_ref().and_then(|it| Some((it, values.next()?)))
             else {
                 return Ok(Expr::leaf(Kind::Hole));
             };
             self.fit(shape, value).map_err(|error| match owner {
                 Some(owner) => error.in_field(&slot.name, at, Some(&owner.name)),
-                None if self.depth == 0 && slot.name != "_" => error.within(format_args!("`{}`", slot.name)),
+                None if self.depth == 0 && slot.name != "_" => {
+                    error.within(format_args!("`{}`", slot.name))
+                }
                 None => error,
             })
         };
@@ -153,7 +156,12 @@ impl<'a> Fitter<'a, '_> {
     }
 
     /// A constructor applied to what `value` gives for its fields.
-    fn built(&self, constructor: &'a Constructor, given: &[Value], value: &Value) -> Fitted<Expr<'a>> {
+    fn built(
+        &self,
+        constructor: &'a Constructor,
+        given: &[Value],
+        value: &Value,
+    ) -> Fitted<Expr<'a>> {
         let fields = fields(constructor, given).ok_or_else(|| {
             let names: Vec<_> = visible(&constructor.slots).map(|(name, _)| name).collect();
             CallError::expected(

@@ -126,7 +126,11 @@ impl ser::Serializer for Writer {
         Ok(Value::Constructor(name.into(), Vec::new()))
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, inner: &T) -> Written {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(
+        self,
+        _: &'static str,
+        inner: &T,
+    ) -> Written {
         self.part(inner)
     }
 
@@ -152,7 +156,13 @@ impl ser::Serializer for Writer {
         self.parts(None)
     }
 
-    fn serialize_tuple_variant(self, _: &str, _: u32, name: &'static str, _: usize) -> Written<Parts> {
+    fn serialize_tuple_variant(
+        self,
+        _: &str,
+        _: u32,
+        name: &'static str,
+        _: usize,
+    ) -> Written<Parts> {
         self.parts(Some(name))
     }
 
@@ -164,7 +174,13 @@ impl ser::Serializer for Writer {
         self.parts(None)
     }
 
-    fn serialize_struct_variant(self, _: &str, _: u32, name: &'static str, _: usize) -> Written<Parts> {
+    fn serialize_struct_variant(
+        self,
+        _: &str,
+        _: u32,
+        name: &'static str,
+        _: usize,
+    ) -> Written<Parts> {
         self.parts(Some(name))
     }
 }

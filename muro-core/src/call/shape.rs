@@ -67,8 +67,12 @@ impl Shape {
         match self {
             Self::Parameter(at) => parameters[*at].clone(),
             Self::Opt(payload) => Self::Opt(Box::new(payload.with(parameters))),
-            Self::Pair(halves) => Self::Pair(Box::new(halves.each_ref().map(|half| half.with(parameters)))),
-            Self::Data(id, own) => Self::Data(*id, own.iter().map(|it| it.with(parameters)).collect()),
+            Self::Pair(halves) => {
+                Self::Pair(Box::new(halves.each_ref().map(|half| half.with(parameters))))
+            }
+            Self::Data(id, own) => {
+                Self::Data(*id, own.iter().map(|it| it.with(parameters)).collect())
+            }
             Self::Base(_) | Self::Opaque => self.clone(),
         }
     }

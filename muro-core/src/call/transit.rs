@@ -22,7 +22,9 @@ impl Value {
     }
 
     pub(super) fn receive() -> Result<Self, CallError> {
-        WAITING.take().ok_or_else(|| CallError::Type("a `Value` comes only from a book or a trace".into()))
+        WAITING
+            .take()
+            .ok_or_else(|| CallError::Type("a `Value` comes only from a book or a trace".into()))
     }
 }
 

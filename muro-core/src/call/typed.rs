@@ -138,7 +138,9 @@ impl<'a> Decoder<'a> {
                 declared(fields.clone()).unwrap_or(Value::Constructor(name.into(), fields))
             }
             Value::List(elements) if matches!(layout?.role, Role::List { .. }) => {
-                let cell = |(first, rest): (&Value, &[Value])| vec![first.clone(), Value::List(rest.into())];
+                let cell = |(first, rest): (&Value, &[Value])| {
+                    vec![first.clone(), Value::List(rest.into())]
+                };
                 declared(elements.split_first().map(cell).unwrap_or_default())?
             }
             _ => return None,
@@ -153,22 +155,28 @@ impl<'a> Decoder<'a> {
             decoder: self.part(value.clone(), shape),
         };
         match (&self.value, self.layout()) {
-            (Value::Record(fields), _) => Some(Vec::from_iter(fields.iter().enumerate().map(
-                |(at, (name, value))| field(at, name, None, value, Shape::Opaque),
-            ))),
+            (Value::Record(fields), _) => Some(Vec::from_iter(
+                fields
+                    .iter()
+                    .enumerate()
+                    .map(|(at, (name, value))| field(at, name, None, value, Shape::Opaque)),
+            )),
             (Value::Constructor(name, values), Some((layout, parameters)))
                 if self.is_variant || layout.constructors.len() == 1 =>
             {
                 let slots = &layout.constructors.iter().find(|it| it.name == *name)?.slots;
                 Some(Vec::from_iter(visible(slots).zip(values).enumerate().map(
-                    |(at, ((slot, shape), value))| field(at, slot, Some(name), value, shape.with(parameters)),
+                    |(at, ((slot, shape), value))| {
+                        field(at, slot, Some(name), value, shape.with(parameters))
+                    },
                 )))
             }
-            (Value::Constructor(name, values), None) if self.is_variant => {
-                Some(Vec::from_iter(values.iter().enumerate().map(|(at, value)| {
-                    field(at, "_", Some(name), value, self.held())
-                })))
-            }
+            (Value::Constructor(name, values), None) if self.is_variant => Some(Vec::from_iter(
+                values
+                    .iter()
+                    .enumerate()
+                    .map(|(at, value)| field(at, "_", Some(name), value, self.held())),
+            )),
             _ => None,
         }
     }
@@ -189,7 +197,9 @@ impl<'a> Decoder<'a> {
         let wanted = format!("the Rust type `{}`{detail}", rust_type(rust));
         let error = CallError::expected(wanted, &self.value);
         match self.caller.filter(|_| self.shape != Shape::Opaque) {
-            Some(caller) => error.map(|cause| format!("{cause} of the type `{}`", self.shape.shown(caller))),
+            Some(caller) => {
+                error.map(|cause| format!("{cause} of the type `{}`", self.shape.shown(caller)))
+            }
             None => error,
         }
     }

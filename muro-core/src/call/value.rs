@@ -117,7 +117,9 @@ impl Value {
         let pair = |(key, value): &(Self, Self)| Self::tuple(vec![key.clone(), value.clone()]);
         match self.bare() {
             // TLA+ has one type for tuples and sequences, and serde one for tuples and arrays.
-            Self::List(elements) | Self::Set(elements) | Self::Tuple(elements) => Some(elements.into()),
+            Self::List(elements) | Self::Set(elements) | Self::Tuple(elements) => {
+                Some(elements.into())
+            }
             Self::Bytes(octets) => Some(octets.iter().map(|&octet| Self::from(octet)).collect()),
             Self::Map(entries) => Some(entries.iter().map(pair).collect()),
             _ => None,
@@ -157,7 +159,9 @@ pub(super) fn spread(parts: &[Value], count: usize) -> Option<Cow<'_, [Value]>> 
         return Some(parts.into());
     }
     if parts.len() < count {
-        let (Value::Tuple(front), rest) = parts.split_first().map(|(front, rest)| (front.bare(), rest))? else {
+        let (Value::Tuple(front), rest) =
+            parts.split_first().map(|(front, rest)| (front.bare(), rest))?
+        else {
             return None;
         };
         return Some([&spread(front, count - rest.len())?, rest].concat().into());

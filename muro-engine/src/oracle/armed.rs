@@ -4,7 +4,9 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use muro_core::call::{Arguments, CallError, Caller, Decoder, Evaluator, Formula, FromValue, Value};
+use muro_core::call::{
+    Arguments, CallError, Caller, Decoder, Evaluator, Formula, FromValue, Value,
+};
 
 /// How many distinct texts are remembered. One beyond these is checked at each call.
 const MOST_FUNCTIONS: usize = 10_000;

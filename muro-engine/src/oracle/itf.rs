@@ -12,12 +12,17 @@ use crate::text::abbreviate;
 /// Names with their values, sorted by name.
 pub(super) type Fields = Vec<(String, Value)>;
 
-/// `params` are set in the first state like variables, and a `loop` is replayed once as it stands.
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `vars` and `states`")]
 pub(super) struct File {
+    /// The constants, which only the first state has to set.
+    #[serde(default)]
+    pub params: Vec<String>,
     pub vars: Vec<String>,
     pub states: Vec<State>,
+    /// The state to which the last one leads back.
+    #[serde(rename = "loop")]
+    pub loop_start: Option<usize>,
 }
 
 pub(super) struct State(pub Fields);
@@ -121,16 +126,13 @@ impl<'de> Visitor<'de> for ExpressionVisitor {
             Some("#bigint") => Value::decimal(&map.next_value::<String>()?).ok_or_else(|| {
                 Error::custom(format!("a `#bigint` is a sign and up to {NUMERAL_DIGITS} digits"))
             })?,
-            Some("#tup") => Value::tuple(values(map.next_value()?)),
+            Some("#tup") => Value::Tuple(values(map.next_value()?)),
             Some("#set") => Value::Set(sorted(values(map.next_value()?))),
             Some("#map") => {
                 let entries: Vec<(Expression, Expression)> = map.next_value()?;
                 Value::Map(sorted(entries.into_iter().map(|(key, to)| (key.0, to.0)).collect()))
             }
-            // It fits no type, so it is an error only where it is used.
-            Some(form @ "#unserializable") => {
-                Value::constructor(form, (map.next_value::<String>()?,))
-            }
+            Some("#unserializable") => Value::unserializable(map.next_value()?),
             _ => return fields(key, map).map(record_or_variant),
         };
         match map.next_key::<IgnoredAny>()? {
@@ -149,7 +151,8 @@ fn sorted<T: Ord>(mut elements: Vec<T>) -> Vec<T> {
     elements
 }
 
-/// A variant is written as a record of a `tag` and a `value`.
+/// A variant is written as a record of a `tag` and a `value`. Where the type that is expected has
+/// just those fields, it is read as that record after all.
 fn record_or_variant(mut fields: Fields) -> Value {
     let (tag, payload) = match &mut fields[..] {
         [(key, Value::String(tag))] if key == "tag" => (std::mem::take(tag), None),
@@ -158,14 +161,9 @@ fn record_or_variant(mut fields: Fields) -> Value {
         }
         _ => return Value::Record(fields),
     };
-    let is_unit = |payload: &Value| match payload {
-        Value::Tuple(parts) => parts.is_empty(),
-        Value::Record(fields) => fields.is_empty(),
-        _ => false,
-    };
     match payload {
         Some(_) if tag == "Some" => payload.into(),
-        Some(payload) if !is_unit(&payload) => Value::Constructor(tag, vec![payload]),
+        Some(payload) if !payload.is_unit() => Value::Constructor(tag, vec![payload]),
         _ if tag == "None" => Value::Option(None),
         _ => Value::Constructor(tag, Vec::new()),
     }
@@ -196,6 +194,8 @@ mod tests {
             (r#"{"value": 4, "tag": "Busy"}"#, "Busy 4"),
             (r##"[{"tag": "Idle", "value": {"#tup": []}}, {"tag": "Idle"}]"##, "[Idle, Idle]"),
             (r#"[{"tag": "Some", "value": 4}, {"tag": "None", "value": {}}]"#, "[Some(4), None]"),
+            (r#"{"tag": "Idle", "value": "U_OF_UNIT"}"#, "Idle"),
+            (r#"{"tag": "None", "value": {"tag": "UNIT"}}"#, "None"),
             (r#"{"tag": 1, "value": 4}"#, "{tag: 1, value: 4}"),
             (r##"{"#unserializable": "Int"}"##, r#"#unserializable "Int""#),
         ] {
@@ -223,6 +223,40 @@ mod tests {
             let error = decoded(expression);
             assert!(error.starts_with("error: t:1:") && error.contains(cause), "{error}");
         }
+    }
+
+    #[test]
+    fn a_constant_holds_in_every_state_and_a_loop_starts_in_one() {
+        let trace = |start| {
+            let states = r#""states": [{"N": 2, "v": 0}, {"v": 1}]"#;
+            Trace::parse(
+                "t",
+                &format!(r#"{{"params": ["N"], "vars": ["v"], {states}, "loop": {start}}}"#),
+            )
+        };
+        assert_eq!(trace(1).unwrap().steps[1].get("N"), Ok(2));
+        assert!(trace(2).unwrap_err().to_string().contains("`loop` is 2, but the last state is 1"));
+    }
+
+    #[test]
+    fn a_record_or_a_variant_is_read_as_a_rust_type() {
+        #[derive(serde::Deserialize, PartialEq, Debug)]
+        struct Cell {
+            tag: String,
+            value: u8,
+        }
+        #[derive(serde::Deserialize, PartialEq, Debug)]
+        enum Job {
+            Idle,
+            Busy { job_id: u8 },
+            Moved(u8, u8),
+        }
+        let text = r##"{"vars": [], "states": [{"cell": {"tag": "x", "value": 1}, "jobs": [
+            {"tag": "Idle", "value": "U_OF_UNIT"}, {"tag": "Busy", "value": {"jobId": 2, "more": 0}},
+            {"tag": "Moved", "value": {"#tup": [3, 4]}}]}]}"##;
+        let step = &Trace::parse("t", text).unwrap().steps[0];
+        assert_eq!(step.get("cell"), Ok(Cell { tag: "x".into(), value: 1 }));
+        assert_eq!(step.get("jobs"), Ok([Job::Idle, Job::Busy { job_id: 2 }, Job::Moved(3, 4)]));
     }
 
     #[test]

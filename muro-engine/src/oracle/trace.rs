@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use muro_core::book::relative_path;
 use muro_core::call::{CallError, FromValue, Value};
@@ -39,6 +40,8 @@ pub struct Step {
     action: Option<String>,
     picks: Fields,
     variables: Fields,
+    /// The trace's `params`.
+    constants: Arc<Fields>,
 }
 
 impl Trace {
@@ -60,13 +63,24 @@ impl Trace {
         if file.states.is_empty() {
             return Err(Error::new(format!("{name}: the trace has no states")));
         }
+        let last = file.states.len() - 1;
+        if let Some(start) = file.loop_start.filter(|&start| start > last) {
+            return Err(Error::new(format!(
+                "{name}: `loop` is {start}, but the last state is {last}"
+            )));
+        }
+        let first = file.states[0].0.iter();
+        let constants =
+            Arc::new(first.filter(|(name, _)| file.params.contains(name)).cloned().collect());
         let mut declared = file.vars;
         declared.sort_unstable();
         declared.dedup();
         let step = |(at, State(variables)): (usize, State)| {
             let missing = declared.iter().find(|name| itf::field(&variables, name).is_none());
-            let step = missing
-                .map_or_else(|| Step::new(variables), |name| Err(format!("`{name}` has no value")));
+            let step = missing.map_or_else(
+                || Step::new(variables, &constants),
+                |name| Err(format!("`{name}` has no value")),
+            );
             step.map_err(|cause| Error::new(format!("{name}, step {at}: {cause}")))
         };
         let steps = file.states.into_iter().enumerate().map(step).collect::<Result<_>>()?;
@@ -140,7 +154,7 @@ fn trace_files(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 impl Step {
-    fn new(mut variables: Fields) -> Result<Self, String> {
+    fn new(mut variables: Fields, constants: &Arc<Fields>) -> Result<Self, String> {
         let mut take =
             |name| Some(variables.remove(variables.iter().position(|(known, _)| known == name)?).1);
         let action = match take(ACTION) {
@@ -154,12 +168,11 @@ impl Step {
         };
         let picks = match take(PICKS) {
             Some(Value::Record(picks)) => picks.into_iter().filter_map(made).collect(),
-            // Quint has one value for the empty record and the empty tuple.
-            Some(Value::Tuple(none)) if none.is_empty() => Fields::new(),
+            Some(none) if none.is_unit() => Fields::new(),
             Some(_) => return Err(format!("`{PICKS}` is not a record")),
             None => Fields::new(),
         };
-        Ok(Self { action, picks, variables })
+        Ok(Self { action, picks, variables, constants: Arc::clone(constants) })
     }
 
     /// The action that was taken, if the trace records it.
@@ -172,7 +185,7 @@ impl Step {
         self.picked(name)?.to().map_err(|fault| fault.within(format_args!("`{name}`")))
     }
 
-    /// The value of a variable. Its module's name may be left out.
+    /// The value of a variable or a constant. Its module's name may be left out.
     pub fn get<T: FromValue>(&self, name: &str) -> Result<T, CallError> {
         self.variable(name)?.to().map_err(|fault| fault.within(format_args!("`{name}`")))
     }
@@ -194,10 +207,16 @@ impl Step {
         let is_qualified = |(known, _): &&(String, _)| {
             known.strip_suffix(name).is_some_and(|module| module.ends_with("::"))
         };
-        let mut qualified = self.variables.iter().filter(is_qualified);
+        let mut qualified = (self.variables.iter().filter(is_qualified)).chain(
+            self.constants
+                .iter()
+                .filter(is_qualified)
+                .filter(|(name, _)| itf::field(&self.variables, name).is_none()),
+        );
         let only =
             || qualified.next().filter(|_| qualified.next().is_none()).map(|(_, value)| value);
         itf::field(&self.variables, name)
+            .or_else(|| itf::field(&self.constants, name))
             .or_else(only)
             .ok_or_else(|| missing("variable", name, &self.variables))
     }
