@@ -8,7 +8,7 @@ use muro_core::Arena;
 use muro_core::book::{Book, EntryId, File, Origin, Sources, relative_path};
 use muro_core::explain::Explainer;
 use muro_core::kernel::Checked;
-use muro_core::mutate::{Mutant, Mutator};
+use muro_core::mutate::{Mutant, Mutants, Mutator, Selection};
 use muro_core::syntax::Mode;
 
 use crate::error::Result;
@@ -151,6 +151,15 @@ impl OpenBook {
     /// What makes its mutants.
     pub fn mutator(&self) -> &Mutator<'static> {
         &self.mutator
+    }
+
+    /// The mutants of a definition that its settings ask for: up to their cap, or else a sample.
+    pub fn mutants(&self, arena: &'static Arena, def: EntryId) -> Mutants<'static> {
+        let selection = self.settings.selection();
+        match self.settings.max_mutants_per_def {
+            Some(_) => self.mutator.mutants(arena, def, &selection),
+            None => self.mutator.sample(arena, def, selection.operators, Selection::SAMPLE),
+        }
     }
 
     /// What explains its mutants.

@@ -11,13 +11,12 @@ use crate::error::{Error, Result};
 use crate::manifest::MANIFEST_FILE;
 use crate::record::refuse_newer;
 use crate::settings::Settings;
+pub use crate::toml_file::TABLES;
 use crate::toml_file::parse_toml;
 use crate::{files, oracle_table};
 
 /// The name of the file, in the project's folder.
 pub const CONFIG_FILE: &str = "muro-mutants.toml";
-/// The tables that it may have.
-pub const TABLES: [&str; 2] = ["mutate", "oracle"];
 
 /// What the file says.
 #[derive(Clone, Debug, Default, Deserialize)]

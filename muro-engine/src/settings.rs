@@ -30,11 +30,11 @@ pub struct Settings {
     #[arg(long, value_name = "N", env = "MURO_FUEL")]
     pub fuel: Option<NonZeroU32>,
 
-    /// Keep at most this many mutants of a definition [default: 100]
+    /// Keep only the first N mutants of a definition [default: all; past 2000, a sample]
     #[arg(long, value_name = "N", env = "MURO_MAX_MUTANTS_PER_DEF")]
     pub max_mutants_per_def: Option<usize>,
 
-    /// The operators to apply [default: classic]
+    /// The operators to apply [default: all]
     #[arg(long, value_name = "classic|all|NAME,…", env = "MURO_OPERATORS")]
     pub operators: Option<Operators>,
 
@@ -94,8 +94,8 @@ impl Settings {
         Selection {
             only: self.only.clone(),
             skip: self.skip_def.clone(),
-            cap: self.max_mutants_per_def.unwrap_or(Selection::DEFAULT_CAP),
-            operators: self.operators.unwrap_or_default(),
+            cap: self.max_mutants_per_def.unwrap_or(Selection::MAX_CAP),
+            operators: self.operators.unwrap_or(Operators::ALL),
         }
     }
 

@@ -2,10 +2,12 @@
 
 use serde::de::DeserializeOwned;
 
-use crate::config::TABLES;
 use crate::error::Result;
 use crate::message::{Excerpt, Message};
 use crate::text;
+
+/// The tables that the settings file may have.
+pub const TABLES: [&str; 2] = ["mutate", "oracle"];
 
 /// Parses the TOML file `name`. An error shows its line, and the key nearest to an unknown one.
 pub(crate) fn parse_toml<T: DeserializeOwned>(source: &str, name: &str) -> Result<T> {

@@ -7,8 +7,13 @@ use std::{env, fs};
 
 use serde_json::Value;
 
-/// A book with one survivor.
-pub const BOXES: &str = include_str!("../../examples/boxes/specs/boxes.muro");
+/// The book of the README.
+pub const EXAMPLE: &str = include_str!("../../examples/boxes/specs/boxes.muro");
+/// That book with a loose bound, which leaves it one survivor.
+pub const BOXES: &str = concat!(
+    include_str!("../../examples/boxes/specs/boxes.muro"),
+    "def at-most-one : evidence {pred (boxes 1) ≡ 0 : Nat} := refl\n"
+);
 /// That survivor.
 pub const SURVIVOR: &str = "boxes#10";
 /// The evidence that kills it.
@@ -71,6 +76,13 @@ impl Crate {
     pub fn with_boxes(name: &str) -> Self {
         let made = Self::new(name, r#"[muro_book!("specs/boxes.muro")]"#);
         made.write("specs/boxes.muro", BOXES);
+        made
+    }
+
+    /// A crate with the one book [`EXAMPLE`].
+    pub fn with_example(name: &str) -> Self {
+        let made = Self::with_boxes(name);
+        made.write("specs/boxes.muro", EXAMPLE);
         made
     }
 

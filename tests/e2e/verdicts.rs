@@ -34,7 +34,7 @@ fn a_type_error_fails_the_books_own_test() {
         "specs/boxes.muro",
         format!("{BOXES}def wrong : evidence {{boxes 1 ≡ 2 : Nat}} := refl\n"),
     );
-    assert_eq!(user.test(&[]).fails().says("--> specs/boxes.muro:24:").names(), ["boxes::checks"]);
+    assert_eq!(user.test(&[]).fails().says("--> specs/boxes.muro:25:").names(), ["boxes::checks"]);
     assert_eq!(user.test(&["--exact", SURVIVOR]).fails().names(), ["boxes::checks"]);
     user.test(&["a_unit_test"]).passes().says("specs/boxes.muro does not check");
 }
@@ -54,25 +54,49 @@ fn a_run_with_nothing_to_mutate_fails() {
 fn the_run_says_what_it_left_untested() {
     let user = Crate::with_boxes("blind-spots");
     user.write("specs/boxes.muro", format!("{BOXES}def seven : run Nat := 7\n"));
-    user.test(&["--max-mutants-per-def", "2"])
+    user.test(&["--max-mutants-per-def", "2", "--operators", "classic"])
+        .says("; only a sample was judged of `boxes`")
         .says("the cap left out mutants of `boxes`")
         .says("no viable mutant tests the evidence for ")
         .says("`seven`");
 }
 
 #[test]
-fn a_kill_that_only_breaks_a_proof_can_be_made_to_fail() {
-    // The statement stays true when the arguments are swapped; `refl` no longer proves it.
-    let user = Crate::new("broken-proof", r#"[muro_book!("sum.muro")]"#);
+fn a_theorem_that_holds_of_every_program_kills_nothing() {
+    let user = Crate::new("broken-proof", r#"[muro_book!("fee.muro")]"#);
     user.write(
-        "sum.muro",
-        "def sum : run Nat → Nat → Nat := λ (a : Nat) → λ (b : Nat) → plus a b\n\
-         def adds : evidence Π (a : Nat) → Π (b : Nat) → {sum a b ≡ plus a b : Nat} :=\n\
-         λ (a : Nat) → λ (b : Nat) → refl\n",
+        "fee.muro",
+        "def fee : run Nat → Nat := λ (n : Nat) → suc(n)\n\
+         def step : evidence Π (+n : Nat) → {suc(n) ≡ suc(n) : Nat} := λ (+n : Nat) → refl\n\
+         def vacuous : evidence Π (+n : Nat) → {fee n ≡ fee n : Nat} := λ (+n : Nat) → step n\n",
     );
-    user.test(&[]).passes().says("1 killed by error");
-    let ran = user.test(&["--require-counterexample"]).fails().says("only broke a proof");
-    assert_eq!(ran.with("FAILED").len(), 1);
+    let ran = user.test(&[]).fails().says("only broke a proof: no statement was found false");
+    let ran = ran.says("`fee 0` is `1` in your book, but `0` in the mutant");
+    assert_eq!(ran.with("ok"), ["fee::checks"]);
+    user.test(&["--require-counterexample=false"]).passes().says("killed by error");
+
+    let way_out = "cargo muro suggest 'fee#1' --book fee.muro --write";
+    let ran = user.test(&["--exact", "fee#1"]).fails();
+    assert!(ran.stdout.lines().rfind(|line| line.contains("= help:")).unwrap().ends_with(way_out));
+    user.shell(way_out).passes();
+    user.test(&["--exact", "fee#1"]).passes();
+}
+
+#[test]
+fn a_mutant_that_is_shown_to_be_the_same_function_is_ignored_with_the_reason() {
+    let user =
+        Crate::new("same", r#"[muro_book!("both.muro", only = either, operators = swap_args)]"#);
+    user.write(
+        "both.muro",
+        "def or : run WBool → WBool → WBool := λ (a : WBool) → λ (b : WBool) →\n\
+         match a motive (λ _ → WBool) | wtrue => wtrue | wfalse => b\n\
+         def either : run WBool → WBool → WBool := λ (a : WBool) → λ (b : WBool) → or a b\n",
+    );
+    let ran = user.test(&[]).passes().says("ignored, the same function: ");
+    assert_eq!(ran.with("ignored"), ["either#1"]);
+    assert_eq!(user.test(&["--list", "--ignored"]).listed(), ["either#1"]);
+    user.test(&["--json", "out.json"]).passes();
+    assert_eq!(user.json_lines("out.json")[0]["mutants"][0]["outcome"], "surviving");
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn fits(line: &str, pattern: &str) -> bool {
 
 #[test]
 fn each_command_prints_what_the_page_shows() {
-    let user = Crate::with_boxes("walkthrough");
+    let user = Crate::with_example("walkthrough");
     let (page, mut commands) = (PAGE.replace("\r\n", "\n"), 0);
     let pieces: Vec<_> = page.split("```").collect();
     for pair in pieces.chunks_exact(2) {

@@ -50,7 +50,10 @@ fn a_finding_shows_its_diff() {
 #[test]
 fn tells_of_the_cap_and_of_definitions_without_a_viable_mutant() {
     let book = format!("{CLOCK}def seven : run Nat := 7\n");
-    let ran = report(&Sandbox::with(&[("clock.muro", &book)]), &["--max-mutants-per-def=1"]);
+    let ran = report(
+        &Sandbox::with(&[("clock.muro", &book)]),
+        &["--max-mutants-per-def=1", "--operators=classic"],
+    );
     assert!(ran.stdout.contains("the cap left out mutants of `tick`"), "{}", ran.stdout);
     assert!(ran.stdout.lines().any(|line| line.contains("no viable") && line.contains("`seven`")));
 }

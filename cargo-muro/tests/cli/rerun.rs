@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Ran, Sandbox};
+use crate::support::{CLASSIC, Ran, Sandbox};
 
 /// `up#1` exchanges the operands, and is the same function. `up#2` puts `0` for `n`.
 const UP: &str = "def up : run Π (n : Nat) → Nat := λ (n : Nat) → plus n 7\n";
@@ -10,7 +10,7 @@ const UP_1: &str = "def up-1 : evidence {up 1 ≡ 8 : Nat} := refl\n";
 const AGAINST: [&str; 3] = ["run", "--against", "out/survivors.jsonl"];
 
 fn exported(book: &str) -> Sandbox {
-    let project = Sandbox::with(&[("up.muro", book)]);
+    let project = Sandbox::with(&[("up.muro", book), CLASSIC]);
     project.run(&["report", "--out", "out"]);
     project.run(&["export", "--out", "out"]).exits(0);
     project

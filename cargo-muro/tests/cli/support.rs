@@ -7,6 +7,9 @@ use std::{env, fs};
 
 use tempfile::TempDir;
 
+/// Settings that keep a book's mutants few enough to name.
+pub const CLASSIC: (&str, &str) = ("muro-mutants.toml", "[mutate]\noperators = \"classic\"\n");
+
 /// A temporary project, removed when it is dropped.
 pub struct Sandbox(TempDir);
 

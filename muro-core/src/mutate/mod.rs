@@ -9,6 +9,7 @@ mod index;
 mod mutant;
 mod mutator;
 mod queries;
+mod sample;
 mod selection;
 mod terms;
 mod verdict;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::index::Index;
 use super::mutant::{Candidate, Flow};
+use super::sample::{self, spread};
 use super::{Mutant, MutantId, Mutants, Operators, Selection, classic, extra, terms};
 use crate::Arena;
 use crate::book::{EntryId, Origin};
@@ -51,27 +52,51 @@ impl<'a> Mutator<'a> {
         let (operators, cap) = (selection.operators, selection.cap.min(Selection::MAX_CAP));
         let mut mutants = Mutants::default();
         if operators.meets(Operators::CLASSIC) {
-            let mut count = 0;
-            let walked = classic::walk(&self.index, arena, def, &mut |candidate| {
-                if count == cap {
+            let walked = classic::walk(&self.index, arena, def, &mut |draft| {
+                if draft.position == cap {
                     return Flow::Break(());
                 }
-                if operators.contains(candidate.operator) {
-                    mutants.list.push(self.numbered(def, count, candidate));
+                if operators.contains(draft.operator) {
+                    mutants.list.push(self.numbered(def, draft.position, draft.build()));
                 }
-                count += 1;
                 Flow::Continue(())
             });
             mutants.capped = walked.is_break();
         }
         if operators.meets(Operators::EXTRA) {
-            let all = extra::candidates(&self.index, arena, def).into_iter().enumerate();
-            let wanted: Vec<_> = all.filter(|(_, one)| operators.contains(one.operator)).collect();
+            let wanted = self.extras(arena, def, operators);
             mutants.capped |= wanted.len() > cap;
             let kept = spread(wanted.len(), cap).map(|at| wanted[at]);
             mutants.list.extend(kept.map(|(at, candidate)| self.numbered(def, at, candidate)));
         }
         mutants
+    }
+
+    /// All the mutants of one definition if they are at most `bound`. Otherwise a sample of about
+    /// that size, in which each operator still has a mutant at every node where it has any.
+    pub fn sample(
+        &self,
+        arena: &'a Arena,
+        def: EntryId,
+        operators: Operators,
+        bound: usize,
+    ) -> Mutants<'a> {
+        let mut groups = Vec::new();
+        self.each_draft(arena, def, operators, &mut |draft| {
+            groups.push((draft.site.id, draft.operator))
+        });
+        let extras = self.extras(arena, def, operators);
+        groups.extend(extras.iter().map(|(_, one)| (one.site.id, one.operator)));
+
+        let (mut kept, mut list) = (sample::by_group(&groups, bound).into_iter(), Vec::new());
+        self.each_draft(arena, def, operators, &mut |draft| {
+            if kept.next() == Some(true) {
+                list.push(self.numbered(def, draft.position, draft.build()));
+            }
+        });
+        let extras = extras.into_iter().zip(kept).filter(|(_, kept)| *kept);
+        list.extend(extras.map(|((at, candidate), _)| self.numbered(def, at, candidate)));
+        Mutants { capped: list.len() < groups.len(), list }
     }
 
     /// The mutant that has this id under any selection that includes it.
@@ -80,19 +105,46 @@ impl<'a> Mutator<'a> {
         let candidate = if id.extra {
             *extra::candidates(&self.index, arena, def).get(at)?
         } else {
-            let (mut count, mut found) = (0, None);
-            let _ = classic::walk(&self.index, arena, def, &mut |candidate| {
-                found = (count == at).then_some(candidate);
-                count += 1;
-                if count > at || count == Selection::MAX_CAP {
-                    Flow::Break(())
-                } else {
-                    Flow::Continue(())
-                }
+            let mut found = None;
+            let _ = classic::walk(&self.index, arena, def, &mut |draft| {
+                found = (draft.position == at).then(|| draft.build());
+                if found.is_some() { Flow::Break(()) } else { Flow::Continue(()) }
             });
             found?
         };
         Some(self.numbered(def, at, candidate))
+    }
+
+    /// Visits the classic candidates that these operators make.
+    fn each_draft(
+        &self,
+        arena: &'a Arena,
+        def: EntryId,
+        operators: Operators,
+        visit: &mut dyn FnMut(classic::Draft<'_, 'a>),
+    ) {
+        if operators.meets(Operators::CLASSIC) {
+            let _ = classic::walk(&self.index, arena, def, &mut |draft| {
+                if operators.contains(draft.operator) {
+                    visit(draft);
+                }
+                Flow::Continue(())
+            });
+        }
+    }
+
+    /// The extra candidates that these operators make, each with its position among all.
+    fn extras(
+        &self,
+        arena: &'a Arena,
+        def: EntryId,
+        operators: Operators,
+    ) -> Vec<(usize, Candidate<'a>)> {
+        if !operators.meets(Operators::EXTRA) {
+            return Vec::new();
+        }
+        let all = extra::candidates(&self.index, arena, def).into_iter().enumerate();
+        all.filter(|(_, one)| operators.contains(one.operator)).collect()
     }
 
     fn is_users(&self, id: EntryId) -> bool {
@@ -104,12 +156,6 @@ impl<'a> Mutator<'a> {
         let extra = !candidate.operator.is_classic();
         candidate.numbered(def, MutantId { def: name, extra, number: at as u32 + 1 })
     }
-}
-
-/// At most `cap` of the positions below `count`: the middle one of each of `cap` equal stretches.
-fn spread(count: usize, cap: usize) -> impl Iterator<Item = usize> {
-    let kept = count.min(cap);
-    (0..kept).map(move |at| ((2 * at as u64 + 1) * count as u64 / (2 * kept as u64)) as usize)
 }
 
 impl fmt::Display for UnknownDefinition {

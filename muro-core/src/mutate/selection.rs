@@ -21,6 +21,9 @@ impl Selection {
     /// The reference's cap.
     pub const DEFAULT_CAP: usize = 100;
 
+    /// The size of a [sample](super::Mutator::sample) that an ordinary definition never meets.
+    pub const SAMPLE: usize = 2000;
+
     /// A higher cap counts as this one, since a single node may have 13^12 candidates.
     pub const MAX_CAP: usize = 100_000;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use muro_core::book::EntryId;
 use muro_core::explain::{self, Decision, Refutation};
-use muro_core::mutate::Verdict;
+use muro_core::mutate::{Judge, Verdict};
 use rayon::prelude::*;
 
 use super::judge::{Judged, Kill};
@@ -72,7 +72,8 @@ impl Run {
                 Verdict::OutOfFuel(entries) => names(book, entries),
                 _ => Vec::new(),
             },
-            endless: false,
+            endless: matches!(verdict, Verdict::OutOfFuel(_))
+                && !Judge::new(book.checked()).more_fuel_may_help(mutant),
             rechecked: rechecked(judged),
             nearest_test: coverage.nearest.map(|entry| book.name(entry).to_owned()),
             tests_run: coverage.reached_by.len(),

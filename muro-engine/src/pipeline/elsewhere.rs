@@ -68,7 +68,7 @@ fn mutants_of_same_definition(other: &'static OpenBook, case: &Case) -> Vec<Muta
     });
     let Some(def) = def else { return Vec::new() };
     let own = case.book.settings.selection();
-    let cap = own.cap.max(Selection::DEFAULT_CAP).saturating_mul(CAP_FACTOR);
+    let cap = own.cap.clamp(Selection::DEFAULT_CAP, Selection::SAMPLE) * CAP_FACTOR;
     let operators = if case.mutant.id.extra { Operators::EXTRA } else { Operators::CLASSIC };
     other.mutator().mutants(lasting_arena(), def, &Selection { cap, operators, ..own }).list
 }

@@ -67,7 +67,7 @@ impl Run {
         defs.retain(|&def| selection.includes(book.name(def)));
         let mut definitions = Vec::with_capacity(defs.len());
         for def in defs {
-            let mutants = book.mutator().mutants(arena, def, &selection);
+            let mutants = book.mutants(arena, def);
             definitions.push((def, mutants.capped));
             plan.cases.extend(mutants.list.into_iter().map(|mutant| self.case(book, mutant)));
         }
@@ -172,17 +172,14 @@ fn nothing_to_mutate(plan: &Plan) -> Error {
     let (cause, help) = if definitions.peek().is_none() {
         (
             "no `run` definition is selected",
-            "only the `run` definitions of your own files are mutated".into(),
+            "only the `run` definitions of your own files are mutated",
         )
     } else if definitions.any(|definition| definition.capped) {
-        (
-            "the cap leaves out every mutant",
-            format!("`max-mutants-per-def` is {} by default", Selection::DEFAULT_CAP),
-        )
+        ("the cap leaves out every mutant", "raise `max-mutants-per-def`, or leave it unset")
     } else {
         (
             "no operator applies to the selected definitions",
-            "`operators = all` adds those for literals and words".into(),
+            "`operators = all`, the default, has those for literals and words",
         )
     };
     Error::new(format!("nothing to mutate: {cause}")).help(help)

@@ -10,10 +10,10 @@ mod swap_args;
 mod swap_arms;
 
 use self::scope::Scope;
-use super::Operator;
 use super::index::Index;
-use super::mutant::{Ancestor, Candidate, Flow, Offer};
+use super::mutant::{Ancestor, Candidate, Flow};
 use super::terms::{self, keyword, operation, parameters};
+use super::{Operator, Selection};
 use crate::Arena;
 use crate::book::EntryId;
 use crate::primitive::{Literal, Prim};
@@ -33,6 +33,30 @@ struct Site<'a> {
     head: bool,
 }
 
+/// Takes a way to build what an operator would put for a node, and may call the search off.
+type Offer<'o, 'a> = &'o mut dyn FnMut(&dyn Fn() -> Expr<'a>) -> Flow;
+
+/// A candidate that is not built yet. Most are only counted, and one may copy a whole match.
+pub struct Draft<'d, 'a> {
+    /// How many come before it.
+    pub position: usize,
+    pub operator: Operator,
+    pub site: &'a Expr<'a>,
+    parent: Option<&'a Ancestor<'a>>,
+    replacement: &'d dyn Fn() -> Expr<'a>,
+}
+
+impl<'a> Draft<'_, 'a> {
+    pub fn build(&self) -> Candidate<'a> {
+        let Self { operator, site, parent, .. } = *self;
+        Candidate { operator, site, parent, replacement: (self.replacement)() }
+    }
+}
+
+/// Past [`Selection::MAX_CAP`] candidates, an operator makes only this many of a node, so that
+/// the walk ends and still comes to every node.
+const LATE_CANDIDATES: usize = 16;
+
 type Operate = for<'a> fn(&mut Scope<'_, 'a>, &Site<'a>, Offer<'_, 'a>) -> Flow;
 
 const REPLACE_VAR: (Operator, Operate) = (Operator::ReplaceVar, replace_var::offer);
@@ -47,17 +71,18 @@ pub fn walk<'a>(
     index: &Index<'a>,
     arena: &'a Arena,
     def: EntryId,
-    take: &mut dyn FnMut(Candidate<'a>) -> Flow,
+    take: &mut dyn FnMut(Draft<'_, 'a>) -> Flow,
 ) -> Flow {
     let Some(definition) = index.checked.book().definition(def) else { return Flow::Continue(()) };
     let (node, expected) = (&definition.body, Some(&definition.ty));
     let root = Site { node, parent: None, result: true, expected, head: false };
-    Walk { scope: Scope::new(index, arena, def), take }.visit(root)
+    Walk { scope: Scope::new(index, arena, def), take, count: 0 }.visit(root)
 }
 
 struct Walk<'w, 'a> {
     scope: Scope<'w, 'a>,
-    take: &'w mut dyn FnMut(Candidate<'a>) -> Flow,
+    take: &'w mut dyn FnMut(Draft<'_, 'a>) -> Flow,
+    count: usize,
 }
 
 impl<'a> Walk<'_, 'a> {
@@ -71,14 +96,15 @@ impl<'a> Walk<'_, 'a> {
             _ => &[],
         };
         for &(operator, offer) in operators {
-            offer(&mut self.scope, &site, &mut |replacement| {
-                (self.take)(Candidate {
-                    operator,
-                    site: site.node,
-                    parent: site.parent,
-                    replacement,
-                })
-            })?;
+            let (end, mut flow) =
+                (Selection::MAX_CAP.max(self.count + LATE_CANDIDATES), Flow::Continue(()));
+            let _ = offer(&mut self.scope, &site, &mut |replacement| {
+                let (position, Site { node, parent, .. }) = (self.count, site);
+                self.count += 1;
+                flow = (self.take)(Draft { position, operator, site: node, parent, replacement });
+                if self.count == end { Flow::Break(()) } else { flow }
+            });
+            flow?;
         }
         if site.node.parts.is_empty() { Flow::Continue(()) } else { deep(|| self.enter(site)) }
     }

@@ -14,9 +14,9 @@ pub fn offer<'a>(scope: &mut Scope<'_, 'a>, site: &Site<'a>, offer: Offer<'_, 'a
             |&&other: &&_| other < scope.def || book.file_of(other).origin == Origin::Prelude;
         for &other in scope.index.same_typed(callee).iter().take_while(is_offered) {
             if other != callee {
-                offer(
-                    Expr::name(book.entry(other).name).applied(scope.arena, site.node.spine().1),
-                )?;
+                offer(&|| {
+                    Expr::name(book.entry(other).name).applied(scope.arena, site.node.spine().1)
+                })?;
             }
         }
     }

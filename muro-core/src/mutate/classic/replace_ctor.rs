@@ -12,8 +12,8 @@ pub fn offer<'a>(scope: &mut Scope<'_, 'a>, site: &Site<'a>, offer: Offer<'_, 'a
         _ if !site.result => Flow::Continue(()),
         Kind::Zero => scope
             .fillers(const { &keyword(Prim::Nat) })
-            .try_for_each(|filler| offer(operation(arena, Prim::Suc, &[filler]))),
-        Kind::Prim(Prim::Suc) => offer(Expr::leaf(Kind::Zero)),
+            .try_for_each(|filler| offer(&|| operation(arena, Prim::Suc, &[filler]))),
+        Kind::Prim(Prim::Suc) => offer(&|| Expr::leaf(Kind::Zero)),
         _ => {
             if let Some(name) = head_name(site.node).filter(|name| !scope.hides(name))
                 && let Some((constructor, data)) = terms::constructor(scope.book(), name)
@@ -40,7 +40,7 @@ fn fill<'a>(
     let Some(mut arguments) = first else { return Flow::Continue(()) };
     let mut chosen = vec![0; fields.len()];
     loop {
-        offer(Expr::name(name).applied(scope.arena, &arguments))?;
+        offer(&|| Expr::name(name).applied(scope.arena, &arguments))?;
         let turned = (0..fields.len()).rev().any(|field| {
             chosen[field] = (chosen[field] + 1) % choices[field].len();
             arguments[field] = choices[field][chosen[field]];

@@ -14,5 +14,5 @@ pub fn offer<'a>(scope: &mut Scope<'_, 'a>, site: &Site<'a>, offer: Offer<'_, 'a
     };
     (2..parts.len())
         .filter(|&arm| arm < base || (arm > base && is_recursive(arm)))
-        .try_for_each(|arm| offer(with_part(scope.arena, site.node, arm, parts[base])))
+        .try_for_each(|arm| offer(&|| with_part(scope.arena, site.node, arm, parts[base])))
 }

@@ -7,7 +7,10 @@ pub fn offer<'a>(scope: &mut Scope<'_, 'a>, site: &Site<'a>, offer: Offer<'_, 'a
     if let Kind::Name(name) = site.node.kind
         && let Some(ty) = scope.local(name).and_then(|local| local.ty)
     {
-        scope.fillers(ty).filter(|filler| filler != site.node).try_for_each(offer)?;
+        scope
+            .fillers(ty)
+            .filter(|filler| filler != site.node)
+            .try_for_each(|filler| offer(&|| filler))?;
     }
     Flow::Continue(())
 }

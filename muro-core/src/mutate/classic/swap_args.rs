@@ -14,7 +14,7 @@ pub fn offer<'a>(scope: &mut Scope<'_, 'a>, site: &Site<'a>, offer: Offer<'_, 'a
     {
         for (first, second) in scope.interchangeable(ty, arguments.len()) {
             if arguments[first] != arguments[second] {
-                offer(swapped(scope.arena, site.node, first + 1, second + 1))?;
+                offer(&|| swapped(scope.arena, site.node, first + 1, second + 1))?;
             }
         }
     }

@@ -19,7 +19,7 @@ pub fn offer<'a>(scope: &mut Scope<'_, 'a>, site: &Site<'a>, offer: Offer<'_, 'a
     for first in 0..varied {
         for second in first + 1..bodies.len() {
             if classes.get(first) == classes.get(second) && bodies[first] != bodies[second] {
-                offer(swapped(scope.arena, site.node, first + 2, second + 2))?;
+                offer(&|| swapped(scope.arena, site.node, first + 2, second + 2))?;
             }
         }
     }

@@ -25,7 +25,8 @@ impl<'a> Seen<'a> {
     /// Starts from the classic operators' changes.
     pub fn classic(index: &Index<'a>, arena: &'a Arena, def: EntryId) -> Self {
         let (mut seen, mut nodes) = (Self::default(), 0);
-        let _ = classic::walk(index, arena, def, &mut |candidate| {
+        let _ = classic::walk(index, arena, def, &mut |draft| {
+            let candidate = draft.build();
             if let Some((old, new)) = narrow(candidate.site, &candidate.replacement) {
                 seen.0.entry(old).or_default().push(new);
             }

@@ -1,5 +1,7 @@
 //! Ids, caps and selections.
 
+use std::collections::HashSet;
+
 use muro_core::mutate::{Mutant, MutantId, Operator, Operators, Selection, UnknownDefinition};
 
 use super::{Subject, selection, subjects};
@@ -42,6 +44,42 @@ fn the_cap_bounds_the_work_on_twelve_fields_with_thirteen_fillers() {
     assert!(
         subject.mutator.find(subject.arena, MutantId::parse("d#4000000000").unwrap()).is_none()
     );
+}
+
+#[test]
+fn a_sample_has_every_operator_at_every_node_under_its_usual_id() {
+    for subject in subjects() {
+        for def in subject.mutator.targets() {
+            let sample = |bound| subject.mutator.sample(subject.arena, def, Operators::ALL, bound);
+            let places = |mutants: &[Mutant]| -> HashSet<_> {
+                mutants.iter().map(|mutant| (mutant.site.id, mutant.operator)).collect()
+            };
+            let all = subject.mutator.mutants(subject.arena, def, &selection(Operators::ALL, 5000));
+            let (whole, few) = (sample(all.list.len()), sample(1));
+            assert!(!whole.capped && whole.list.iter().map(change).eq(all.list.iter().map(change)));
+            assert_eq!(places(&few.list), places(&all.list));
+            assert_eq!(few.list.len(), places(&all.list).len());
+            assert_eq!(few.capped, few.list.len() < all.list.len());
+            assert!(few.list.iter().all(|it| all.list.iter().any(|one| change(one) == change(it))));
+        }
+    }
+}
+
+#[test]
+fn a_sample_reaches_the_nodes_after_one_with_billions_of_candidates() {
+    let binders = |word| (0..12).map(|at| format!("{word} (+x{at} : Nat) → ")).collect::<String>();
+    let subject = Subject::written(&format!(
+        "data D : Type where\n  none : D\n  one : Nat → D\n  many : {}D\ndef d : run {}D := {}one x3",
+        "Nat → ".repeat(12),
+        binders("Π"),
+        binders("λ"),
+    ));
+    let def = subject.mutator.target("d").unwrap();
+    let sample = subject.mutator.sample(subject.arena, def, Operators::CLASSIC, 50);
+    let last = sample.list.last().unwrap();
+    assert!(sample.capped);
+    assert_eq!((sample.list.len(), last.operator), (50, Operator::ReplaceVar));
+    assert_eq!(change(&subject.mutator.find(subject.arena, last.id).unwrap()), change(last));
 }
 
 #[test]
