@@ -11,7 +11,7 @@ use toml_edit::{ArrayOfTables, DocumentMut, Item, Key, RawString, Table, Value, 
 use crate::line_ends::LineEnds;
 
 const PREAMBLE: &str = "\
-# Surviving mutants that were reviewed and may stay. `cargo muro accept` edits this file.
+# Mutants that were reviewed and may stay. `cargo muro accept` edits this file.
 # same: the mutant is the same function. gap: it differs, and no evidence says so yet.
 ";
 
@@ -83,6 +83,22 @@ impl LedgerText {
         found
     }
 
+    /// Rewrites the entry at a position of the file, and keeps its comments and its reason.
+    pub fn rewrite(&mut self, position: usize, entry: Entry) {
+        let row = &mut self.rows[position];
+        for (key, new) in fields(&entry) {
+            match (row.table.get_mut(key).and_then(Item::as_value_mut), new) {
+                (Some(old), Some(mut new)) => {
+                    *new.decor_mut() = old.decor().clone();
+                    *old = new;
+                }
+                (_, Some(new)) => row.table[key] = new.into(),
+                (_, None) => drop(row.table.remove(key)),
+            }
+        }
+        (row.key, row.entry) = (entry.key(), entry);
+    }
+
     /// Takes out the entries with this key, and gives one of them. The comments above an entry
     /// stay, since they may be about those that follow.
     pub fn remove(&mut self, key: &str) -> Option<Entry> {
@@ -117,24 +133,30 @@ impl LedgerText {
     }
 }
 
-fn table(Entry { file, book, def, change, decision, reason, .. }: &Entry) -> Table {
-    let pinned = change.pinned.map(|levels| value(levels as i64));
-    let fields = [
-        ("file", Some(value(file))),
-        ("book", (book != file).then(|| value(book))),
-        ("def", Some(value(def))),
-        ("at", (!change.at.is_empty()).then(|| value(&change.at))),
-        ("within", change.within.as_ref().map(value)),
-        ("pinned", pinned),
-        ("operator", Some(value(&change.operator))),
-        ("original", Some(value(&change.original))),
-        ("mutated", Some(value(&change.mutated))),
-        (decision.as_str(), Some(value(reason))),
-    ];
-    let mut table: Table =
-        fields.into_iter().filter_map(|(key, item)| Some((key, item?))).collect();
+fn table(entry: &Entry) -> Table {
+    let fields = fields(entry).into_iter().filter_map(|(key, value)| Some((key, value?)));
+    let decision = (entry.decision.as_str(), Value::from(&entry.reason));
+    let mut table: Table = fields.chain([decision]).collect();
     table.decor_mut().set_prefix("\n");
     table
+}
+
+/// What names an entry's mutant, in the order in which it is written.
+fn fields(
+    Entry { file, book, def, change, fingerprint, .. }: &Entry,
+) -> [(&'static str, Option<Value>); 10] {
+    [
+        ("file", Some(file.into())),
+        ("book", (book != file).then(|| book.into())),
+        ("def", Some(def.into())),
+        ("at", (!change.at.is_empty()).then(|| (&change.at).into())),
+        ("within", change.within.as_ref().map(Value::from)),
+        ("pinned", change.pinned.map(|levels| (levels as i64).into())),
+        ("operator", Some((&change.operator).into())),
+        ("original", Some((&change.original).into())),
+        ("mutated", Some((&change.mutated).into())),
+        ("fingerprint", fingerprint.map(|it| it.to_text(change).into())),
+    ]
 }
 
 fn as_str(text: Option<&RawString>) -> &str {

@@ -9,7 +9,7 @@ use muro_engine::error::Error;
 use muro_engine::message::Message;
 use muro_engine::pipeline::{OpenBook, Run};
 use muro_engine::project::Project;
-use muro_engine::record::{Record, Status, split_name};
+use muro_engine::record::{Record, split_name};
 use muro_engine::settings::Settings;
 use muro_engine::text::{counted, listed};
 use muro_engine::{files, finding};
@@ -141,17 +141,20 @@ impl Args {
 
 /// Few lines that between them kill every mutant that has a witness.
 fn against_all(run: &Run, book: &OpenBook) -> Result<Proposal, Error> {
-    let cases = run.plan()?.cases;
-    let records = run.records(&cases);
-    let open = cases.iter().zip(records).filter(|(_, record)| is_open(record));
-    let (mutants, open): (Vec<_>, _) = open.map(|(case, record)| (case.mutant, record)).unzip();
-    Ok(Proposal { open, evidence: book.explainer().cover(&mutants) })
+    let judged = run.judge(&run.plan()?.cases);
+    let open: Vec<_> = judged.iter().filter(|it| it.status.is_open()).collect();
+    let records = run.describe(&open);
+    let killable: Vec<_> = (0..open.len()).filter(|&at| records[at].suggestion.is_some()).collect();
+    let mutants: Vec<_> = killable.iter().map(|&at| open[at].case.mutant).collect();
+    let mut evidence = book.explainer().cover(&mutants);
+    evidence.iter_mut().flat_map(|(_, kills)| kills).for_each(|at| *at = killable[*at]);
+    Ok(Proposal { open: records, evidence })
 }
 
 /// The line that the mutant's failure shows.
 fn against_one(run: &Run, id: &str) -> Result<Proposal, Error> {
     let record = run.records(slice::from_ref(&run.find(id)?)).remove(0);
-    if !is_open(&record) {
+    if !record.status.is_open() {
         Message::notice(finding::title(&record)).eprint();
     }
     let evidence = record.suggestion.iter().map(|text| {
@@ -159,10 +162,6 @@ fn against_one(run: &Run, id: &str) -> Result<Proposal, Error> {
         (Suggestion { name, text: text.clone() }, vec![0])
     });
     Ok(Proposal { evidence: evidence.collect(), open: vec![record] })
-}
-
-fn is_open(record: &Record) -> bool {
-    !matches!(record.status, Status::Killed | Status::Equivalent | Status::Discarded)
 }
 
 /// Renames a suggestion whose name an importer of the book has.

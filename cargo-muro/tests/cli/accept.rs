@@ -33,7 +33,7 @@ fn a_refusal_names_its_cause_and_writes_nothing() {
     let project = project();
     for (words, code, cause) in [
         (&["add#1", "add#3", "--same", "alike"][..], 1, "in the mutant"),
-        (&["add#2", "--gap", "later"], 1, "only a survivor"),
+        (&["add#2", "--gap", "later"], 1, "only a finding"),
         (&["add#99", "--gap", "later"], 2, "no mutant `add#99`"),
         (&["add#3", "--gap", " "], 2, "say why"),
         (&["add#3"], 2, "--gap"),
@@ -141,5 +141,45 @@ fn a_broken_ledger_names_the_place_and_is_left_alone() {
             assert!(told.contains(cause) && told.contains("muro-accepted.toml:"), "{told}");
         }
         assert_eq!(project.read(LEDGER), broken);
+    }
+}
+
+#[test]
+fn a_definition_stands_for_its_present_findings_in_every_importer() {
+    let import = "import \"add.muro\"\n";
+    let project = Sandbox::with(&[("add.muro", ADD), ("a.muro", import), ("b.muro", import)]);
+    project.run(&["accept", "a::add#3", "--gap", "first"]).exits(0);
+    project.run(&["accept", "add", "--same", "alike"]).exits(1);
+    project.run(&["accept", "add", "--gap", "later"]).exits(0);
+    project.run(&["report"]).exits(0);
+    let ledger = project.read(LEDGER);
+    assert_eq!(ledger.matches("\"first\"").count(), 1);
+    assert_eq!(ledger.matches("[[mutant]]").count() * 2, accepted(&project, &[]).len());
+    assert!(project.run(&["accept", "add", "--gap", "x"]).exits(0).stderr.contains("no finding"));
+    assert!(project.run(&["accept", "ad", "--gap", "x"]).exits(2).stderr.contains("mean `add`"));
+}
+
+#[test]
+fn broken_proofs_and_mutants_that_run_out_of_fuel_can_be_accepted_or_killed() {
+    let vacuous = "def fee : run Π (n : Nat) → Nat := λ (n : Nat) → suc n
+def unused : evidence {1 ≡ 1 : Nat} → {1 ≡ 1 : Nat} := λ (p : {fee 0 ≡ 1 : Nat}) → p\n";
+    let costly = "def slow : run Π (n : Nat) → Nat := λ (n : Nat) →
+  match n motive (λ _ → Nat) | 0 => 0 | suc p => slow p
+def fee : run Nat → Nat → Nat := λ (a : Nat) → λ (b : Nat) → a
+def fee-big : evidence {slow (fee 0 90000000000) ≡ 0 : Nat} := refl\n";
+    for (book, status) in [(vacuous, "KILLED_BY_ERROR"), (costly, "OUT_OF_FUEL")] {
+        let project = Sandbox::with(&[("book.muro", book)]);
+        let report = || project.run(&["report", "--only", "fee", "--out", "out"]);
+        report().exits(1);
+        let records = project.records("out/results.jsonl");
+        let finding = records.iter().find(|it| it["status"] == status && it["finding"] == true);
+        let id = finding.unwrap()["id"].as_str().unwrap();
+        project.run(&["accept", id, "--same", "alike"]).exits(1);
+        project.run(&["accept", "fee", "--gap", "later"]).exits(0);
+        report().exits(0);
+        project.run(&["suggest", "--only", "fee", "--write"]).exits(0);
+        project.run(&["accept", "--prune"]).exits(0);
+        assert!(accepted(&project, &["--only", "fee"]).is_empty());
+        report().exits(0);
     }
 }

@@ -2,6 +2,7 @@
 
 mod accept;
 mod audit;
+mod carry;
 mod check;
 mod command_line;
 mod diff_forms;

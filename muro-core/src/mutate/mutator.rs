@@ -5,7 +5,7 @@ use std::fmt;
 use super::index::Index;
 use super::mutant::{Candidate, Flow};
 use super::sample::{self, spread};
-use super::{Mutant, MutantId, Mutants, Operators, Selection, classic, extra, terms};
+use super::{Mutant, MutantId, Mutants, Operator, Operators, Selection, classic, extra, terms};
 use crate::Arena;
 use crate::book::{EntryId, Origin};
 use crate::kernel::Checked;
@@ -113,6 +113,28 @@ impl<'a> Mutator<'a> {
             found?
         };
         Some(self.numbered(def, at, candidate))
+    }
+
+    /// Hands over one operator's mutants in order, under no cap, for as long as they are wanted.
+    /// A wide match has very many pairs of arms, so `may_swap` first picks among them by label.
+    pub fn visit(
+        &self,
+        arena: &'a Arena,
+        (def, operator): (EntryId, Operator),
+        may_swap: &dyn Fn([&str; 2]) -> bool,
+        take: &mut dyn FnMut(Mutant<'a>) -> Flow,
+    ) {
+        let _ = if operator.is_classic() {
+            classic::walk(&self.index, arena, def, &mut |draft| {
+                if draft.operator != operator || !draft.swapped_labels().is_none_or(may_swap) {
+                    return Flow::Continue(());
+                }
+                take(self.numbered(def, draft.position, draft.build()))
+            })
+        } else {
+            let mut extras = self.extras(arena, def, operator.into()).into_iter();
+            extras.try_for_each(|(at, candidate)| take(self.numbered(def, at, candidate)))
+        };
     }
 
     /// Visits the classic candidates that these operators make.

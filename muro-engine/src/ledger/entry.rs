@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::identity::digest;
+use super::change::digest;
+use super::identity::Fingerprint;
 use crate::error::Result;
 use crate::message::{Excerpt, Message};
 use crate::record::{Accepted, Identity, refuse_newer};
@@ -23,6 +24,8 @@ pub struct Entry {
     pub def: String,
     /// The change.
     pub change: Identity,
+    /// What finds it after variables are renamed. Entries of the first release have none.
+    pub fingerprint: Option<Fingerprint>,
     /// What was decided.
     pub decision: Accepted,
     /// Why.
@@ -36,8 +39,11 @@ impl Entry {
     pub fn key(&self) -> String {
         let Identity { operator, at, original, mutated, within, .. } = &self.change;
         let within = within.as_deref().unwrap_or_default();
-        let fields = [&self.file, &self.book, operator, at, original, mutated, within];
-        format!("{}@{:08x}", self.def, digest(&fields.join("\n")) >> 32)
+        let mut fields = vec![&*self.file, &self.book, operator, at, original, mutated, within];
+        // Two changes have the same texts if variables traded names between their entries.
+        let nameless = self.fingerprint.map(|fingerprint| fingerprint.change.to_string());
+        fields.extend(nameless.as_deref());
+        format!("{}@{:08x}", self.def, digest(&fields) >> 32)
     }
 }
 
@@ -68,6 +74,7 @@ struct Table {
     mutated: String,
     within: Option<String>,
     pinned: Option<usize>,
+    fingerprint: Option<String>,
     same: Option<String>,
     gap: Option<String>,
 }
@@ -101,7 +108,11 @@ impl Table {
             return Err("the `def` of this entry is not a name");
         }
         let change = Identity { operator, at, original, mutated, within, pinned };
+        let damaged = "the `fingerprint` of this entry is damaged; take that line out";
+        let fingerprint =
+            self.fingerprint.map(|text| Fingerprint::from_text(&text, &change).ok_or(damaged));
+        let fingerprint = fingerprint.transpose()?;
         let book = book.unwrap_or_else(|| file.clone());
-        Ok(Entry { file, book, def, change, decision, reason, line })
+        Ok(Entry { file, book, def, change, fingerprint, decision, reason, line })
     }
 }

@@ -7,135 +7,104 @@
 //! `plus (f 0 x) (f 0 y)`, exchanging the operands puts one `0` where the other was. So a change
 //! that has a twin is also pinned to the smallest term around it that differs from the twin's.
 
-use std::hash::Hasher;
-use std::ptr;
-
-use fnv::FnvHasher;
-use muro_core::Arena;
 use muro_core::mutate::Mutant;
-use muro_core::syntax::{Expr, Kind};
-use muro_core::text::cut;
+use muro_core::syntax::Kind;
 
-use super::outline::{Node, Outline};
+use super::change::{Change, Texts, digest};
+use super::outline::Outline;
+use super::spelling::Spelling;
 use crate::record::Identity;
-
-/// How many characters of a term are kept before a digest stands for the rest.
-const WIDTH: usize = 200;
-/// Marks the place of the change in the term around it.
-const HOLE: &str = "□";
 
 impl Identity {
     /// The name of a mutant of the outlined body.
     pub fn of(mutant: &Mutant, body: &Outline) -> Self {
-        let change = Change::of(mutant);
-        let (node, [original, mutated]) = (body.node(change.old), change.texts());
-        let pinned = body.levels_that_tell_apart(node);
-        let is_operand = body.parent(node).is_some_and(|(parent, _)| {
+        let change = Change::of(mutant, body);
+        let Texts { at, original, mutated } = change.texts(Spelling::AS_WRITTEN);
+        let pinned = body.levels_that_tell_apart(change.node);
+        let is_operand = body.parent(change.node).is_some_and(|(parent, _)| {
             matches!(body.term(parent).kind, Kind::App | Kind::Prim(_) | Kind::Pair)
         });
         let levels = pinned.or(is_operand.then_some(1));
-        Self {
-            operator: mutant.operator.name().to_owned(),
-            at: fitted(body.way_to(node)),
-            original,
-            mutated,
-            within: levels.and_then(|levels| surroundings(body, node, levels)),
-            pinned,
-        }
+        let within = levels.and_then(|levels| change.surroundings(levels, Spelling::AS_WRITTEN));
+        Self { operator: mutant.operator.name().to_owned(), at, original, mutated, within, pinned }
     }
 
     /// Whether the mutant makes this very change, in a body that may have been edited since.
     pub fn names(&self, mutant: &Mutant, body: &Outline) -> bool {
-        if !Self::resembling(mutant)(self) {
-            return false;
-        }
-        let node = body.node(Change::of(mutant).old);
-        if fitted(body.way_to(node)) != self.at {
-            return false;
-        }
-        let needed = body.levels_that_tell_apart(node);
-        if needed.is_none() && self.pinned.is_none() {
-            return true;
-        }
-        let levels = self.pinned.unwrap_or(1);
-        needed <= Some(levels)
-            && self.within.is_some()
-            && surroundings(body, node, levels) == self.within
+        let change = Change::of(mutant, body);
+        let Texts { at, original, mutated } = change.texts(Spelling::AS_WRITTEN);
+        self.texts() == [mutant.operator.name(), &at, &original, &mutated]
+            && self.is_no_twin(&change, Spelling::AS_WRITTEN)
     }
 
-    /// A test of whether a change is the mutant's replacement, wherever in the body.
-    pub(crate) fn resembling(mutant: &Mutant) -> impl Fn(&Self) -> bool + use<> {
-        let (operator, texts) = (mutant.operator.name(), Change::of(mutant).texts());
-        move |other| operator == other.operator && texts == [&*other.original, &*other.mutated]
+    pub(super) fn texts(&self) -> [&str; 4] {
+        [&self.operator, &self.at, &self.original, &self.mutated]
+    }
+
+    pub(super) fn is_no_twin(&self, change: &Change, spelling: Spelling) -> bool {
+        change.is_no_twin(self.pinned, spelling, |text| self.within.as_deref() == Some(text))
     }
 }
 
-/// The smallest term that holds every difference, and what it becomes.
-pub(super) struct Change<'c> {
-    old: &'c Expr<'c>,
-    pub new: &'c Expr<'c>,
+/// Digests of a change in which variables are numbered, so that they outlast any renaming.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fingerprint {
+    /// Of the whole body. While this holds, nothing but names and layout has been edited.
+    pub(super) body: u32,
+    /// Of the operator, the way down, the two terms and the number of variables in scope.
+    pub(super) change: u64,
+    /// Of the term around it.
+    pub(super) within: u32,
 }
 
-impl<'c> Change<'c> {
-    pub fn of(mutant: &'c Mutant) -> Self {
-        let mut change = Self { old: mutant.site, new: &mutant.replacement };
-        while let [part] = change.differing_parts()[..] {
-            change = Self { old: &change.old.parts[part], new: &change.new.parts[part] };
+impl Fingerprint {
+    pub(super) fn of(mutant: &Mutant, body: &Outline, identity: &Identity) -> Self {
+        let (change, spelling) = (Change::of(mutant, body), Spelling::NAMELESS);
+        let within = change.surroundings(identity.pinned.unwrap_or(1), spelling);
+        let within = within.filter(|_| identity.within.is_some()).unwrap_or_default();
+        Self {
+            body: Self::of_body(body, spelling),
+            change: Self::of_change(&identity.operator, &change, spelling),
+            within: short_digest(&within),
         }
-        change
     }
 
-    /// Empty if the two differ at the top.
-    fn differing_parts(&self) -> Vec<usize> {
-        let (old, new) = (self.old.parts, self.new.parts);
-        if self.old.kind != self.new.kind || old.len() != new.len() {
-            return Vec::new();
-        }
-        let is_shared = |a: &Expr, b: &Expr| a.kind == b.kind && ptr::eq(a.parts, b.parts);
-        (0..old.len()).filter(|&at| !is_shared(&old[at], &new[at]) && old[at] != new[at]).collect()
+    pub(super) fn of_body(body: &Outline, spelling: Spelling) -> u32 {
+        short_digest(&body.root().map(|root| spelling.show(root, &[])).unwrap_or_default())
     }
 
-    /// Of a match, only the arms that change are shown, so that the others may be edited.
-    fn texts(&self) -> [String; 2] {
-        let parts = self.differing_parts();
-        let show = |term: &Expr| match term.kind {
-            Kind::Match(cases) if parts.first().is_some_and(|&first| first >= 2) => {
-                let arm = |&part: &usize| {
-                    format!(" | {} => {:#}", cases.arms[part - 2].label, term.parts[part])
-                };
-                let mut arms: Vec<_> = parts.iter().map(arm).collect();
-                arms.sort();
-                format!("match {:#}{}", term.parts[0], arms.concat())
-            }
-            _ => format!("{term:#}"),
-        };
-        [self.old, self.new].map(|term| fitted(show(term)))
+    pub(super) fn of_change(operator: &str, change: &Change, spelling: Spelling) -> u64 {
+        let Texts { at, original, mutated } = change.texts(spelling);
+        digest(&[operator, &at, &original, &mutated, &change.depth().to_string()])
     }
-}
 
-/// The term so many levels above a node, with a hole for the node.
-fn surroundings(body: &Outline, mut node: Node, levels: usize) -> Option<String> {
-    let arena = Arena::new();
-    let mut around = Expr::name(HOLE);
-    for _ in 0..levels {
-        let (parent, part) = body.parent(node)?;
-        let parts = arena.alloc_slice_copy(body.term(parent).parts);
-        parts[part] = around;
-        (node, around) = (parent, Expr { parts, ..*body.term(parent) });
+    pub(super) fn is_no_twin(
+        self,
+        change: &Change,
+        pinned: Option<usize>,
+        spelling: Spelling,
+    ) -> bool {
+        change.is_no_twin(pinned, spelling, |text| short_digest(text) == self.within)
     }
-    Some(fitted(format!("{around:#}")))
-}
 
-fn fitted(text: String) -> String {
-    match cut(&text, WIDTH) {
-        Some(start) => format!("{start}… {:016x}", digest(&text)),
-        None => text,
+    /// As a ledger holds it. The identity's texts are mixed in, so that an entry whose texts were
+    /// edited by hand no longer finds its old mutant.
+    pub fn to_text(self, identity: &Identity) -> String {
+        let change = self.change ^ digest(&identity.texts());
+        format!("{:08x}-{change:016x}-{:08x}", self.body, self.within)
+    }
+
+    pub(super) fn from_text(text: &str, identity: &Identity) -> Option<Self> {
+        let (body, (change, within)) =
+            text.split_once('-').and_then(|(body, rest)| Some((body, rest.split_once('-')?)))?;
+        Some(Self {
+            body: u32::from_str_radix(body, 16).ok()?,
+            change: u64::from_str_radix(change, 16).ok()? ^ digest(&identity.texts()),
+            within: u32::from_str_radix(within, 16).ok()?,
+        })
     }
 }
 
-/// The same on every platform and in every release.
-pub(super) fn digest(text: &str) -> u64 {
-    let mut hasher = FnvHasher::default();
-    hasher.write(text.as_bytes());
-    hasher.finish()
+fn short_digest(text: &str) -> u32 {
+    (digest(&[text]) >> 32) as u32
 }

@@ -1,26 +1,37 @@
-//! The survivors that a team has reviewed and decided to keep.
+//! The findings that a team has reviewed and decided to keep.
 //!
 //! This crate only reads the ledger. `cargo-muro` edits it.
 
+mod change;
 mod entry;
 mod identity;
+mod lookup;
+mod named_arms;
 mod outline;
+mod renaming;
+mod spelling;
 
 use std::collections::HashMap;
 use std::path::{self, Path, PathBuf};
+use std::ptr;
+use std::sync::{Mutex, PoisonError};
 
-use muro_core::book::{File, Origin, relative_path};
+use muro_core::book::{EntryId, File, Origin, relative_path};
+use muro_core::mutate::{Mutant, MutantId};
 use muro_core::syntax::Kind;
 
+use self::change::Change;
 pub use self::entry::{Entry, TABLE, parse};
-use self::identity::Change;
+pub use self::identity::Fingerprint;
+pub(crate) use self::lookup::Sighting;
+use self::lookup::look_up;
 pub use self::outline::Outline;
+pub use self::spelling::OldNames;
 use crate::book::{Case, OpenBook};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::project::Project;
-use crate::record::Accepted;
-pub use crate::record::Identity;
+use crate::record::{Accepted, Identity};
 use crate::settings::Settings;
 
 /// A project's ledger, which is empty if there is no file.
@@ -33,8 +44,22 @@ pub struct Ledger {
     pub(crate) is_default: bool,
     /// The folder from which the paths of embedded books start.
     project: PathBuf,
-    /// The positions of each definition's entries.
-    by_definition: HashMap<String, Vec<usize>>,
+    by_definition: HashMap<String, Namesakes>,
+}
+
+/// The entries of the definitions that have one name.
+#[derive(Default)]
+struct Namesakes {
+    positions: Vec<usize>,
+    /// They are looked up once in each book, when first needed.
+    in_books: Mutex<Vec<(&'static OpenBook, &'static Sightings)>>,
+}
+
+/// Which entries name which mutants of one definition in one book. Entries go by their positions.
+#[derive(Default)]
+struct Sightings {
+    of_entry: HashMap<usize, Sighting>,
+    entries_of: HashMap<MutantId<'static>, Vec<usize>>,
 }
 
 impl Ledger {
@@ -46,9 +71,9 @@ impl Ledger {
             Some(text) => parse(&text, &files::shown(&path))?,
             None => Vec::new(),
         };
-        let mut by_definition: HashMap<_, Vec<_>> = HashMap::new();
+        let mut by_definition: HashMap<_, Namesakes> = HashMap::new();
         for (position, entry) in entries.iter().enumerate() {
-            by_definition.entry(entry.def.clone()).or_default().push(position);
+            by_definition.entry(entry.def.clone()).or_default().positions.push(position);
         }
         let is_default = path == project.ledger_path(&Settings::default());
         Ok(Self { path, entries, is_default, project: project.root.clone(), by_definition })
@@ -61,34 +86,66 @@ impl Ledger {
 
     /// The entries that name a mutant.
     pub fn entries_of(&self, case: &Case) -> Vec<&Entry> {
-        let Case { book, mutant, .. } = case;
-        let Some(positions) = self.by_definition.get(mutant.id.def) else { return Vec::new() };
-        let resembles = Identity::resembling(mutant);
-        let entries = positions.iter().map(|&at| &self.entries[at]);
-        let mut entries: Vec<_> = entries.filter(|entry| resembles(&entry.change)).collect();
-        if !entries.is_empty() {
-            let body = Outline::of(book.flat(), mutant.def);
-            let file = self.path_of(book.flat().file_of(mutant.def));
-            entries.retain(|entry| {
-                entry.file == file
-                    && entry.change.names(mutant, &body)
-                    && (entry.book == self.path_of_book(book) || !uses_importer(case))
-            });
-        }
-        entries
+        let sightings = self.sightings(case.book, case.mutant.def);
+        let positions = sightings.and_then(|it| it.entries_of.get(&case.mutant.id));
+        positions.into_iter().flatten().map(|&at| &self.entries[at]).collect()
     }
 
     /// The entry that would record a decision on a mutant.
     pub fn entry_for(&self, case: &Case, decision: Accepted, reason: &str) -> Entry {
+        let Case { book, mutant, .. } = case;
+        let body = Outline::of(book.flat(), mutant.def);
+        let change = Identity::of(mutant, &body);
         Entry {
-            file: self.path_of(case.book.flat().file_of(case.mutant.def)),
-            book: self.path_of_book(case.book),
-            def: case.mutant.id.def.to_owned(),
-            change: case.identity(),
+            file: self.path_of(book.flat().file_of(mutant.def)),
+            book: self.path_of_book(book),
+            def: mutant.id.def.to_owned(),
+            fingerprint: Some(Fingerprint::of(mutant, &body, &change)),
+            change,
             decision,
             reason: reason.to_owned(),
             line: 0,
         }
+    }
+
+    /// What has become of the entry at a position, in a book that has its definition.
+    pub(crate) fn sighting(
+        &self,
+        position: usize,
+        book: &'static OpenBook,
+        def: EntryId,
+    ) -> Option<Sighting> {
+        self.sightings(book, def)?.of_entry.get(&position).copied()
+    }
+
+    /// None if no entry has the definition's name.
+    fn sightings(&self, book: &'static OpenBook, def: EntryId) -> Option<&'static Sightings> {
+        let Namesakes { positions, in_books } = self.by_definition.get(book.name(def))?;
+        let mut in_books = in_books.lock().unwrap_or_else(PoisonError::into_inner);
+        if !in_books.iter().any(|(known, _)| ptr::eq(*known, book)) {
+            in_books.push((book, Box::leak(Box::new(self.look_up(book, def, positions)))));
+        }
+        in_books.iter().find(|(known, _)| ptr::eq(*known, book)).map(|(_, sightings)| *sightings)
+    }
+
+    fn look_up(&self, book: &'static OpenBook, def: EntryId, positions: &[usize]) -> Sightings {
+        let (file, path) = (self.path_of(book.flat().file_of(def)), self.path_of_book(book));
+        let own =
+            positions.iter().map(|&at| (at, &self.entries[at])).filter(|it| it.1.file == file);
+        let (positions, entries): (Vec<_>, Vec<_>) = own.unzip();
+        let (body, mut sightings) = (Outline::of(book.flat(), def), Sightings::default());
+        for (at, sighting) in
+            positions.into_iter().zip(look_up(book, def, &entries, &OldNames::new()))
+        {
+            if let Some(mutant) = sighting.found() {
+                if self.entries[at].book != path && uses_importer(book, &mutant, &body) {
+                    continue;
+                }
+                sightings.entries_of.entry(mutant.id).or_default().push(at);
+            }
+            sightings.of_entry.insert(at, sighting);
+        }
+        sightings
     }
 
     pub(crate) fn folder(&self) -> &Path {
@@ -114,11 +171,16 @@ impl Case {
     pub fn identity(&self) -> Identity {
         Identity::of(&self.mutant, &Outline::of(self.book.flat(), self.mutant.def))
     }
+
+    /// Whether an entry for it serves every book that holds its file.
+    pub fn is_shared_by_importers(&self) -> bool {
+        !uses_importer(self.book, &self.mutant, &Outline::of(self.book.flat(), self.mutant.def))
+    }
 }
 
 /// Whether the change brings in a name that the definition's own file does not see. Another book
 /// may give that name another meaning, so a decision on it holds for one book only.
-fn uses_importer(Case { book, mutant, .. }: &Case) -> bool {
+fn uses_importer(book: &OpenBook, mutant: &Mutant, body: &Outline) -> bool {
     let book = book.flat();
     let mut seen = vec![book.file_id(mutant.def)];
     let mut next = 0;
@@ -130,7 +192,7 @@ fn uses_importer(Case { book, mutant, .. }: &Case) -> bool {
         }
         next += 1;
     }
-    Change::of(mutant).new.descendants().any(|term| {
+    Change::of(mutant, body).new.descendants().any(|term| {
         let Kind::Name(name) = term.kind else { return false };
         book.global(name).map(|global| global.entry()).is_some_and(|entry| {
             book.file_of(entry).origin == Origin::User && !seen.contains(&book.file_id(entry))

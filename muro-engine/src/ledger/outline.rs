@@ -1,13 +1,17 @@
 //! A body in which one can go up from a node as well as down.
 
+use std::collections::HashMap;
 use std::{iter, ptr};
 
 use muro_core::book::{Book, EntryId};
 use muro_core::syntax::{Expr, Kind};
 
+use super::spelling::Spelling;
+
 /// The nodes of one body, each before its parts.
 pub struct Outline<'a> {
     rows: Vec<Row<'a>>,
+    by_address: HashMap<usize, Node>,
 }
 
 /// A node of an outline.
@@ -43,13 +47,20 @@ impl<'a> Outline<'a> {
                 rows[parent].size += rows[at].size;
             }
         }
-        Self { rows }
+        let address = |(at, row): (usize, &Row)| (ptr::from_ref(row.term).addr(), Node(at));
+        let mut by_address = HashMap::with_capacity(rows.len());
+        // Where sugar shares a term among several places, the first one stands for it.
+        by_address.extend(rows.iter().enumerate().rev().map(address));
+        Self { rows, by_address }
+    }
+
+    pub(super) fn root(&self) -> Option<&'a Expr<'a>> {
+        self.rows.first().map(|row| row.term)
     }
 
     pub(super) fn node(&self, term: &Expr) -> Node {
-        let address = ptr::from_ref(term).addr();
-        let found = self.rows.iter().position(|row| ptr::from_ref(row.term).addr() == address);
-        Node(found.expect("a mutant's site is in its own definition"))
+        let found = self.by_address.get(&ptr::from_ref(term).addr());
+        *found.expect("a mutant's site is in its own definition")
     }
 
     pub(super) fn term(&self, node: Node) -> &'a Expr<'a> {
@@ -60,13 +71,31 @@ impl<'a> Outline<'a> {
         self.rows[node.0].parent
     }
 
+    /// Each term above a node with the part that leads to it, outermost first.
+    fn path_to(&self, node: Node) -> Vec<(&'a Expr<'a>, usize)> {
+        let above = iter::successors(self.parent(node), |&(parent, _)| self.parent(parent));
+        let mut path: Vec<_> = above.map(|(parent, part)| (self.term(parent), part)).collect();
+        path.reverse();
+        path
+    }
+
+    /// The variables in scope at a node, outermost first.
+    pub(super) fn scope(&self, node: Node) -> Vec<&'a str> {
+        self.path_to(node)
+            .into_iter()
+            .flat_map(|(term, part)| term.binders(part))
+            .copied()
+            .collect()
+    }
+
     /// Such as "n is suc, argument 1 of plus". Binders are not steps, so a definition may gain
     /// a parameter or a `let`.
-    pub(super) fn way_to(&self, node: Node) -> String {
-        let above = iter::successors(self.parent(node), |&(parent, _)| self.parent(parent));
-        let mut steps: Vec<_> =
-            above.filter_map(|(parent, part)| step(self.term(parent), part)).collect();
-        steps.reverse();
+    pub(super) fn way_to(&self, node: Node, spelling: Spelling) -> String {
+        let (mut steps, mut scope) = (Vec::new(), Vec::new());
+        for (term, part) in self.path_to(node) {
+            steps.extend(step(term, part, spelling, &scope));
+            scope.extend(term.binders(part));
+        }
         steps.join(", ")
     }
 
@@ -112,17 +141,23 @@ impl<'a> Outline<'a> {
     }
 }
 
-fn step(parent: &Expr, part: usize) -> Option<String> {
+fn step(parent: &Expr, part: usize, spelling: Spelling, scope: &[&str]) -> Option<String> {
+    let first_part = || spelling.show(&parent.parts[0], scope);
     Some(match (parent.kind, part) {
         (Kind::Lambda(_) | Kind::Let(_), 1) | (Kind::Rewrite(_), 2) => return None,
         (Kind::Match(cases), 2..) => {
-            format!("{:#} is {}", parent.parts[0], cases.arms[part - 2].label)
+            format!("{} is {}", first_part(), spelling.global(cases.arms[part - 2].label))
         }
         (Kind::Match(_) | Kind::MatchEmpty(_), 0) => "the scrutinee".to_owned(),
-        (Kind::Let([first, second]), _) => format!("the value of ({first}, {second})"),
+        (Kind::Let([first, second]), _) => {
+            let first = spelling.variable(first, scope.len());
+            format!("the value of ({first}, {})", spelling.variable(second, scope.len() + 1))
+        }
         (Kind::App, 0) => "the function".to_owned(),
         (Kind::App, _) => match parent.parts[0].kind {
-            Kind::Name(function) => format!("argument {part} of {function}"),
+            // As a term it would be printed `[]`.
+            Kind::Name("nil") => format!("argument {part} of nil"),
+            Kind::Name(_) => format!("argument {part} of {}", first_part()),
             _ => format!("argument {part}"),
         },
         (Kind::Prim(prim), _) => format!("argument {} of {}", part + 1, prim.keyword()),

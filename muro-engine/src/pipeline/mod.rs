@@ -3,6 +3,7 @@
 //! [`Run::plan`] lists the mutants, [`Run::judge`] rules on them and [`Run::describe`] gives
 //! their records. The test runner and every command but `mutate` come this way.
 
+mod carry;
 mod consult;
 mod describe;
 mod diff;
@@ -12,14 +13,17 @@ mod narrow;
 mod plan;
 mod stale;
 mod stems;
+mod trace;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
 
 use muro_core::book::{Disk, Sources};
 
+pub use self::carry::Carried;
 pub use self::judge::Judged;
 pub use self::plan::Plan;
+pub use self::stale::Review;
 pub use crate::book::{BookSource, Case, Listed, OpenBook};
 use crate::error::{Error, Result};
 use crate::files;

@@ -78,11 +78,7 @@ impl Run {
     pub fn find(&self, name: &str) -> Result<Case> {
         let (stem, id) = split_name(name);
         let id = MutantId::parse(id).map_err(|bad| Error::new(bad.to_string()))?;
-        let books = match stem {
-            Some(stem) => self.called(stem)?,
-            None => self.listed.iter().collect(),
-        };
-        let books: Vec<_> = books.into_iter().map(Listed::open).collect::<Result<_>>()?;
+        let books = self.books_called(stem)?;
         let in_book = |&book: &&'static OpenBook| {
             Some(self.case(book, book.mutator().find(lasting_arena(), id)?))
         };
@@ -97,6 +93,29 @@ impl Run {
             None => Error::new(format!("there is no mutant `{name}`"))
                 .help("an edit to a book can renumber its mutants"),
         })
+    }
+
+    /// The mutants that the settings select of the definition `STEM::NAME`, or `NAME` in any book.
+    pub fn cases_of(&self, name: &str) -> Result<Vec<Case>> {
+        let (stem, name) = split_name(name);
+        let books = self.books_called(stem)?;
+        if let Some(unknown) = unknown_definition(name, &books) {
+            return Err(unknown);
+        }
+        let mut cases = Vec::new();
+        for book in books {
+            let Some(def) = book.mutator().target(name) else { continue };
+            let mutants = book.mutants(lasting_arena(), def);
+            cases.extend(mutants.list.into_iter().map(|mutant| self.case(book, mutant)));
+        }
+        Ok(cases)
+    }
+
+    /// With no stem, all of the books.
+    fn books_called(&self, stem: Option<&str>) -> Result<Vec<&'static OpenBook>> {
+        let books =
+            stem.map_or_else(|| Ok(self.listed.iter().collect()), |stem| self.called(stem))?;
+        books.into_iter().map(Listed::open).collect()
     }
 
     /// The books that have this stem in this run, or else would have it in another.

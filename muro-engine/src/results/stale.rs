@@ -17,6 +17,9 @@ pub struct Stale {
     pub notes: Vec<String>,
     /// The command that removes it.
     pub command: String,
+    /// The command that carries it over, if a renaming may be what lost its mutant.
+    #[serde(default)]
+    pub carry: Option<String>,
 }
 
 impl Stale {
@@ -34,6 +37,7 @@ impl Stale {
     pub fn message(&self) -> Message {
         let title = format!("{}: stale ledger entry: {}", self.location, self.cause);
         let message = self.notes.iter().fold(Message::error(title), Message::note);
-        message.help(format!("to remove it: {}", self.command))
+        let carry = self.carry.iter().map(|it| format!("after a renaming or a move: {it}"));
+        carry.fold(message, Message::help).help(format!("to remove it: {}", self.command))
     }
 }

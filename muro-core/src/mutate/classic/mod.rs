@@ -34,7 +34,23 @@ struct Site<'a> {
 }
 
 /// Takes a way to build what an operator would put for a node, and may call the search off.
-type Offer<'o, 'a> = &'o mut dyn FnMut(&dyn Fn() -> Expr<'a>) -> Flow;
+type Offer<'o, 'a> = &'o mut dyn FnMut(&dyn Replacement<'a>) -> Flow;
+
+/// A way to build what an operator would put for a node.
+trait Replacement<'a> {
+    fn build(&self) -> Expr<'a>;
+
+    /// The labels of the arms that exchange their bodies, if that is the change.
+    fn swapped_labels(&self) -> Option<[&'a str; 2]> {
+        None
+    }
+}
+
+impl<'a, F: Fn() -> Expr<'a>> Replacement<'a> for F {
+    fn build(&self) -> Expr<'a> {
+        self()
+    }
+}
 
 /// A candidate that is not built yet. Most are only counted, and one may copy a whole match.
 pub struct Draft<'d, 'a> {
@@ -43,13 +59,17 @@ pub struct Draft<'d, 'a> {
     pub operator: Operator,
     pub site: &'a Expr<'a>,
     parent: Option<&'a Ancestor<'a>>,
-    replacement: &'d dyn Fn() -> Expr<'a>,
+    replacement: &'d dyn Replacement<'a>,
 }
 
 impl<'a> Draft<'_, 'a> {
     pub fn build(&self) -> Candidate<'a> {
         let Self { operator, site, parent, .. } = *self;
-        Candidate { operator, site, parent, replacement: (self.replacement)() }
+        Candidate { operator, site, parent, replacement: self.replacement.build() }
+    }
+
+    pub fn swapped_labels(&self) -> Option<[&'a str; 2]> {
+        self.replacement.swapped_labels()
     }
 }
 

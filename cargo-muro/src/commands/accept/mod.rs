@@ -1,16 +1,19 @@
 //! `cargo muro accept`
 
+mod carry;
+mod decide;
+
 use std::path::Path;
 
 use clap::ArgGroup;
 use muro_engine::error::Error;
-use muro_engine::ledger::{Entry, Identity};
+use muro_engine::files;
+use muro_engine::ledger::Entry;
 use muro_engine::message::Message;
-use muro_engine::pipeline::{Case, Run};
+use muro_engine::pipeline::Run;
 use muro_engine::project::Project;
-use muro_engine::record::{Accepted, Record};
+use muro_engine::record::{Accepted, Identity};
 use muro_engine::text::{abbreviate, printable};
-use muro_engine::{files, finding};
 
 use super::scope::Scope;
 use crate::ledger_text::LedgerText;
@@ -21,11 +24,15 @@ use crate::output::{self, Exit};
 Examples:
   cargo muro accept 'half#12' --gap \"odd inputs are not specified yet\"
   cargo muro accept 'max#3' --same \"the two are equal in this arm\"
+  cargo muro accept half --gap \"not specified yet\"
+  cargo muro accept --carry
+  cargo muro accept --carry half=halve
   cargo muro accept --remove half@9f3a12c4
   cargo muro accept --prune")]
 pub struct Args {
-    /// The mutants, as ID or STEM::ID; with --remove, also the keys of stale entries
-    #[arg(value_name = "ID", required_unless_present = "prune")]
+    /// Mutants, or definitions for all their findings, with `STEM::` before if need be. With
+    /// --remove, mutants or the keys of entries. With --carry, renamings as OLD=NEW
+    #[arg(value_name = "ID", required_unless_present_any = ["prune", "carry"])]
     ids: Vec<String>,
 
     /// The mutant is the same function as the original
@@ -40,7 +47,11 @@ pub struct Args {
     #[arg(long, group = "action")]
     remove: bool,
 
-    /// Take every stale entry out of the ledger
+    /// Carry entries over to renamed definitions and moved files
+    #[arg(long, group = "action")]
+    carry: bool,
+
+    /// Take every stale or unneeded entry out of the ledger
     #[arg(long, group = "action", conflicts_with = "ids")]
     prune: bool,
 
@@ -67,30 +78,37 @@ impl Args {
         let decision = [(Accepted::Same, &self.same), (Accepted::Gap, &self.gap)]
             .into_iter()
             .find_map(|(decision, reason)| Some((decision, reason.as_ref()?)));
-        let done = if let Some((decision, reason)) = decision {
+        let mut exit = Exit::Fine;
+        let (done, if_nothing) = if let Some((decision, reason)) = decision {
             let run = open()?.with_oracles(Vec::new())?;
-            let cases = self.ids.iter().map(|id| run.find(id)).collect::<Result<Vec<_>, _>>()?;
-            let records = run.records(&cases);
-            let refusals: Vec<_> = records.iter().filter_map(|it| refusal(it, decision)).collect();
+            let cases = decide::cases(&run, &self.ids)?;
+            let refusals = decide::refusals(&run, &cases, decision);
             if !refusals.is_empty() {
                 Error(refusals).eprint();
                 return Ok(Exit::Findings);
             }
-            cases.iter().map(|case| accept(&mut ledger, &run, case, decision, reason)).collect()
+            let done = decide::record(&mut ledger, &run, &cases, decision, reason);
+            (done, "there is no finding to accept")
+        } else if self.carry {
+            let given = carry::old_names(&self.ids)?;
+            let (done, ending) = carry::carry(&mut ledger, &open()?, &given);
+            exit = ending;
+            (done, "no entry was carried over")
         } else if self.prune {
-            let stale = open()?.stale_entries(|_| true);
-            stale.iter().filter_map(|stale| ledger.remove(&stale.key)).map(removed).collect()
+            let review = open()?.with_oracles(Vec::new())?.review_ledger(|_| true);
+            let keys = review.stale.into_iter().map(|stale| stale.key).chain(review.unneeded);
+            (keys.filter_map(|key| ledger.remove(&key)).map(removed).collect(), "no entry is stale")
         } else {
-            self.remove_named(&mut ledger, open)?
+            (self.remove_named(&mut ledger, open)?, "no entry was named")
         };
         if done.is_empty() {
-            Message::notice("no entry is stale").eprint();
-            return Ok(Exit::Fine);
+            Message::notice(if_nothing).eprint();
+            return Ok(exit);
         }
         ledger.write()?;
         output::print(printable(&done.concat()).as_bytes())?;
         Message::notice(format!("wrote {}", files::shown(path))).eprint();
-        Ok(Exit::Fine)
+        Ok(exit)
     }
 
     /// A key needs no book, so its entry can go even when the book has.
@@ -117,32 +135,6 @@ impl Args {
         }
         Ok(done)
     }
-}
-
-fn refusal(record: &Record, decision: Accepted) -> Option<Message> {
-    if !record.finding && record.accepted.is_none() {
-        return Some(Message::error(finding::title(record)).help("only a finding can be accepted"));
-    }
-    let difference = finding::difference(record).filter(|_| decision == Accepted::Same)?;
-    let title = format!("mutant `{}` is not the same function", record.id);
-    let help = "kill it with `cargo muro suggest`, or accept it with `--gap`";
-    Some(Message::error(title).note(difference).help(help))
-}
-
-fn accept(
-    ledger: &mut LedgerText,
-    run: &Run,
-    case: &Case,
-    decision: Accepted,
-    reason: &str,
-) -> String {
-    let entry = run.ledger.entry_for(case, decision, reason);
-    let done = format!("accepted {} ({decision}): {}\n", case.name, change(&entry));
-    let keys = run.ledger.entries_of(case).into_iter().map(Entry::key).chain([entry.key()]);
-    if keys.filter(|key| ledger.revise(key, decision, reason)).count() == 0 {
-        ledger.add(entry);
-    }
-    done
 }
 
 fn removed(entry: Entry) -> String {
