@@ -167,6 +167,14 @@ impl OpenBook {
         &self.explainer
     }
 
+    /// A warning if the language's own checker would refuse this evidence, which checks here.
+    pub fn warning_about(&self, evidence: &str) -> Option<String> {
+        let arena = Arena::new();
+        let entries = muro_core::syntax::parse_entries(&arena, evidence).ok()?;
+        let leaning = muro_core::compatibility::of_extension(self.checked, &entries)?;
+        Some(format!("the suggested evidence may check only here: {leaning}"))
+    }
+
     /// The name of an entry.
     pub fn name(&self, entry: EntryId) -> &'static str {
         self.flat().entry(entry).name

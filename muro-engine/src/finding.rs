@@ -139,7 +139,7 @@ pub fn notes(record: &Record) -> Vec<String> {
     let reason = record.accepted_reason.as_ref().map(|reason| format!("the ledger says: {reason}"));
     let own =
         [same, search, cause(record), counterexample, rechecked, reason].into_iter().flatten();
-    own.chain(oracle_notes(record)).collect()
+    own.chain(oracle_notes(record)).chain(record.suggestion_warning.clone()).collect()
 }
 
 /// What was tried on a mutant that is still undecided.
@@ -231,7 +231,7 @@ pub fn commands(record: &Record, book: &BookInfo) -> Vec<(&'static str, String)>
         }
         commands.push(("to leave the gap", format!("{accept} --gap \"REASON\"")));
     }
-    if record.suggestion.is_some() {
+    if record.suggestion.is_some() && record.suggestion_warning.is_none() {
         let suggest = muro(&["suggest", record.local_id(), "--book", &book.path]);
         commands.push(("to append that evidence", format!("{suggest} --write")));
     }

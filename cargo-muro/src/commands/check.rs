@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use muro_core::book::{Disk, Origin};
 use muro_core::kernel::Fuel;
-use muro_core::{Arena, Diagnostic};
+use muro_core::{Arena, Diagnostic, compatibility};
 use muro_engine::error::Error;
 use muro_engine::message::Message;
 use muro_engine::project::Project;
@@ -72,7 +72,7 @@ impl Args {
         let disk = Disk::new(files::working_directory()?);
         let (mut errors, mut told) = (Vec::new(), HashSet::new());
         for path in books {
-            let verdict = match check(&disk, path, fuel) {
+            let verdict = match check(&disk, path, fuel, &mut told) {
                 Ok(entries) => format!("ok, {entries}"),
                 Err(mut diagnostics) => {
                     let count = text::counted(diagnostics.len(), "error");
@@ -93,13 +93,22 @@ impl Args {
     }
 }
 
-/// Checks one book, and says how many of the user's entries that covered.
-fn check(disk: &Disk, path: &Path, fuel: Fuel) -> Result<String, Vec<Diagnostic>> {
+/// Checks one book, and says how many of the user's entries that covered. `told` holds what has
+/// been said of other books.
+fn check(disk: &Disk, path: &Path, fuel: Fuel, told: &mut HashSet<String>) -> Result<String, Vec<Diagnostic>> {
     let arena = Arena::new();
     let checked = muro_core::open(&arena, disk, path, fuel)?;
     let book = checked.book();
     Message::passed_over([book]).iter().for_each(Message::eprint);
     let own = |&id: &_| book.file_of(id).origin == Origin::User;
+    for entry in book.ids().filter(own) {
+        let Some(leaning) = compatibility::of_entry(&checked, entry) else { continue };
+        let (place, name) = (book.entry_location(entry), book.entry(entry).name);
+        let title = format!("{place}: `{name}` may check only here");
+        if told.insert(title.clone()) {
+            Message::warning(title).note(leaning.to_string()).eprint();
+        }
+    }
     Ok(match book.ids().filter(own).count() - book.passed_over().filter(own).count() {
         0 => "but it has nothing to check".to_owned(),
         entries => text::counted(entries, "entry"),

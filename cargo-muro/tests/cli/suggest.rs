@@ -130,7 +130,26 @@ fn write_avoids_the_names_of_importers_and_of_their_other_imports() {
     ]);
     project.run(&["suggest", "laws.muro", "--write"]).exits(0);
     let told = project.run(&["suggest", "lib.muro", "--write"]).exits(0).stderr;
-    assert!(told.contains("an importer has the name"), "{told}");
+    assert!(told.contains("is taken, so this one is"), "{told}");
     project.run(&["check", "app.muro", "laws.muro"]).exits(0);
     project.run(&["report", "lib.muro"]).exits(0);
+}
+
+#[test]
+fn a_line_that_only_we_can_check_is_shown_with_a_warning_and_never_written() {
+    let widen = "def widen : run Nat → U32 → U32 := λ (n : Nat) → λ (x : U32) → shli x (plus 7 n)";
+    let project = Sandbox::with(&[("book.muro", &format!("{widen}\n{BOOK}"))]);
+    let failures = project.run(&["report", "--only", "widen"]).exits(1).stdout;
+    assert!(failures.contains("may check only here") && !failures.contains("--write"));
+    let told = project.run(&["suggest", "--write"]).exits(1).stderr;
+    assert!(told.contains("may check only here") && told.contains("evidence {widen"), "{told}");
+    let written = project.read("book.muro");
+    assert!(written.contains("evidence {low") && !written.contains("evidence {widen"));
+    assert_eq!(project.run(&["check"]).exits(0).stderr, "");
+
+    let shown = project.run(&["suggest"]).exits(1).stdout;
+    assert!(shown.contains("-- Warning: "));
+    project.write("book.muro", written + &shown);
+    let told = project.run(&["check"]).exits(0).stderr;
+    assert!(told.contains("book.muro:") && told.contains("may check only here"), "{told}");
 }

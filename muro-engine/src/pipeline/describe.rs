@@ -39,6 +39,7 @@ impl Run {
             Some(Decision::Differs(witness)) => Some(witness),
             _ => None,
         };
+        let suggestion = witness.and_then(|it| Some(book.explainer().suggestion(mutant, it)?.text));
         let entry = judged.accepted.and_then(|_| self.ledger.decision(case));
         Record {
             schema: SCHEMA,
@@ -82,7 +83,8 @@ impl Run {
             counterexample: judged.kill.as_ref().and_then(Kill::counterexample),
             killed_elsewhere: judged.kill_elsewhere().map(Kill::summary),
             witness: witness.map(Witness::from),
-            suggestion: witness.and_then(|it| Some(book.explainer().suggestion(mutant, it)?.text)),
+            suggestion_warning: suggestion.as_ref().and_then(|text| book.warning_about(text)),
+            suggestion,
             same: judged.same().map(Same::from),
             search: match decision {
                 Some(Decision::Undecided(attempts)) => Some(attempts.into()),

@@ -59,6 +59,9 @@ pub struct Record {
     pub witness: Option<Witness>,
     /// Evidence that checks in the book and kills the mutant.
     pub suggestion: Option<String>,
+    /// Why the language's own checker would refuse the suggestion.
+    #[serde(default)]
+    pub suggestion_warning: Option<String>,
     /// What the ledger says of it.
     pub accepted: Option<Accepted>,
     /// Each oracle's verdict.
