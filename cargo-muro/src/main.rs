@@ -51,7 +51,7 @@ enum Command {
     Export(commands::export::Args),
     /// Judge some mutants afresh, by their ids
     Run(commands::run::Args),
-    /// Record in the ledger that a survivor may stay, or take that back
+    /// Record in the ledger that a finding may stay, or take that back
     Accept(commands::accept::Args),
     /// Judge lists of hand-picked mutants
     Audit(commands::audit::Args),

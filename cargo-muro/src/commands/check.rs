@@ -95,7 +95,12 @@ impl Args {
 
 /// Checks one book, and says how many of the user's entries that covered. `told` holds what has
 /// been said of other books.
-fn check(disk: &Disk, path: &Path, fuel: Fuel, told: &mut HashSet<String>) -> Result<String, Vec<Diagnostic>> {
+fn check(
+    disk: &Disk,
+    path: &Path,
+    fuel: Fuel,
+    told: &mut HashSet<String>,
+) -> Result<String, Vec<Diagnostic>> {
     let arena = Arena::new();
     let checked = muro_core::open(&arena, disk, path, fuel)?;
     let book = checked.book();

@@ -3,14 +3,14 @@
 use std::process::Stdio;
 
 use crate::ledger::{LEDGER, accepted, survivors};
-use crate::support::Sandbox;
+use crate::support::{CLASSIC, Sandbox};
 
 /// `add#1` exchanges the operands, and is the same function. `add#3` and `add#5` are not.
 const ADD: &str = "def add : run Π (a : Nat) → Π (b : Nat) → Nat :=
   λ (a : Nat) → λ (b : Nat) → plus a b\n";
 
 fn project() -> Sandbox {
-    Sandbox::with(&[("add.muro", ADD)])
+    Sandbox::with(&[("add.muro", ADD), CLASSIC])
 }
 
 #[test]

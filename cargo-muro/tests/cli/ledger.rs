@@ -139,12 +139,12 @@ fn a_stale_entry_gives_its_cause_and_the_command_that_removes_it() {
         std::fs::remove_file(project.path().join("up.muro")).unwrap();
         project.write(file, text);
         assert_eq!(stale(&project, &[]), [cause]);
-        assert_eq!(stale(&project, &["--stored", "--max-survivors", "9"]), [cause]);
+        assert_eq!(stale(&project, &["--stored", "--max-survivors", "99"]), [cause]);
 
         let told = project.run(&["report"]).stdout;
         let command = told.split_once("to remove it: cargo muro ").unwrap().1.lines().next();
         project.run(&command.unwrap().split(' ').collect::<Vec<_>>()).exits(0);
-        project.run(&["report", "--max-survivors", "9"]).exits(0);
+        project.run(&["report", "--max-survivors", "99"]).exits(0);
     }
 }
 

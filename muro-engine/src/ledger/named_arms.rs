@@ -21,7 +21,9 @@ impl<'e> NamedArms<'e> {
     pub fn of(entries: &[&'e Entry]) -> Self {
         let mut arms = Self::default();
         let changes = entries.iter().map(|entry| &entry.change);
-        for (at, change) in changes.filter(|it| it.operator == Operator::SwapArms.name()).enumerate() {
+        for (at, change) in
+            changes.filter(|it| it.operator == Operator::SwapArms.name()).enumerate()
+        {
             let pieces = change.original.split(" | ").skip(1);
             let labels: Vec<_> = pieces.filter_map(|arm| Some(arm.split_once(" => ")?.0)).collect();
             labels.iter().for_each(|label| arms.entries.entry(label).or_default().push(at));

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use muro_core::mutate::MutantId;
 use muro_engine::error::Error;
+use muro_engine::files;
 use muro_engine::message::Message;
 use muro_engine::pipeline::Run;
 use muro_engine::project::Project;
 use muro_engine::record::split_name;
 use muro_engine::settings::Settings;
 use muro_engine::text::{counted, listed};
-use muro_engine::files;
 
 use self::proposal::{Line, Proposal};
 use crate::book_edit::BookEdit;
@@ -96,7 +96,8 @@ impl Args {
         }
         let mut edit = BookEdit::new(&run.project, book.flat(), book.checked().fuel())?;
         proposal.lines.iter_mut().for_each(|line| avoid_clash(line, &mut edit));
-        let safe: Vec<_> = proposal.lines.iter().filter(|it| it.is_safe()).map(|it| &*it.text).collect();
+        let safe: Vec<_> =
+            proposal.lines.iter().filter(|it| it.is_safe()).map(|it| &*it.text).collect();
         if !self.write {
             output::print(edit.addition(&preview(&proposal)))?;
         } else if !safe.is_empty() {
@@ -111,7 +112,8 @@ impl Args {
     fn summary(&self, book: &str, lines: usize, proposal: &Proposal) -> Message {
         let killed = proposal.open.iter().zip(proposal.killed_by(Line::is_safe));
         let killed: Vec<_> = killed.filter_map(|(record, is)| is.then_some(record)).collect();
-        let (suggestions, mutants) = (counted(lines, "suggestion"), counted(killed.len(), "mutant"));
+        let (suggestions, mutants) =
+            (counted(lines, "suggestion"), counted(killed.len(), "mutant"));
         let title = if self.write {
             format!("appended {suggestions} to {book}, against {mutants}")
         } else {

@@ -30,7 +30,8 @@ impl Proposal {
         let judged = run.judge(&run.plan()?.cases);
         let open: Vec<_> = judged.iter().filter(|it| it.status.is_open()).collect();
         let records = run.describe(&open);
-        let killable: Vec<_> = (0..open.len()).filter(|&at| records[at].suggestion.is_some()).collect();
+        let killable: Vec<_> =
+            (0..open.len()).filter(|&at| records[at].suggestion.is_some()).collect();
         let mutants: Vec<_> = killable.iter().map(|&at| open[at].case.mutant).collect();
         let lines = book.explainer().cover(&mutants).into_iter().map(|(suggestion, kills)| Line {
             warning: book.warning_about(&suggestion.text),
