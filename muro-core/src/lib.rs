@@ -38,6 +38,7 @@ pub mod mutate;
 mod open;
 mod recheck;
 mod sameness;
+mod solve;
 mod spelling;
 
 use muro_syntax::stack;

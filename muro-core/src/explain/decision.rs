@@ -3,6 +3,7 @@
 use super::{Explainer, Search, Witness};
 use crate::mutate::Mutant;
 use crate::sameness::{Same, SameBy};
+use crate::solve;
 
 /// Whether a mutant is another function than the original.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,15 +56,24 @@ impl Explainer<'_> {
         if let Decision::Differs(witness) = self.search(mutant, Effort::Quick) {
             return Decision::Differs(witness);
         }
-        match self.sameness(mutant) {
-            Some(same) => Decision::Same(same),
-            None => self.search(mutant, effort),
+        if let Some(same) = self.sameness(mutant) {
+            return Decision::Same(same);
+        }
+        match self.search(mutant, effort) {
+            Decision::Undecided(attempts) => {
+                let same = solve::same(self.checked, mutant, solve::Effort::Thorough);
+                same.map_or(
+                    Decision::Undecided(Attempts { solver: true, ..attempts }),
+                    Decision::Same,
+                )
+            }
+            decided => decided,
         }
     }
 
     /// Shows that a mutant is the same function without trying inputs.
-    fn sameness(&self, _mutant: &Mutant) -> Option<Same> {
-        None
+    fn sameness(&self, mutant: &Mutant) -> Option<Same> {
+        solve::same(self.checked, mutant, solve::Effort::Quick)
     }
 
     fn search(&self, mutant: &Mutant, effort: Effort) -> Decision {

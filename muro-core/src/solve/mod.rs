@@ -1,0 +1,15 @@
+//! Decides questions about programs by symbolic evaluation and a SAT solver.
+//!
+//! [`same`] is trusted: no proof backs it, so all of `bits` and `symbolic` must be right. The
+//! searches are not, since the kernel confirms what they find.
+
+#![allow(dead_code, unused_imports)]
+
+mod bits;
+mod inputs;
+mod sameness;
+mod search;
+mod symbolic;
+
+pub(crate) use sameness::{Effort, same};
+pub(crate) use search::find_difference;

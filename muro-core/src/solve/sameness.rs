@@ -1,0 +1,173 @@
+//! Showing that a mutant is the same function as the original.
+//!
+//! The old and the new term are compared at the change, under the facts of the arms above it, and
+//! then at ever larger terms around it. Recursive calls mean the original on both sides. If the
+//! bodies are equal so, the original solves the mutant's equation, which has only one solution
+//! because the mutant terminates.
+
+use super::bits::Bit;
+use super::symbolic::{Budget, Env, Evaluator, Precision, Tried};
+use crate::Arena;
+use crate::kernel::Checked;
+use crate::kernel::term::{Form, Term};
+use crate::mutate::Mutant;
+use crate::recheck::{Change, Workspace};
+use crate::sameness::{Same, SameBy};
+
+/// How many terms around the change are compared, besides the whole body.
+const WIDENINGS: usize = 5;
+
+/// Which methods to try. The two have none in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effort {
+    /// Those that fail in less time than a search takes.
+    Quick,
+    /// Those for a mutant that no search could tell from the original.
+    Thorough,
+}
+
+impl Effort {
+    fn attempts(self) -> &'static [(Precision, Budget)] {
+        match self {
+            Self::Quick => &[
+                (Precision::Shallow, Budget { work: 30_000, conflicts: 300 }),
+                (Precision::Unfolded, Budget { work: 30_000, conflicts: 300 }),
+                (Precision::Inductive, Budget { work: 30_000, conflicts: 300 }),
+            ],
+            Self::Thorough => &[
+                (Precision::Inductive, Budget { work: 60_000, conflicts: 500 }),
+                (Precision::Unrolled, Budget { work: 60_000, conflicts: 500 }),
+            ],
+        }
+    }
+}
+
+/// Two terms in one place, whose equality makes the bodies equal.
+#[derive(Clone, Copy)]
+struct Goal<'a> {
+    old: &'a Term<'a>,
+    new: &'a Term<'a>,
+    env: Env<'a>,
+    /// Whether the arms above it are taken.
+    reached: Bit,
+    /// Whether it is the body of a λ, a let or an arm. Its parent then adds nothing to it.
+    is_body: bool,
+}
+
+/// Shows that a mutant that checks is the same function as the original, if it can.
+pub(crate) fn same(checked: &Checked, mutant: &Mutant, effort: Effort) -> Option<Same> {
+    let (arena, program) = (Arena::new(), &checked.program);
+    let edit = (mutant.site, &mutant.replacement);
+    let variant = Change::variant(checked, mutant.def, edit, &arena);
+    let (old, new) = (program.bodies[mutant.def.0 as usize].term, variant.body.term);
+    let whole = Goal { old, new, env: Env::default(), reached: Bit::TRUE, is_body: true };
+    let mut counts = true;
+    for &(precision, budget) in effort.attempts() {
+        if precision == Precision::Inductive && !counts {
+            continue;
+        }
+        let mut evaluator = Evaluator::new(&arena, program, precision, budget);
+        match prove(&mut evaluator, whole) {
+            Ok(Some(same)) => {
+                // A mutant that ran out of fuel may not have come as far as the termination check.
+                let typed =
+                    Change::new(checked, mutant.def, edit, &arena, &mut Workspace::default());
+                return typed.is_ok().then_some(same);
+            }
+            Ok(None) if !evaluator.abstracted && !evaluator.is_exhausted() => break,
+            _ => counts = evaluator.left_counting,
+        }
+    }
+    None
+}
+
+fn prove<'a>(evaluator: &mut Evaluator<'a>, whole: Goal<'a>) -> Tried<Option<Same>> {
+    let mut goals = vec![whole];
+    while let Ok(Some(inner)) = narrow(evaluator, goals[goals.len() - 1]) {
+        goals.push(inner);
+        if inner.reached == Bit::FALSE {
+            break;
+        }
+    }
+    let innermost = goals.len() - 1;
+    let adds_something = |&at: &usize| {
+        at == innermost || !goals[at + 1].is_body && (goals[at].is_body || at + 1 == innermost)
+    };
+    let mut chosen: Vec<_> = (0..=innermost).rev().filter(adds_something).collect();
+    chosen.drain(WIDENINGS.min(chosen.len() - 1)..chosen.len() - 1);
+    for at in chosen {
+        let goal = goals[at];
+        let equal = equal(evaluator, goal).unwrap_or(Bit::FALSE);
+        if evaluator.proves(goal.reached, equal)? {
+            let same = |by, reason: String| Ok(Some(Same { by, reason, proof: None }));
+            if equal != Bit::TRUE && evaluator.proves(goal.reached, Bit::FALSE)? {
+                return same(SameBy::Unreachable, "no input reaches this arm".into());
+            }
+            let by = if evaluator.is_by_cases() { SameBy::Cases } else { SameBy::Solver };
+            return same(by, reason(evaluator, goal, at == innermost));
+        }
+    }
+    Ok(None)
+}
+
+fn equal<'a>(evaluator: &mut Evaluator<'a>, goal: Goal<'a>) -> Tried<Bit> {
+    if goal.reached == Bit::FALSE {
+        return Ok(Bit::FALSE);
+    }
+    let (old, new) = (evaluator.eval(goal.old, goal.env)?, evaluator.eval(goal.new, goal.env)?);
+    evaluator.equal(old, new)
+}
+
+/// The goal for the one part in which two terms differ, if they differ in no other way.
+fn narrow<'a>(evaluator: &mut Evaluator<'a>, goal: Goal<'a>) -> Tried<Option<Goal<'a>>> {
+    let Goal { old, new, env, mut reached, .. } = goal;
+    let mut changed = (0..old.parts.len()).filter(|&at| !old.parts[at].shares(&new.parts[at]));
+    let Some(at) = old.same_head(new).then(|| changed.next()).flatten() else { return Ok(None) };
+    if changed.next().is_some() {
+        return Ok(None);
+    }
+    let (bound, is_body) = match (old.form, at) {
+        (Form::Lambda, 1) => {
+            let ty = evaluator.eval(&old.parts[0], env)?;
+            (vec![evaluator.any(ty)?], true)
+        }
+        (Form::Match(_), 2..) | (Form::Let, 1) => {
+            let scrutinee = evaluator.eval(&old.parts[0], env)?;
+            let mut taken = None;
+            for case in evaluator.cases(scrutinee)? {
+                if Evaluator::arm(old, case)? == Some(at) {
+                    taken = Some(case);
+                }
+            }
+            reached = evaluator.circuit.and(reached, taken.map_or(Bit::FALSE, |case| case.guard));
+            (taken.map_or(Vec::new(), |case| case.fields.to_vec()), true)
+        }
+        (Form::Rewrite, 2) => (Vec::new(), true),
+        (Form::Match(_) | Form::Let, 0)
+        | (Form::App | Form::Pair | Form::Prim(_) | Form::Unfold { .. }, _) => (Vec::new(), false),
+        _ => return Ok(None),
+    };
+    let (old, new, env) = (&old.parts[at], &new.parts[at], evaluator.bind(env, &bound));
+    Ok(Some(Goal { old, new, env, reached, is_body }))
+}
+
+fn reason(evaluator: &Evaluator, goal: Goal, is_the_change: bool) -> String {
+    let (old, new) = (goal.old, goal.new);
+    let name = |term: &Term| match (term.form, term.parts.first().map(|head| head.form)) {
+        (Form::App, Some(Form::Definition(id))) => Some(evaluator.program.name(id)),
+        (Form::Prim(prim), _) => Some(prim.keyword()),
+        _ => None,
+    };
+    let among_old = |part: &Term| old.parts.iter().any(|old| old.source == part.source);
+    let reason = match (name(old), name(new)) {
+        _ if !is_the_change => "the terms around the change hide it".into(),
+        (Some(old_name), Some(new_name))
+            if old_name == new_name && new.parts.iter().all(among_old) =>
+        {
+            format!("the order of the arguments of `{old_name}` does not matter here")
+        }
+        (Some(old), Some(new)) if old != new => format!("`{old}` and `{new}` agree here"),
+        _ => "the old and the new term always have one value here".into(),
+    };
+    if evaluator.used_induction() { reason + ", by induction" } else { reason }
+}
