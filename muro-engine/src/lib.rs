@@ -23,6 +23,7 @@ pub mod pipeline;
 pub mod policy;
 pub mod project;
 pub mod record;
+pub mod remedy;
 pub mod results;
 pub mod settings;
 pub mod store;

@@ -12,6 +12,8 @@ use super::scores::qualified;
 pub struct Entry<'a> {
     /// Its name, after its book's stem in a run of several.
     pub name: String,
+    /// Its book's path.
+    pub book: &'a str,
     /// Its file and line, where they are known.
     pub place: Option<(&'a str, usize)>,
     /// Whether it is evidence in one of the user's files.
@@ -54,9 +56,9 @@ impl<'a> Table<'a> {
 
     fn index(&mut self, book: &'a str, name: &'a str, location: Option<&'a str>) -> usize {
         let index = *self.by_book_and_name.entry((book, name)).or_insert_with(|| {
-            let book = self.results.books.iter().find(|known| known.path == book);
-            let name = book.map_or(name.to_owned(), |book| qualified(self.results, book, name));
-            self.entries.push(Entry { name, place: None, is_evidence: false });
+            let known = self.results.books.iter().find(|known| known.path == book);
+            let name = known.map_or(name.to_owned(), |book| qualified(self.results, book, name));
+            self.entries.push(Entry { name, book, place: None, is_evidence: false });
             self.entries.len() - 1
         });
         let place = &mut self.entries[index].place;

@@ -24,6 +24,7 @@ use muro_engine::message::Message;
 use muro_engine::notices::{Brief, blind_spots, remarks};
 use muro_engine::oracle::{self, Figures};
 use muro_engine::record::Record;
+use muro_engine::remedy::{self, Remedy};
 use muro_engine::results::{BookInfo, Results};
 use muro_engine::tally::Tally;
 use muro_engine::{finding, json};
@@ -71,6 +72,7 @@ pub struct Report<'a> {
     mutants: Vec<Located<'a>>,
     scores: Vec<Score<'a>>,
     tally: Tally,
+    remedies: Vec<Remedy<'a>>,
     oracles: Vec<Figures>,
     /// The failing tests that are not mutants, each with its name.
     faults: Vec<(String, Message)>,
@@ -116,7 +118,19 @@ impl<'a> Report<'a> {
         notices.extend(blind_spots(&results.books, &briefs));
         notices.extend(remarks(&briefs));
         let oracles = oracle::figures(results);
-        Ok(Self { results, root, files, mutants, scores, tally, oracles, faults, notices })
+        Ok(Self {
+            results,
+            settings,
+            root,
+            files,
+            mutants,
+            scores,
+            tally,
+            remedies: remedy::remedies(results),
+            oracles,
+            faults,
+            notices,
+        })
     }
 
     /// Adds something that the reader of any format should know first.

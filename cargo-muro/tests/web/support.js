@@ -1,14 +1,11 @@
-// Runs the real binary on small books, and opens what it writes in Chromium.
+// Runs the real binary on small books, and reads what it writes.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
-import { after } from "node:test";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-
-import { chromium } from "playwright-core";
 
 export const here = fileURLToPath(new URL(".", import.meta.url));
 const binary = resolve(process.env.CARGO_MURO ?? join(here, "../../../target/debug/cargo-muro"));
@@ -41,31 +38,33 @@ export function reportIn(project, ...flags) {
 /** The same, for a new project with these files. */
 export function report(files, ...flags) {
   const project = scratch();
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(project, name), text);
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(project, name)), { recursive: true });
+    writeFileSync(join(project, name), text);
+  }
   return reportIn(project, ...flags);
 }
 
-const folders = process.env.PATH.split(delimiter);
-const installed = ["chromium", "chromium-browser", "google-chrome"]
-  .flatMap((name) => folders.map((folder) => join(folder, name)))
-  .find(existsSync);
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? installed });
-after(() => browser.close());
+export const ids = (records) => records.map(({ id }) => id);
 
-/** A page that fails its test on an error, or on a request for anything but its own file. */
-export async function open(test, address, options = {}) {
-  const viewport = { width: 1440, height: 900 };
-  const permissions = ["clipboard-read", "clipboard-write"];
-  const page = await browser.newPage({ viewport, permissions, offline: true, ...options });
-  page.setDefaultTimeout(15_000);
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => request.isNavigationRequest() || faults.push(request.url()));
-  test.after(async () => {
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
-  await page.goto(address);
-  return page;
+/** A record's id within its book. */
+export const nameOf = ({ id }) => id.split("::").at(-1);
+
+export const linkTo = (run, { id }) => `${run.address}#${encodeURIComponent(id)}`;
+
+/** Four books whose paths, definitions and evidence have long names that differ only at the end. */
+export function longNamedReport() {
+  const binders = (word) => [..."abcde"].map((name) => `${word} (+${name} : Nat) → `).join("");
+  const type = "Nat × Nat × Nat × Nat × Nat";
+  const entry = (n) => {
+    const name = `reconcile-outstanding-balances-of-the-settlement-window-${n}`;
+    const claim = `{${name} 1 1 2 3 4 ≡ ((((1, 1), 2), 3), 4) : ${type}}`;
+    const evidence = n % 4 ? `def ${name}-keeps-its-arguments : evidence ${claim} := refl\n` : "";
+    return `def ${name} : run ${binders("Π")}${type} :=\n  ${binders("λ")}((((a, b), c), d), e)\n${evidence}\n`;
+  };
+  const regions = ["north", "south", "east", "west"].map((region, at) => [
+    `specs/payments/international-settlement-and-reconciliation-${region}.muro`,
+    Array.from({ length: 12 + at }, (_, n) => entry(n)).join(""),
+  ]);
+  return report(Object.fromEntries(regions));
 }

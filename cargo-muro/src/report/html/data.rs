@@ -1,33 +1,34 @@
 //! The run as the page's scripts read it. `types.d.ts` declares the same shapes for them.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
-use muro_engine::finding;
 use muro_engine::oracle::Figures;
-use muro_engine::record::{Record, Witness};
+use muro_engine::record::Record;
+use muro_engine::results::BookInfo;
 use muro_engine::tally;
 use muro_engine::text::printable;
 use serde::Serialize;
 
-use crate::report::change::Difference;
-use crate::report::entries::{self, Judges};
-use crate::report::lines::{Place, file_and_line};
+use super::findings::{Edit, Mutant};
+use crate::report::kind::Kind as Standing;
+use crate::report::lines::file_and_line;
 use crate::report::scores::percent;
-use crate::report::{Located, Report, kind, prose, suggestion};
+use crate::report::{Report, entries, prose};
 
-type Prose = Vec<String>;
+pub type Prose = Vec<String>;
 
 #[derive(Serialize)]
 pub struct Run<'a> {
     title: String,
     notices: Vec<Prose>,
     tally: Tally,
-    kinds: [Kind; kind::Kind::ALL.len()],
+    kinds: [Kind; Standing::ALL.len()],
+    books: Vec<Book<'a>>,
     files: Vec<File<'a>>,
-    definitions: Vec<Definition<'a>>,
+    definitions: Vec<Definition>,
     entries: Vec<Entry>,
     mutants: Vec<Mutant<'a>>,
+    edits: Vec<Edit<'a>>,
     oracles: Vec<Oracle<'a>>,
 }
 
@@ -35,15 +36,24 @@ pub struct Run<'a> {
 struct Kind {
     key: String,
     label: &'static str,
-    finding: bool,
+    meaning: &'static str,
     viable: bool,
 }
 
 #[derive(Serialize)]
 struct Tally {
     score: String,
+    percent: f64,
+    mutants: usize,
+    kills: usize,
     findings: usize,
-    counts: [usize; kind::Kind::ALL.len()],
+    counts: [usize; Standing::ALL.len()],
+}
+
+#[derive(Serialize)]
+struct Book<'a> {
+    path: Cow<'a, str>,
+    tally: Tally,
 }
 
 #[derive(Serialize)]
@@ -53,134 +63,133 @@ struct File<'a> {
 }
 
 #[derive(Serialize)]
-struct Entry {
+struct Declared {
+    key: String,
     name: String,
+    book: usize,
     file: Option<usize>,
     line: usize,
-    evidence: bool,
 }
 
 #[derive(Serialize)]
-struct Definition<'a> {
-    name: Cow<'a, str>,
-    file: usize,
-    line: usize,
+struct Entry {
+    #[serde(flatten)]
+    declared: Declared,
+    evidence: bool,
+    tested: Option<Prose>,
+}
+
+#[derive(Serialize)]
+struct Definition {
+    #[serde(flatten)]
+    declared: Declared,
     capped: bool,
     tally: Tally,
 }
 
 #[derive(Serialize)]
-struct Mutant<'a> {
-    id: Cow<'a, str>,
-    kind: usize,
-    definition: usize,
-    operator: &'a str,
-    from: [usize; 2],
-    to: [usize; 2],
-    mutated: Cow<'a, str>,
-    shared: [usize; 2],
-    killers: Vec<usize>,
-    reachers: Vec<usize>,
-    notes: Vec<Prose>,
-    witness: &'a Option<Witness>,
-    suggestion: Option<&'a str>,
-    commands: Vec<(&'static str, String)>,
-}
-
-#[derive(Serialize)]
 struct Oracle<'a> {
     name: Cow<'a, str>,
-    figures: &'a [(&'static str, String)],
+    figures: Vec<(&'a str, &'a str, &'static str)>,
     gaps: Vec<(usize, Cow<'a, str>)>,
+    missed: &'a [usize],
 }
 
 impl<'a> Run<'a> {
     pub fn of(report: &'a Report) -> Self {
-        let numbers: HashMap<_, _> = report.files.keys().copied().zip(0..).collect();
-        let numbered =
-            |(file, line): (&str, usize)| Some((*numbers.get(file)?, line.saturating_sub(1)));
+        let records = || report.mutants.iter().map(|mutant| mutant.record);
+        let books = report.results.books.iter().map(|book| Book {
+            path: printable(&book.path),
+            tally: Tally::of(records().filter(|record| record.book == book.path)),
+        });
         let files = report.files.iter().map(|(path, lines)| File {
             path: printable(path),
             lines: lines.text().lines().map(printable).collect(),
         });
         let definitions = report.scores.iter().map(|score| {
-            let place = file_and_line(&score.definition.location).and_then(numbered);
-            let (file, line) = place.unwrap_or_default();
-            let (capped, tally) =
-                (score.definition.capped, Tally::of(score.records.iter().copied()));
-            Definition { name: printable(&score.name), file, line, capped, tally }
+            let place = file_and_line(&score.definition.location);
+            Definition {
+                declared: Declared::new(&score.name, &score.book.path, place, report),
+                capped: score.definition.capped,
+                tally: Tally::of(score.records.iter().copied()),
+            }
         });
         let (entries, judges) = entries::number(report.results);
-        let entries = entries.into_iter().map(|entry| {
-            let (file, line) = entry.place.and_then(numbered).unzip();
-            let name = printable(&entry.name).into_owned();
-            Entry { name, file, line: line.unwrap_or_default(), evidence: entry.is_evidence }
+        let entries = entries.into_iter().map(|entry| Entry {
+            declared: Declared::new(&entry.name, entry.book, entry.place, report),
+            evidence: entry.is_evidence,
+            tested: None,
         });
         let mutants = report.mutants.iter().zip(judges);
-        let tally = Tally::of(report.results.records.iter());
         Self {
             title: printable(&report.title()).into_owned(),
             notices: report.notices.iter().map(|notice| prose(&notice.sentence())).collect(),
-            tally,
-            kinds: kind::Kind::ALL.map(Kind::of),
+            tally: Tally::of(records()),
+            kinds: Standing::ALL.map(Kind::of),
+            books: books.collect(),
             files: files.collect(),
             definitions: definitions.collect(),
             entries: entries.collect(),
             mutants: mutants.map(|(mutant, judges)| Mutant::of(mutant, judges, report)).collect(),
+            edits: Edit::all(report),
             oracles: report.oracles.iter().map(Oracle::of).collect(),
         }
     }
 }
 
 impl Kind {
-    fn of(kind: kind::Kind) -> Self {
-        let (label, finding, viable) = (kind.label(), kind.is_finding(), kind.is_viable());
-        Self { key: label.replace(' ', "-"), label, finding, viable }
+    fn of(standing: Standing) -> Self {
+        let (label, viable) = (standing.label(), standing.is_viable());
+        Self { key: label.replace(' ', "-"), label, meaning: "", viable }
     }
 }
 
 impl Tally {
     fn of<'a>(records: impl Iterator<Item = &'a Record> + Clone) -> Self {
-        let mut counts = [0; kind::Kind::ALL.len()];
-        records.clone().for_each(|record| counts[kind::Kind::of(record) as usize] += 1);
-        let findings = records.clone().filter(|record| record.finding).count();
-        Self { score: percent(tally::Tally::of(records).score()), findings, counts }
+        let mut counts = [0; Standing::ALL.len()];
+        records.clone().for_each(|record| counts[Standing::of(record) as usize] += 1);
+        let findings = records.clone().filter(|record| record.is_finding()).count();
+        let tally = tally::Tally::of(records);
+        Self {
+            score: percent(tally.score()),
+            percent: tally.score().unwrap_or(-1.0),
+            mutants: tally.total(),
+            kills: tally.kills(),
+            findings,
+            counts,
+        }
     }
 }
 
-impl<'a> Mutant<'a> {
-    fn of(located: &Located<'a>, Judges { killers, reachers }: Judges, report: &Report) -> Self {
-        let record = located.record;
-        let from_zero = |place: Place| [place.line - 1, place.utf16_column() - 1];
-        let notes =
-            [format!("it {}", finding::verdict(record))].into_iter().chain(finding::notes(record));
-        let Difference { lead, trail, .. } = Difference::between(&record.original, &record.mutated);
+impl Declared {
+    fn new(key: &str, book: &str, place: Option<(&str, usize)>, report: &Report) -> Self {
+        let key = printable(key).into_owned();
         Self {
-            id: printable(&record.id),
-            kind: kind::Kind::of(record) as usize,
-            definition: located.definition,
-            operator: &record.operator,
-            from: from_zero(located.start),
-            to: from_zero(located.end),
-            mutated: printable(&record.mutated),
-            shared: [lead, trail].map(|text| printable(text).encode_utf16().count()),
-            killers,
-            reachers,
-            notes: notes.map(|note| prose(&note)).collect(),
-            witness: &record.witness,
-            suggestion: suggestion(record),
-            commands: finding::commands(record, report.book(located)),
+            name: muro_engine::record::split_name(&key).1.to_owned(),
+            key,
+            book: book_number(book, report).unwrap_or_default(),
+            file: place.and_then(|(file, _)| file_number(file, report)),
+            line: place.map_or(0, |(_, line)| line.saturating_sub(1)),
         }
     }
 }
 
 impl<'a> Oracle<'a> {
     fn of(Figures { name, figures, gaps }: &'a Figures) -> Self {
+        let figures = figures.iter().map(|(label, value)| (*label, &**value, "")).collect();
         let gaps = gaps.iter().map(|(mutant, place)| (*mutant, printable(place))).collect();
-        Self { name: printable(name), figures, gaps }
+        Self { name: printable(name), figures, gaps, missed: &[] }
     }
 }
 
-fn prose(sentence: &str) -> Prose {
+pub fn book_number(path: &str, report: &Report) -> Option<usize> {
+    report.results.books.iter().position(|book: &BookInfo| book.path == path)
+}
+
+pub fn file_number(path: &str, report: &Report) -> Option<usize> {
+    report.files.keys().position(|known| *known == path)
+}
+
+pub fn prose(sentence: &str) -> Prose {
     prose::pieces(&printable(sentence)).into_iter().map(str::to_owned).collect()
 }

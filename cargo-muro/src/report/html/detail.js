@@ -1,48 +1,87 @@
 // Everything that is known of the selected mutant.
 
-/** How many names a list shows, and how many characters stand on each side of a change. */
+/** How many names a list shows. */
 const MOST_NAMES = 40;
-const MOST_CONTEXT = 200;
 
 /**
- * @param {string} title
- * @param {...(Child | Child[])} content
+ * What builds the details of the selected mutant, or of an id that the run lacks.
+ * @param {Mutant | undefined} mutant
  */
-function section(title, ...content) {
-  return make("section", {}, make("h3", {}, title), ...content);
+function detailOf(mutant) {
+  if (mutant) return () => mutantDetail(mutant);
+  return route.id ? () => missing("mutant", route.id) : undefined;
 }
 
 /**
- * @param {string} text
- * @param {Child | Child[]} content
+ * @param {string} noun
+ * @param {string} name
  */
-function copyable(text, content) {
-  const block = make("pre", {}, content);
-  return make("div", { class: "copyable" }, block, copyButton(text, block));
+function missing(noun, name) {
+  const title = make("h2", {}, `This report has no ${noun} `, make("code", {}, name));
+  const cause = "The link may be from another run: ids change when a definition does.";
+  return [make("div", { class: "empty", role: "alert" }, title, make("p", {}, cause))];
 }
 
 /** @param {Mutant} mutant */
-function changeBlock(mutant) {
-  const { before, goes, comes, after } = changeOf(mutant);
-  // Only the lines that change are shown.
-  const lead = before.slice(before.lastIndexOf("\n") + 1);
-  const trail = goes.endsWith("\n") ? "" : after.split("\n", 1)[0];
-  const indent = new RegExp(`\\n[ \\t]{0,${lead.search(/\S|$/)}}`, "g");
-  /** @param {string} text */
-  const code = (text) => highlighted(text.replace(indent, "\n"));
-  /**
-   * @param {"del" | "ins"} tag
-   * @param {string} text
-   */
-  const side = (tag, text) =>
+function mutantDetail(mutant) {
+  const { key, label, meaning, viable } = kindOf(mutant);
+  const [line, column] = mutant.from;
+  const onLine = mutantsByLine[mutant.file].get(line) ?? [];
+  const neighbours = onLine.filter((other) => other !== mutant && other.from[1] === column);
+  const judges = new Set([...mutant.killers, ...mutant.broken]);
+  const bystanders = mutant.reachers.filter((entry) => !judges.has(entry));
+  const place = `${run.files[mutant.file].path}:${line + 1}`;
+  const toPlace = link({ view: "source", id: mutant.id }, { class: "link" }, place);
+  return [
+    make("p", { class: "eyebrow" }, toPlace, ` · ${mutant.operator}`),
     make(
-      "pre",
-      { class: tag },
-      code(lead.trimStart().slice(-MOST_CONTEXT)),
-      make(tag, {}, code(text)),
-      code(trail.slice(0, MOST_CONTEXT)),
-    );
-  return make("div", { class: "diff" }, side("del", goes), side("ins", comes));
+      "div",
+      { class: "title" },
+      make("h2", {}, mutant.name),
+      make("span", { class: `badge ${key}` }, label),
+    ),
+    make("p", { class: "verdict" }, sentence(mutant.verdict)),
+    changeBlock(mutant),
+    notes(viable || mutant.notes.length ? mutant.notes : [[meaning]]),
+    mutant.witness && witnessSection(mutant.witness),
+    mutant.proof && section("The proof", copyable(mutant.proof, highlighted(mutant.proof))),
+    mutant.suggestion && suggestionSection(mutant, mutant.suggestion),
+    chipSection("Killed by", mutant.killers, entryChip),
+    chipSection("Proofs that break", mutant.broken, entryChip),
+    ...mutant.commands.map(commandSection),
+    route.view !== "source" && section("In its definition", excerpt(mutant, [])),
+    viable && chipSection("Reached, and not noticed, by", bystanders, entryChip),
+    chipSection("Other mutants of this term", neighbours, mutantChip),
+  ];
+}
+
+/** @param {NonNullable<Mutant["witness"]>} witness */
+function witnessSection({ call, original, mutant }) {
+  const rows = Object.entries({ Call: call, "Your book": original, "The mutant": mutant });
+  const cells = terms(rows.map(([label, term]) => [label, highlighted(term)]));
+  return section("Where the two differ", make("dl", { class: "witness" }, cells));
+}
+
+/**
+ * @param {Mutant} mutant
+ * @param {string} suggestion
+ */
+function suggestionSection(mutant, suggestion) {
+  const edit = editOf.get(mutant);
+  const others = edit === undefined ? 0 : run.edits[edit].mutants.length - 1;
+  const more = link(toEdit(edit ?? 0), { class: "link" }, counted(others, "other finding"));
+  return section(
+    "If your book's answer is right, add this evidence",
+    copyable(suggestion, highlighted(suggestion), "primary"),
+    others > 0 && make("p", { class: "notes" }, "It also closes ", more, "."),
+  );
+}
+
+/** @param {Command} command */
+function commandSection([purpose, command]) {
+  // A line would otherwise break at a hyphen, even in the middle of `--write`.
+  const words = command.split(/( )/).map((word) => (word === " " ? word : make("span", {}, word)));
+  return section(purpose, copyable(command, words, "command"));
 }
 
 /**
@@ -59,80 +98,14 @@ function chipSection(title, items, chip) {
 
 /** @param {number} index */
 function entryChip(index) {
-  const { name, file, line } = run.entries[index];
-  if (file === null) return make("span", { class: "chip" }, name);
-  return button(name, () => sourceView.visit(file, line), "chip");
+  const entry = run.entries[index];
+  const content = [entry.name, entry.tested && make("small", {}, "tested axiom")];
+  if (entry.file === null) return make("span", { class: "chip" }, content);
+  return link(toLine(entry), { class: "chip" }, content);
 }
 
 /** @param {Mutant} mutant */
 function mutantChip(mutant) {
-  const dot = make("i", { class: `dot ${kindOf(mutant).key}` });
-  return make(
-    "a",
-    { class: "chip", href: linkTo(mutant), title: kindOf(mutant).label },
-    dot,
-    mutant.id,
-  );
-}
-
-/** @param {NonNullable<Mutant["witness"]>} witness */
-function witnessSection({ call, original, mutant }) {
-  const rows = Object.entries({ Call: call, "Your book": original, "The mutant": mutant });
-  const cells = rows.flatMap(([label, term]) => [
-    make("dt", {}, label),
-    make("dd", {}, highlighted(term)),
-  ]);
-  return section("Witness", make("dl", { class: "witness" }, cells));
-}
-
-/** @param {string} suggestion */
-function suggestionSection(suggestion) {
-  const caution =
-    "It records what the book does today. If that is right, add it: it kills this mutant.";
-  const block = copyable(suggestion, highlighted(suggestion));
-  block.id = "suggestion";
-  return section("Suggested evidence", block, make("p", { class: "quiet" }, caution));
-}
-
-/** @param {Mutant} mutant */
-function detailOf(mutant) {
-  const { key, label } = kindOf(mutant);
-  const [file, [line, column]] = [fileOf(mutant), mutant.from];
-  const killers = new Set(mutant.killers);
-  const neighbours =
-    sites[file]
-      .get(line)
-      ?.get(column)
-      ?.filter((other) => other !== mutant) ?? [];
-  const place = button(`${run.files[file].path}:${line + 1}`, () => sourceView.visit(file, line));
-  const link = make("a", { href: linkTo(mutant), title: "Link to this mutant" }, mutant.id);
-  return [
-    make("h2", {}, link, make("span", { class: `badge ${key}` }, label)),
-    make("p", { class: "quiet" }, place, ` · ${mutant.operator}`),
-    changeBlock(mutant),
-    make(
-      "ul",
-      { class: "notes" },
-      mutant.notes.map((note) => make("li", {}, sentence(note))),
-    ),
-    chipSection("Killed by", mutant.killers, entryChip),
-    mutant.witness && witnessSection(mutant.witness),
-    mutant.suggestion && suggestionSection(mutant.suggestion),
-    ...mutant.commands.map(([purpose, command]) => section(purpose, copyable(command, command))),
-    chipSection(
-      "Reached, and not killed, by",
-      mutant.reachers.filter((entry) => !killers.has(entry)),
-      entryChip,
-    ),
-    chipSection("Also at this place", neighbours, mutantChip),
-  ];
-}
-
-function showDetail() {
-  events.addEventListener("select", () => {
-    const nothing = make("p", { class: "quiet" }, "No mutant passes the filters.");
-    part("detail").replaceChildren(
-      make("div", {}, state.selected ? detailOf(state.selected) : nothing),
-    );
-  });
+  const kind = kindOf(mutant);
+  return link({ id: mutant.id }, { class: "chip", title: kind.label }, dot(kind), mutant.name);
 }

@@ -33,34 +33,64 @@ function part(id) {
   return query(`#${id}`, HTMLElement);
 }
 
+/** What each element was last built from. @type {WeakMap<Element, string>} */
+const builtFrom = new WeakMap();
+
 /**
- * @param {Child | Child[]} label
- * @param {() => void} action
+ * Builds an element's content, unless it was last built from the same inputs.
+ * @param {HTMLElement} element
+ * @param {unknown[]} inputs
+ * @param {() => Child[]} build
+ * @returns {boolean} whether it was built
  */
-function button(label, action, style = "link") {
-  const element = make("button", { type: "button", class: style }, label);
-  element.addEventListener("click", action);
-  return element;
+function fill(element, inputs, build) {
+  const key = JSON.stringify(inputs);
+  if (builtFrom.get(element) === key) return false;
+  builtFrom.set(element, key);
+  element.replaceChildren(...make("div", {}, build()).childNodes);
+  return true;
 }
 
 /**
- * A button that copies `text`. Where the clipboard is denied, it selects `fallback` instead.
- * @param {string} text
- * @param {Node} fallback
+ * @param {string} title
+ * @param {...(Child | Child[])} content
  */
-function copyButton(text, fallback, label = "Copy") {
-  const copy = async () => {
+function section(title, ...content) {
+  return make("section", {}, make("h3", {}, title), ...content);
+}
+
+/**
+ * A block of text with a button that copies it. Where the clipboard is denied, it selects the text.
+ * @param {string} text
+ * @param {Child | Child[]} content
+ */
+function copyable(text, content, style = "") {
+  const block = make("pre", {}, content);
+  const button = make("button", { type: "button", class: "copy", "aria-live": "polite" }, "Copy");
+  button.addEventListener("click", async () => {
     try {
       await navigator.clipboard.writeText(text);
-      element.textContent = "Copied";
+      button.textContent = "Copied";
     } catch {
-      getSelection()?.selectAllChildren(fallback);
-      element.textContent = "Selected";
+      getSelection()?.selectAllChildren(block);
+      button.textContent = "Selected";
     }
-    setTimeout(() => (element.textContent = label), 1500);
-  };
-  const element = button(label, copy, "copy");
-  return element;
+  });
+  return make("div", { class: `copyable ${style}` }, block, button);
+}
+
+/** How many characters at the end of a name are never cut. */
+const NAME_TAIL = 14;
+
+/**
+ * A name on one line. If it does not fit it loses its middle, since names differ most at the end.
+ * @param {string} name
+ */
+function fitted(name, style = "") {
+  const signs = [...name];
+  const [head, tail] = [signs.slice(0, -NAME_TAIL), signs.slice(-NAME_TAIL)];
+  const halves = [head, tail].map((half) => make("span", {}, half.join("")));
+  return make("span", { class: `fitted ${style}`, title: name }, halves);
 }
 
 /** @param {Prose} pieces */
@@ -69,8 +99,24 @@ function prose(pieces) {
 }
 
 /** @param {Prose} pieces */
-function sentence([first, ...rest]) {
-  return [...prose([first.charAt(0).toUpperCase() + first.slice(1), ...rest]), "."];
+function heading([first, ...rest]) {
+  return prose([first.charAt(0).toUpperCase() + first.slice(1), ...rest]);
+}
+
+/** @param {Prose} pieces */
+function sentence(pieces) {
+  return [...heading(pieces), "."];
+}
+
+/** @param {Prose[]} sentences */
+function notes(sentences) {
+  const items = sentences.map((note) => make("li", {}, sentence(note)));
+  return items.length > 0 && make("ul", { class: "notes" }, items);
+}
+
+/** @param {[Child | Child[], Child | Child[]][]} pairs */
+function terms(pairs) {
+  return pairs.flatMap(([term, meaning]) => [make("dt", {}, term), make("dd", {}, meaning)]);
 }
 
 /** @param {number} count */

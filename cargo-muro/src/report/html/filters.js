@@ -1,53 +1,106 @@
-// Narrows the mutants by outcome, operator, definition and text.
+// Narrows the mutants, and keeps the controls in step with the route.
 
-const filters = {
-  outcome: query("[name=outcome]", HTMLSelectElement),
-  operator: query("[name=operator]", HTMLSelectElement),
-  definition: query("[name=definition]", HTMLSelectElement),
-  text: query("[name=text]", HTMLInputElement),
+/** @typedef {keyof typeof NO_FILTERS} Filter */
+
+/** The filters that let every mutant pass. */
+const LIFTED = { ...NO_FILTERS, outcome: "all" };
+const FILTERS = /** @type {Filter[]} */ (Object.keys(NO_FILTERS));
+
+/** @type {Record<Filter, (mutant: Mutant, value: string) => boolean>} */
+const PASSES = {
+  outcome: (mutant, key) => (key === "findings" ? mutant.finding : key === kindOf(mutant).key),
+  operator: (mutant, name) => mutant.operator === name,
+  book: (mutant, path) => bookOf(mutant).path === path,
+  definition: (mutant, key) => definitionOf(mutant).key === key,
+  killer: (mutant, key) => mutant.killers.some((at) => run.entries[at].key === key),
+  reacher: (mutant, key) =>
+    kindOf(mutant).viable && mutant.reachers.some((at) => run.entries[at].key === key),
+  text: (mutant, text) =>
+    `${mutant.id} ${changeOf(mutant).goes} ${mutant.mutated}`
+      .toLowerCase()
+      .includes(text.trim().toLowerCase()),
 };
 
-function showFilters() {
-  const { counts, findings } = run.tally;
-  filters.outcome.add(new Option(`Findings (${figure(findings)})`, "findings"));
-  filters.outcome.add(new Option(`All (${figure(run.mutants.length)})`, ""));
-  run.kinds.forEach(({ key, label }, at) => {
-    if (counts[at]) filters.outcome.add(new Option(`${label} (${figure(counts[at])})`, key));
-  });
-  filters.operator.add(new Option("All operators", ""));
-  for (const name of [...new Set(run.mutants.map((mutant) => mutant.operator))].sort()) {
-    filters.operator.add(new Option(name));
-  }
-  filters.definition.add(new Option("All definitions", ""));
-  run.definitions.forEach(({ name }, at) => filters.definition.add(new Option(name, `${at}`)));
-  part("filters").addEventListener("input", applyFilters);
-  part("filters").addEventListener("submit", (event) => event.preventDefault());
+/**
+ * @param {Route} route
+ * @param {Filter} name
+ */
+function filterValue(route, name) {
+  return route[name] || (name === "outcome" ? (run.tally.findings ? "findings" : "all") : "");
+}
+
+/** @param {Route} route */
+function activeFilters(route) {
+  return FILTERS.filter((name) => filterValue(route, name) !== LIFTED[name]);
 }
 
 /**
- * Sets the given filters and clears the others.
- * @param {Record<string, string>} values
+ * @param {Mutant} mutant
+ * @param {Route} route
  */
-function setFilters(values) {
-  for (const [name, control] of Object.entries(filters)) control.value = values[name] ?? "";
-  applyFilters();
+function filtersAgainst(mutant, route) {
+  return activeFilters(route).filter((name) => !PASSES[name](mutant, filterValue(route, name)));
 }
 
-function applyFilters() {
-  const [outcome, operator, definition, text] = Object.values(filters).map(({ value }) => value);
-  const sought = text.trim().toLowerCase();
-  /** @param {Mutant} mutant */
-  const passes = (mutant) =>
-    (!outcome ||
-      outcome === kindOf(mutant).key ||
-      (outcome === "findings" && kindOf(mutant).finding)) &&
-    (!operator || operator === mutant.operator) &&
-    (!definition || Number(definition) === mutant.definition) &&
-    (!sought ||
-      `${mutant.id} ${changeOf(mutant).goes} ${mutant.mutated}`.toLowerCase().includes(sought));
-  /** @param {Mutant} mutant */
-  const rank = (mutant) => (kindOf(mutant).finding ? 0 : 1);
-  state.shown = run.mutants.filter(passes).sort((a, b) => rank(a) - rank(b));
-  events.dispatchEvent(new Event("filter"));
-  select(state.selected && passes(state.selected) ? state.selected : state.shown[0]);
+/** @param {Route} route */
+function passing(route) {
+  return activeFilters(route).reduce((mutants, name) => {
+    const value = filterValue(route, name);
+    return mutants.filter((mutant) => PASSES[name](mutant, value));
+  }, listOrder);
+}
+
+const searchField = query("[name=text]", HTMLInputElement);
+
+function listenToFilters() {
+  part("filters").addEventListener("submit", (event) => event.preventDefault());
+  part("filters").addEventListener("input", ({ target }) => {
+    const { name, value } = /** @type {HTMLInputElement} */ (target);
+    const change = { [name]: value, ...(name === "book" && { definition: "" }) };
+    const selected = mutantsById.get(route.id);
+    const stays = selected && !filtersAgainst(selected, { ...route, ...change }).length;
+    go({ ...change, id: stays ? route.id : "" }, { replace: name === "text" && !!route.text });
+  });
+}
+
+function drawFilters() {
+  if (searchField.value !== route.text) searchField.value = route.text;
+  drawSelect("outcome", () => [
+    ...(run.tally.findings ? [new Option("Findings", "findings")] : []),
+    new Option("All outcomes", "all"),
+    ...presentKinds().map(({ key, label }) => new Option(label, key)),
+  ]);
+  drawSelect("operator", () => [
+    new Option("All operators", ""),
+    ...[...new Set(run.mutants.map(({ operator }) => operator))].sort().map((it) => new Option(it)),
+  ]);
+  drawSelect("book", () => [
+    new Option("All books", ""),
+    ...run.books.map(({ path }) => new Option(path, path)),
+  ]).hidden = !hasSeveralBooks && !route.book;
+  drawSelect("definition", () => [new Option("All definitions", ""), ...definitionGroups()]);
+}
+
+function definitionGroups() {
+  const byBook = Map.groupBy(run.definitions, ({ book }) => run.books[book].path);
+  const offered = [...byBook].filter(([path]) => !route.book || path === route.book);
+  return offered.map(([label, definitions]) => {
+    const options = definitions.map(({ name, key }) => new Option(name, key));
+    return make("optgroup", { label }, options);
+  });
+}
+
+/**
+ * @param {Filter} name
+ * @param {() => HTMLElement[]} options
+ */
+function drawSelect(name, options) {
+  const select = query(`[name=${name}]`, HTMLSelectElement);
+  const value = filterValue(route, name);
+  fill(select, [route.book], options);
+  // A link from another run may name what this one lacks. The control still shows what it filters by.
+  if (![...select.options].some((it) => it.value === value)) select.add(new Option(value, value));
+  select.value = value;
+  select.classList.toggle("active", value !== LIFTED[name]);
+  return select;
 }

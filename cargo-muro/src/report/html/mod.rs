@@ -1,6 +1,7 @@
 //! The HTML report: one file that holds its styles, its scripts and the run.
 
 mod data;
+mod findings;
 
 use super::{Report, json_for_script};
 
@@ -14,6 +15,8 @@ const HEAD: &str = r#"<!doctype html>
 
 const STYLES: &str = concat!(
     include_str!("theme.css"),
+    include_str!("parts.css"),
+    include_str!("header.css"),
     include_str!("layout.css"),
     include_str!("list.css"),
     include_str!("source.css"),
@@ -27,17 +30,23 @@ const BODY: &str = include_str!("page.html");
 const SCRIPTS: &str = concat!(
     include_str!("dom.js"),
     include_str!("rows.js"),
-    include_str!("state.js"),
+    include_str!("run.js"),
+    include_str!("route.js"),
     include_str!("highlight.js"),
+    include_str!("change.js"),
     include_str!("summary.js"),
     include_str!("filters.js"),
-    include_str!("list.js"),
+    include_str!("listbox.js"),
+    include_str!("edits.js"),
+    include_str!("mutants.js"),
     include_str!("source.js"),
     include_str!("detail.js"),
-    include_str!("definitions.js"),
-    include_str!("matrix.js"),
+    include_str!("table.js"),
+    include_str!("scores.js"),
+    include_str!("evidence.js"),
     include_str!("oracles.js"),
-    include_str!("tabs.js"),
+    include_str!("views.js"),
+    include_str!("keys.js"),
     include_str!("main.js"),
 );
 

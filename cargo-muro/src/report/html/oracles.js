@@ -1,18 +1,34 @@
-// The figures of each oracle, and the mutants that only it kills.
+// How each oracle compares with the evidence.
 
-function showOracles() {
-  for (const { name, figures, gaps } of run.oracles) {
-    const cards = figures.map(([label, value]) =>
-      make("div", {}, make("dd", {}, value), make("dt", {}, label)),
-    );
-    const rows = gaps.map(([mutant, trace]) =>
-      make("li", {}, mutantChip(run.mutants[mutant]), make("span", {}, trace)),
-    );
-    const gap =
-      rows.length > 0 &&
-      section("Killed by the oracle and not by the evidence", make("ul", {}, rows));
-    part("oracles").append(
-      make("article", {}, make("h2", {}, name), make("dl", { class: "cards" }, cards), gap),
-    );
-  }
+function drawOracles() {
+  fill(part("oracles"), [route.rows], () => run.oracles.map(oracleArticle));
+  return undefined;
+}
+
+/** @param {Oracle} oracle */
+function oracleArticle({ name, figures, gaps, missed }) {
+  const cards = figures.map(([label, value, meaning]) => card(value, label, meaning));
+  const traces = new Map(gaps.map(([at, trace]) => [run.mutants[at], trace]));
+  const meaning =
+    "An oracle is a second judge: it compares each mutant with a model, or with your Rust code.";
+  return make(
+    "article",
+    {},
+    make("h2", {}, "Oracle ", make("code", {}, name)),
+    make("p", { class: "quiet" }, meaning),
+    make("ul", { class: "cards" }, cards),
+    gaps.length > 0 &&
+      section(
+        "Gaps in the evidence: only the oracle kills these",
+        mutantRows([...traces.keys()], (mutant) => [traces.get(mutant) ?? ""]),
+      ),
+    missed.length > 0 &&
+      section(
+        "Blind spots of the oracle: only the evidence kills these",
+        mutantRows(
+          missed.map((at) => run.mutants[at]),
+          ({ killers }) => [killers.map((at) => run.entries[at].name).join(", ")],
+        ),
+      ),
+  );
 }

@@ -1,0 +1,131 @@
+// What each piece of evidence does for the score, with the idle ones first.
+
+/** @typedef {{ entry: Entry, reaches: number, kills: number, alone: number, breaks: number }} Work */
+
+const IDLE = { key: "idle", label: "idle", meaning: "Reaches mutants and kills none. Let it state more." };
+const APART = { key: "apart", label: "unrelated", meaning: "Reaches no mutant, as with many lemmas." };
+const OVERLAPS = { key: "overlaps", label: "overlapping", meaning: "Other evidence kills all that it kills." };
+const NEEDED = { key: "needed", label: "needed", meaning: "Is the only killer of some mutant." };
+const ROLES = [IDLE, APART, OVERLAPS, NEEDED];
+
+/** @param {Work} work */
+function roleOf({ reaches, kills, alone }) {
+  return alone ? NEEDED : kills ? OVERLAPS : reaches ? IDLE : APART;
+}
+
+/** @returns {Work[]} */
+function workOfEvidence() {
+  const all = run.entries.map((entry) => ({ entry, reaches: 0, kills: 0, alone: 0, breaks: 0 }));
+  for (const { reachers, killers, broken } of run.mutants.filter((mutant) => kindOf(mutant).viable)) {
+    for (const at of reachers) all[at].reaches++;
+    for (const at of killers) all[at].kills++;
+    for (const at of broken) all[at].breaks++;
+    if (killers.length === 1) all[killers[0]].alone++;
+  }
+  return all.filter(({ entry }) => entry.evidence).sort((a, b) => b.reaches - a.reaches);
+}
+
+/**
+ * @param {number} most the greatest reach, which fills a bar
+ * @returns {Column<Work>[]}
+ */
+function evidenceColumns(most) {
+  return [
+    { key: "name", title: "Evidence", value: ({ entry }) => entry.name, cell: evidenceName },
+    {
+      key: "role",
+      title: "Role",
+      style: "role",
+      value: (work) => ROLES.indexOf(roleOf(work)),
+      cell: (work) => make("span", { class: `badge ${roleOf(work).key}` }, roleOf(work).label),
+    },
+    {
+      key: "reaches",
+      title: "Reaches",
+      style: "number",
+      value: ({ reaches }) => reaches,
+      cell: ({ entry, reaches }) => countLink(reaches, { outcome: "all", reacher: entry.key }),
+    },
+    {
+      key: "kills",
+      title: "Kills",
+      style: "number",
+      value: ({ kills }) => kills,
+      cell: ({ entry, kills }) => countLink(kills, { outcome: "all", killer: entry.key }),
+    },
+    {
+      key: "alone",
+      title: "Only killer",
+      style: "number wide",
+      value: ({ alone }) => alone,
+      cell: ({ alone }) => make("span", { class: alone ? "" : "quiet" }, figure(alone)),
+    },
+    {
+      key: "share",
+      title: "Kills within reach",
+      style: "gauge wide",
+      value: ({ kills, reaches }) => kills / Math.max(1, reaches),
+      cell: (work) => reachBar(work, most),
+    },
+  ];
+}
+
+/** @param {Work} work */
+function evidenceName({ entry, breaks }) {
+  const { name, file, tested } = entry;
+  return [
+    file === null ? name : link(toLine(entry), { class: "name" }, name),
+    tested && make("span", { class: "badge axiom" }, "tested axiom"),
+    tested && make("small", {}, sentence(tested)),
+    breaks > 0 && make("small", {}, `Its proof breaks under ${counted(breaks, "mutant")} that it does not refute.`),
+    bookNote(entry),
+  ];
+}
+
+/**
+ * @param {Work} work
+ * @param {number} most
+ */
+function reachBar({ reaches, kills }, most) {
+  const segments = Object.entries({ killed: kills, reach: reaches - kills })
+    .filter(([, count]) => count > 0)
+    .map(([key, count]) => make("i", { class: key, style: `flex: ${count}` }));
+  return make("div", { class: "bar", style: `width: ${(100 * reaches) / most}%` }, segments);
+}
+
+function drawEvidence() {
+  fill(part("evidence"), [route.sort, route.rows], () => {
+    const all = workOfEvidence();
+    const cards = ROLES.map((role) => {
+      const count = all.filter((work) => roleOf(work) === role).length;
+      return card(`${figure(count)} ${role.label}`, "", role.meaning, count ? role.key : "");
+    });
+    const meaning = all.length
+      ? "Evidence reaches a mutant if checking it runs the changed term, and kills it if it then fails."
+      : "The books have no evidence yet.";
+    const columns = evidenceColumns(Math.max(1, all[0]?.reaches ?? 0));
+    return [
+      make(
+        "article",
+        {},
+        make("h2", {}, "Which evidence is idle?"),
+        make("p", { class: "quiet" }, meaning),
+        all.length > 0 && [
+          make("ul", { class: "cards" }, cards),
+          ...table("work", columns, all, "role"),
+        ],
+      ),
+    ];
+  });
+  return undefined;
+}
+
+/**
+ * @param {string} value
+ * @param {string} label
+ * @param {string} meaning
+ */
+function card(value, label, meaning, style = "") {
+  const name = label && make("h3", {}, label);
+  return make("li", { class: style }, name, make("strong", {}, value), make("p", {}, meaning));
+}

@@ -1,0 +1,105 @@
+//! The mutants and the edits, as the page's scripts read them.
+
+use std::borrow::Cow;
+
+use muro_engine::finding;
+use muro_engine::message::Message;
+use muro_engine::record::Witness;
+use muro_engine::remedy::Remedy;
+use muro_engine::text::printable;
+use serde::Serialize;
+
+use super::data::{Prose, book_number, file_number, prose};
+use crate::report::change::Difference;
+use crate::report::entries::Judges;
+use crate::report::lines::Place;
+use crate::report::{Located, Report, suggestion};
+
+type Commands = Vec<(&'static str, String)>;
+
+#[derive(Serialize)]
+pub struct Mutant<'a> {
+    id: Cow<'a, str>,
+    name: &'a str,
+    kind: usize,
+    finding: bool,
+    definition: usize,
+    operator: &'a str,
+    file: usize,
+    from: [usize; 2],
+    to: [usize; 2],
+    mutated: Cow<'a, str>,
+    shared: [usize; 2],
+    killers: Vec<usize>,
+    broken: Vec<usize>,
+    reachers: Vec<usize>,
+    verdict: Prose,
+    notes: Vec<Prose>,
+    witness: &'a Option<Witness>,
+    proof: Option<&'a str>,
+    suggestion: Option<&'a str>,
+    commands: Commands,
+}
+
+#[derive(Default, Serialize)]
+pub struct Edit<'a> {
+    title: Prose,
+    advice: Vec<Prose>,
+    book: Option<usize>,
+    evidence: Option<&'a str>,
+    commands: Commands,
+    mutants: Vec<usize>,
+}
+
+impl<'a> Mutant<'a> {
+    pub fn of(located: &Located<'a>, judges: Judges, report: &Report) -> Self {
+        let record = located.record;
+        let from_zero = |place: Place| [place.line - 1, place.utf16_column() - 1];
+        let Difference { lead, trail, .. } = Difference::between(&record.original, &record.mutated);
+        Self {
+            id: printable(&record.id),
+            name: record.local_id(),
+            kind: crate::report::kind::Kind::of(record) as usize,
+            finding: record.is_finding(),
+            definition: located.definition,
+            operator: &record.operator,
+            file: file_number(&record.file, report).expect("a located record's file is stored"),
+            from: from_zero(located.start),
+            to: from_zero(located.end),
+            mutated: printable(&record.mutated),
+            shared: [lead, trail].map(|text| printable(text).encode_utf16().count()),
+            killers: judges.killers,
+            broken: vec![],
+            reachers: judges.reachers,
+            verdict: prose(&format!("it {}", finding::verdict(record))),
+            notes: finding::notes(record).iter().map(|note| prose(note)).collect(),
+            witness: &record.witness,
+            proof: None,
+            suggestion: suggestion(record),
+            commands: finding::commands(record, report.book(located)),
+        }
+    }
+}
+
+impl<'a> Edit<'a> {
+    /// What fails without being a mutant comes first, since it may make the rest untrue.
+    pub fn all(report: &'a Report) -> Vec<Self> {
+        let faults = report.faults.iter().map(|(_, fault)| Self::mending(fault));
+        faults.chain(report.remedies.iter().map(|remedy| Self::of(remedy, report))).collect()
+    }
+
+    fn mending(fault: &Message) -> Self {
+        Self { title: prose(&fault.sentence()), ..Self::default() }
+    }
+
+    fn of(remedy: &Remedy<'a>, report: &Report) -> Self {
+        Self {
+            title: prose(&remedy.title()),
+            advice: vec![prose(remedy.advice())],
+            book: book_number(&remedy.book.path, report),
+            evidence: remedy.evidence(),
+            commands: remedy.commands(),
+            mutants: remedy.findings.iter().map(|&(at, _)| at).collect(),
+        }
+    }
+}
