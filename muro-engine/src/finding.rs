@@ -9,20 +9,9 @@ use crate::text::{abbreviate, command, counted, listed};
 const CHANGE_WIDTH: usize = 60;
 const WITNESS_WIDTH: usize = 300;
 
-/// The place, the change, the cause and the next step.
-pub fn message(record: &Record, book: &BookInfo) -> Message {
-    message_showing(None, record, book)
-}
-
-/// The same, with another account of the change as its first note.
-pub fn message_showing(account: Option<String>, record: &Record, book: &BookInfo) -> Message {
-    with_ways_out(explanation(account, record, book), record, book)
-}
-
-/// The first half of a [`message`]: the place, the change and the cause.
-pub fn explanation(account: Option<String>, record: &Record, book: &BookInfo) -> Message {
-    let became = || is_long(record).then(|| format!("it became:\n{}", record.mutated));
-    let account = account.or_else(became);
+/// The first half of a failure's message: the place, the change and the cause.
+pub fn explanation(record: &Record, book: &BookInfo) -> Message {
+    let account = is_long(record).then(|| format!("it became:\n{}", record.mutated));
     let mut message = Message::error(title(record));
     if let Some(source) = book.sources.get(&record.file) {
         let span = record.span.clone();
@@ -48,7 +37,7 @@ pub fn with_ways_out(mut message: Message, record: &Record, book: &BookInfo) -> 
         message = message
             .help("give it more with `--fuel N`, `MURO_FUEL` or `fuel` in muro-mutants.toml");
     }
-    let commands = commands(record, book).into_iter();
+    let commands = commands(&[record], book).into_iter();
     commands.fold(message, |message, (purpose, line)| message.help(format!("{purpose}: {line}")))
 }
 
@@ -211,21 +200,25 @@ fn cause(record: &Record) -> Option<String> {
     })
 }
 
-/// The commands that may come next, each after its purpose. The best way out is the last.
-pub fn commands(record: &Record, book: &BookInfo) -> Vec<(&'static str, String)> {
+/// The commands that may come next for mutants that share a way out, each after its purpose. The
+/// best is the last.
+pub fn commands(records: &[&Record], book: &BookInfo) -> Vec<(&'static str, String)> {
     let mut commands = Vec::new();
-    if book.access == Access::InPlace {
+    let Some(record) = records.first().filter(|_| book.access != Access::InPlace) else {
         return commands;
-    }
+    };
     // An id means the same under any operators and any cap.
     let flags = book.flags.chunks(2).filter(|flag| ["--fuel", "--ledger"].contains(&&*flag[0]));
     let flags: Vec<_> = flags.flatten().map(String::as_str).collect();
     let muro = |words: &[&str]| command([&["cargo", "muro"], words, &flags].concat());
-    if record.finding && record.accepted.is_none() {
-        let accept = match book.access {
-            Access::Default => muro(&["accept", &record.id]),
-            _ => muro(&["accept", record.local_id(), "--book", &book.path]),
-        };
+    let open = records.iter().filter(|record| record.finding && record.accepted.is_none());
+    if open.clone().next().is_some() {
+        let mut words = vec!["accept"];
+        match book.access {
+            Access::Default => words.extend(open.map(|record| &*record.id)),
+            _ => words.extend(open.map(|record| record.local_id()).chain(["--book", &book.path])),
+        }
+        let accept = muro(&words);
         if difference(record).is_none() {
             commands.push(("if it is the same function", format!("{accept} --same \"REASON\"")));
         }

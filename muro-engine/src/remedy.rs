@@ -12,6 +12,8 @@ use crate::text::{counted, listed, printable};
 
 /// How many remedies end a test run.
 const SHORT_LIST: usize = 5;
+/// How many findings are explained in full, where no line closes them.
+const EXPLAINED: usize = 4;
 
 /// One edit, and the findings that it closes.
 pub struct Remedy<'a> {
@@ -43,7 +45,7 @@ impl<'a> Action<'a> {
         let def = &record.def;
         match record.suggestion.as_deref().or_else(|| finding::oracle_suggestion(record)) {
             Some(evidence) => Self::Add(evidence.trim_end()),
-            None if record.status == Status::OutOfFuel && false => Self::Accept(def),
+            None if record.endless => Self::Accept(def),
             None if record.status == Status::OutOfFuel => Self::Refuel(def),
             None if finding::difference(record).is_some() => Self::Specify(def),
             None => Self::Decide(def),
@@ -54,7 +56,8 @@ impl<'a> Action<'a> {
 /// The remedies of a run: the lines to add and then the rest, those that close the most first.
 pub fn remedies(results: &Results) -> Vec<Remedy<'_>> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    for (at, record) in results.records.iter().enumerate().filter(|(_, record)| record.is_finding()) {
+    let counts = |(_, record): &(usize, &Record)| record.finding && record.duplicate_of.is_none();
+    for (at, record) in results.records.iter().enumerate().filter(counts) {
         groups.entry((&*record.book, Action::closing(record))).or_default().push((at, record));
     }
     let mut remedies = Vec::new();
@@ -107,9 +110,17 @@ impl<'a> Remedy<'a> {
 
     /// The commands that carry it out, each after its purpose.
     pub fn commands(&self) -> Vec<(&'static str, String)> {
-        let mut commands = finding::commands(self.findings[0].1, self.book);
-        commands.truncate(1);
+        let mut commands = finding::commands(&self.records().collect::<Vec<_>>(), self.book);
+        // Where a command appends the line, nobody need accept the gap.
+        if self.findings[0].1.suggestion.is_some() {
+            commands.drain(..commands.len().saturating_sub(1));
+        }
         commands
+    }
+
+    /// How many of its findings a report explains in full. One is enough to judge a line by.
+    pub fn explained(&self) -> usize {
+        if self.evidence().is_some() { 1 } else { EXPLAINED }
     }
 
     /// The title, with how much it closes.

@@ -40,8 +40,8 @@ pub struct Args {
     #[arg(long, conflicts_with = "books")]
     stored: bool,
 
-    /// Explain this many findings in full, and give the others a line each
-    #[arg(long, value_name = "N", default_value_t = 20)]
+    /// Explain this many edits in full, and list the others briefly
+    #[arg(long, value_name = "N", default_value_t = 10)]
     details: usize,
 
     #[command(flatten)]

@@ -5,7 +5,7 @@ use muro_engine::record::{Record, Status};
 use muro_engine::text::counted;
 
 use super::scores::percent;
-use super::{Report, failed_oracles};
+use super::{Report, failed_oracles, false_axioms};
 
 /// The limits within which survivors are tolerated. Without one, none is.
 #[derive(Clone, Copy, clap::Args)]
@@ -74,6 +74,10 @@ impl Gate {
         let stale = report.results.stale().count();
         if stale > 0 {
             objections.push(format!("the ledger has {}", counted(stale, "stale entry")));
+        }
+        let axioms = false_axioms(report.results).count();
+        if axioms > 0 {
+            objections.push(format!("{} found false", counted(axioms, "axiom")));
         }
         objections.extend(failed_oracles(report.results).map(|(_, fault)| fault.sentence()));
         objections

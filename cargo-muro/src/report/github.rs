@@ -3,13 +3,13 @@
 use std::fmt::Write;
 use std::path::{MAIN_SEPARATOR, Path};
 
+use anstream::adapter::strip_str;
 use muro_engine::in_diff::repository_root;
-use muro_engine::text::printable;
+use muro_engine::text::{counted, printable};
 
-use super::kind::Kind;
-use super::{Located, Report, on_disk};
+use super::{Located, Report, on_disk, steps};
 
-/// The summary, then an annotation for each finding.
+/// The summary, then an annotation for each remedy, at the first finding that it closes.
 pub fn with_annotations(summary: &str, report: &Report) -> String {
     // The runner obeys a `##[command]` anywhere in a line, so it is told to pass over the
     // summary, up to a word that no book in it can have written.
@@ -20,10 +20,15 @@ pub fn with_annotations(summary: &str, report: &Report) -> String {
     }
     let mut text = format!("::stop-commands::{word}\n{summary}::{word}::\n");
     let repository = repository_root(report.root).unwrap_or(report.root);
-    for mutant in report.failures() {
+    for remedy in &report.remedies {
+        let mutant = &report.mutants[remedy.findings[0].0];
         let place = place(mutant, &on_disk(&mutant.record.file, report.root), repository);
-        let title = property(&format!("{} {}", mutant.record.id, Kind::of(mutant.record).label()));
-        let message = data(&report.explanation(mutant));
+        let title = property(&match remedy.findings.len() - 1 {
+            0 => format!("{} {}", mutant.record.id, mutant.record.standing.label()),
+            others => format!("{} and {}", mutant.record.id, counted(others, "more finding")),
+        });
+        let body = steps::body(remedy).join("\n");
+        let message = data(&format!("{}\n{}", remedy.title(), strip_str(&body)));
         let _ = writeln!(text, "::warning {place},title={title}::{message}");
     }
     text

@@ -2,75 +2,87 @@
 
 use std::cmp::Reverse;
 
-use muro_engine::finding;
 use muro_engine::oracle::Figures;
-use muro_engine::text::{abbreviate, clipped, counted, printable};
+use muro_engine::record::Record;
+use muro_engine::remedy::Remedy;
+use muro_engine::text::{abbreviate, clipped, counted, listed, printable};
 
-use super::kind::Kind;
-use super::scores::{Score, percent};
-use super::{Located, Report, SUGGESTION_LEAD, change, prose, suggestion};
+use super::scores::{self, Row};
+use super::{Report, change, prose, steps};
 
 const MOST_IN_FULL: usize = 20;
+/// How many of a remedy's findings get a line of their own.
+const MOST_CLOSED: usize = 20;
 const MOST_ROWS: usize = 200;
 /// The longest line, and the most lines, in a block of code.
 const BLOCK_LIMITS: (usize, usize) = (400, 40);
 
 pub fn text(report: &Report) -> String {
     let mut blocks = vec![
-        format!("## Mutation score {}: {}", percent(report.tally.score()), code(&report.title())),
+        format!("## Mutation score {}: {}", sentence(&report.score()), code(&report.title())),
         escaped(&report.tally.to_string()),
     ];
-    blocks
-        .extend(report.notices.iter().map(|notice| format!("> {}", sentence(&notice.sentence()))));
-    let failures: Vec<_> = report.failures().collect();
-    let (first, rest) = failures.split_at(MOST_IN_FULL.min(failures.len()));
-    blocks.extend(first.iter().flat_map(|mutant| finding_in_full(mutant)));
+    blocks.extend(report.messages().map(|notice| format!("> {}", sentence(&notice.sentence()))));
+    let (first, rest) = report.remedies.split_at(MOST_IN_FULL.min(report.remedies.len()));
+    blocks.extend(first.iter().zip(1..).flat_map(|(remedy, number)| in_full(remedy, number)));
     if !rest.is_empty() {
-        let items = rest.iter().map(|Located { record, .. }| {
-            let (id, label) = (code(&record.id), Kind::of(record).label());
-            format!(
-                "- {id} {label} at {}: {}",
-                code(&record.location),
-                sentence(&change::sentence(record))
-            )
-        });
-        blocks.push(format!("### {}", counted(rest.len(), "more finding")));
-        blocks.push(first_rows(items));
+        blocks.push(format!("### {}", counted(rest.len(), "more edit")));
+        blocks.push(first_rows(rest.iter().map(in_brief)));
     }
-    if !report.scores.is_empty() {
-        blocks.extend(["### Definitions".to_owned(), score_table(&report.scores)]);
+    let (books, definitions): (Vec<_>, Vec<_>) = scores::by_book(&report.scores).into_iter().unzip();
+    if !books.is_empty() {
+        blocks.push("### Scores".to_owned());
+        blocks.extend((books.len() > 1).then(|| score_table("Book", books)));
+        blocks.push(score_table("Definition", definitions.into_iter().flatten().collect()));
     }
     blocks.extend(report.oracles.iter().flat_map(|oracle| oracle_section(oracle, report)));
     blocks.join("\n\n") + "\n"
 }
 
-fn finding_in_full(Located { record, .. }: &Located) -> Vec<String> {
-    let mut blocks = vec![
-        format!("### {} {}", code(&record.id), Kind::of(record).label()),
-        format!("{}, {}", code(&record.location), code(&record.operator)),
-        fenced("diff", change::lines(record).iter().map(String::as_str)),
-    ];
-    let notes = finding::witness_note(record).into_iter().chain(finding::notes(record));
-    let notes: Vec<_> = notes.map(|note| format!("- {}", sentence(&note))).collect();
-    blocks.extend((!notes.is_empty()).then(|| notes.join("\n")));
-    if let Some(suggestion) = suggestion(record) {
-        blocks.extend([SUGGESTION_LEAD.to_owned(), fenced("muro", suggestion.lines())]);
+fn in_full(remedy: &Remedy, number: usize) -> Vec<String> {
+    let mut blocks = vec![format!("### {number}. {}", capitalised(&remedy.headline()))];
+    blocks.extend(remedy.evidence().map(|evidence| fenced("muro", evidence.lines())));
+    blocks.push(capitalised(remedy.advice()) + ".");
+    let records: Vec<_> = remedy.records().collect();
+    let (shown, rest) = records.split_at(MOST_CLOSED.min(records.len()));
+    let mut items: Vec<_> =
+        shown.iter().enumerate().map(|(at, it)| finding(it, at < remedy.explained())).collect();
+    let ids = rest.iter().map(|record| &record.id);
+    items.extend((!rest.is_empty()).then(|| format!("- and {}", sentence(&listed(ids)))));
+    blocks.push(items.join("\n"));
+    for (purpose, command) in remedy.commands() {
+        // A command that was cut short would do something else.
+        let command = printable(&command);
+        let ticks = ticks_around(&command, 3);
+        blocks.extend([capitalised(purpose) + ":", format!("{ticks}sh\n{command}\n{ticks}")]);
     }
     blocks
 }
 
-fn score_table(scores: &[Score]) -> String {
-    let mut scores: Vec<_> = scores.iter().collect();
-    scores.sort_by_cached_key(|score| Reverse(score.findings()));
-    let rows = scores.iter().map(|score| {
-        format!("| {} | {} |", code(&score.name).replace('|', "\\|"), score.cells().join(" | "))
+/// An item of a list, with the diff and the facts if it is explained.
+fn finding(record: &Record, is_explained: bool) -> String {
+    let (id, label, place) = (code(&record.id), record.standing.label(), code(&record.location));
+    let mut item = format!("- {id} {label} at {place}: {}", sentence(&change::sentence(record)));
+    if is_explained {
+        item += &format!("\n{}", fenced("diff", change::lines(record).iter().map(String::as_str)));
+        item.extend(steps::facts(record).map(|fact| format!("\n- {}", sentence(&fact))));
+    }
+    item.replace('\n', "\n  ")
+}
+
+fn in_brief(remedy: &Remedy) -> String {
+    let evidence = remedy.evidence().map(|it| format!(": {}", code(it))).unwrap_or_default();
+    let ids = sentence(&listed(remedy.records().map(|record| &record.id)));
+    format!("- {}{evidence}, for {ids}", capitalised(&remedy.title()))
+}
+
+fn score_table(title: &str, mut rows: Vec<Row>) -> String {
+    rows.sort_by_key(|row| Reverse(row.findings));
+    let rows = rows.iter().map(|row| {
+        format!("| {} | {} |", code(row.name).replace('|', "\\|"), row.cells().join(" | "))
     });
-    let alignments = " --: |".repeat(Score::COLUMNS.len());
-    format!(
-        "| Definition | {} |\n| :-- |{alignments}\n{}",
-        Score::COLUMNS.join(" | "),
-        first_rows(rows)
-    )
+    let (columns, alignments) = (Row::COLUMNS.join(" | "), " --: |".repeat(Row::COLUMNS.len()));
+    format!("| {title} | {columns} |\n| :-- |{alignments}\n{}", first_rows(rows))
 }
 
 fn oracle_section(Figures { name, figures, gaps }: &Figures, report: &Report) -> Vec<String> {
@@ -93,6 +105,13 @@ fn first_rows(rows: impl ExactSizeIterator<Item = String>) -> String {
 fn sentence(text: &str) -> String {
     let pieces = prose::pieces(text).into_iter().enumerate();
     pieces.map(|(at, piece)| if at % 2 == 0 { escaped(piece) } else { code(piece) }).collect()
+}
+
+/// One of our own sentences, at the start of a line.
+fn capitalised(text: &str) -> String {
+    let mut text = sentence(text);
+    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    text
 }
 
 /// Text that does not begin a line.

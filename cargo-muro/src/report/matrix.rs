@@ -1,5 +1,7 @@
 //! Reach against kills, for each piece of evidence.
 
+use std::cmp::Reverse;
+
 use anstyle::{AnsiColor, Style};
 use muro_engine::json::to_line;
 use muro_engine::message::Message;
@@ -13,9 +15,8 @@ use super::entries;
 use super::scores::percent;
 use super::table::table;
 
-/// The width of the picture of one row. With more mutants than this, neighbours share a column.
-const MOST_COLUMNS: usize = 60;
-const KEY: &str = "# kills, - reaches";
+/// How many definitions a row names.
+const MOST_DEFINITIONS: usize = 4;
 
 /// The evidence of a run, with the indices of the records that each piece reaches and kills.
 pub struct Matrix<'a> {
@@ -57,33 +58,38 @@ impl<'a> Matrix<'a> {
         format!("{{\"evidence\":{}}}\n", to_line(&rows.collect::<Vec<_>>()))
     }
 
-    /// A table of the viable mutants, with colours.
+    /// A table of the mutants that count towards the score, with colours.
     pub fn text(&self) -> String {
-        let viable = (0..self.records.len()).filter(|&at| self.records[at].status.is_viable());
-        let viable: Vec<_> = viable.collect();
-        let columns = |records: &[usize]| -> Vec<usize> {
-            records.iter().filter_map(|record| viable.binary_search(record).ok()).collect()
+        let scored = |records: &[usize]| -> Vec<_> {
+            records.iter().map(|&at| &self.records[at]).filter(|it| it.standing.is_scored()).collect()
         };
         let mut idle = Vec::new();
         let rows = self.rows.iter().map(|row| {
-            let (reaches, kills) = (columns(&row.reaches), columns(&row.kills));
+            let (reaches, kills) = (scored(&row.reaches), scored(&row.kills));
             let mut style = Style::new();
             if kills.is_empty() && !reaches.is_empty() {
                 idle.push((reaches.len(), &*row.name));
                 style = AnsiColor::Yellow.on_default();
             }
-            let picture = picture(&reaches, &kills, viable.len());
-            (style, &*row.name, [reaches.len().to_string(), kills.len().to_string(), picture])
+            let alone = kills.iter().filter(|record| record.killers().len() == 1).count();
+            let [reached, killed, alone] = [reaches.len(), kills.len(), alone].map(|n| n.to_string());
+            (style, row.name.clone(), [reached, killed, alone, by_definition(&reaches, &kills)])
         });
-        let key = format!("{KEY:0$}", viable.len().min(MOST_COLUMNS));
-        let mut text = table("Evidence", ["Reaches", "Kills", &key], rows.collect()) + "\n\n";
+        let mut rows: Vec<_> = rows.collect();
+        // The last column is text, so it is padded to stand on the left.
+        let width = rows.iter().map(|(.., cells)| cells[3].chars().count()).max().unwrap_or(0);
+        let last = format!("{:width$}", "Kills/reaches by definition");
+        rows.iter_mut().for_each(|(.., cells)| cells[3] = format!("{:1$}", cells[3], last.len()));
+        let mut text = table("Evidence", ["Reaches", "Kills", "Only killer", &last], rows) + "\n\n";
         if !idle.is_empty() {
-            idle.sort_by_key(|&(reach, _)| std::cmp::Reverse(reach));
+            idle.sort_by_key(|&(reach, _)| Reverse(reach));
             let names: Vec<_> = idle.iter().map(|&(_, name)| name).collect();
             let notice = format!("evidence that reaches mutants and kills none: {}", listed(names));
             text += &(Message::notice(notice).styled() + "\n");
         }
-        let reached = viable.iter().filter(|&&at| self.records[at].tests_run > 0).count();
+        let viable = self.records.iter().filter(|it| it.standing.is_scored() && it.duplicate_of.is_none());
+        let viable: Vec<_> = viable.collect();
+        let reached = viable.iter().filter(|it| it.tests_run > 0 || !it.killers().is_empty()).count();
         let reach = (!viable.is_empty()).then(|| 100.0 * reached as f64 / viable.len() as f64);
         let (reach, score) = (percent(reach), percent(Tally::of(self.records).score()));
         text + &format!(
@@ -93,12 +99,14 @@ impl<'a> Matrix<'a> {
     }
 }
 
-/// A sign for each of `total` mutants, in book order.
-fn picture(reaches: &[usize], kills: &[usize], total: usize) -> String {
-    let width = total.min(MOST_COLUMNS);
-    let mut signs = vec![' '; width.max(KEY.len())];
-    for (mutants, sign) in [(reaches, '-'), (kills, '#')] {
-        mutants.iter().for_each(|mutant| signs[mutant * width / total] = sign);
-    }
-    signs.into_iter().collect()
+/// The definitions in which evidence reaches the most, each with its kills and its reach.
+fn by_definition(reaches: &[&Record], kills: &[&Record]) -> String {
+    let mut definitions: Vec<_> = reaches.chunk_by(|a, b| a.def == b.def).collect();
+    definitions.sort_by_key(|reached| Reverse(reached.len()));
+    let named = definitions.iter().take(MOST_DEFINITIONS).map(|reached| {
+        let def = &reached[0].def;
+        format!("{def} {}/{}", kills.iter().filter(|it| it.def == *def).count(), reached.len())
+    });
+    let more = definitions.len().saturating_sub(MOST_DEFINITIONS);
+    named.chain((more > 0).then(|| format!("{more} more"))).collect::<Vec<_>>().join(", ")
 }

@@ -6,33 +6,33 @@ mod gate;
 mod github;
 mod html;
 mod junit;
-mod kind;
 mod lines;
 mod markdown;
 pub mod matrix;
 mod prose;
 mod scores;
+mod steps;
 mod stryker;
 mod summary;
 mod table;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{self, Path, PathBuf};
 
 use anyhow::Context;
 use muro_engine::message::Message;
-use muro_engine::notices::{Brief, blind_spots, remarks};
+use muro_engine::notices::{Brief, blind_spots, remarks, sample_caveat};
 use muro_engine::oracle::{self, Figures};
 use muro_engine::record::Record;
 use muro_engine::remedy::{self, Remedy};
-use muro_engine::results::{BookInfo, Results};
+use muro_engine::results::{AxiomResult, BookInfo, Results};
 use muro_engine::tally::Tally;
 use muro_engine::{finding, json};
 
 pub use self::gate::Gate;
 pub use self::github::with_annotations;
 use self::lines::{Lines, Place};
-use self::scores::Score;
+use self::scores::{Score, percent};
 pub use self::summary::summary;
 
 /// A report that is asked for by name.
@@ -112,15 +112,13 @@ impl<'a> Report<'a> {
         let scores = scores.finish();
         let tally = Tally::of(&results.records);
         let stale = results.stale().map(|stale| (stale.test_name(), stale.message()));
-        let faults: Vec<_> = stale.chain(failed_oracles(results)).collect();
-        let mut notices: Vec<_> = faults.iter().map(|(_, message)| message.clone()).collect();
+        let faults: Vec<_> = stale.chain(false_axioms(results)).chain(failed_oracles(results)).collect();
         let briefs: Vec<_> = results.records.iter().map(Brief::from).collect();
-        notices.extend(blind_spots(&results.books, &briefs));
+        let mut notices = blind_spots(&results.books, &briefs);
         notices.extend(remarks(&briefs));
         let oracles = oracle::figures(results);
         Ok(Self {
             results,
-            settings,
             root,
             files,
             mutants,
@@ -148,6 +146,17 @@ impl<'a> Report<'a> {
         if paths.len() > 2 { format!("{} books", paths.len()) } else { paths.join(", ") }
     }
 
+    /// The score, with what must be known beside it.
+    fn score(&self) -> String {
+        let score = percent(self.tally.score());
+        sample_caveat(&self.results.books).map_or(score.clone(), |it| format!("{score} ({it})"))
+    }
+
+    /// What fails without being a mutant, then the notices.
+    fn messages(&self) -> impl Iterator<Item = &Message> {
+        self.faults.iter().map(|(_, fault)| fault).chain(&self.notices)
+    }
+
     /// The mutants that fail as tests.
     fn failures(&self) -> impl Iterator<Item = &Located<'a>> {
         self.mutants
@@ -162,10 +171,19 @@ impl<'a> Report<'a> {
         lines.extend(finding::witness_note(record));
         lines.extend(finding::notes(record));
         lines.extend(suggestion(record).map(|text| format!("{SUGGESTION_LEAD}\n{text}")));
-        let commands = finding::commands(record, self.book(mutant));
+        let commands = finding::commands(&[record], self.book(mutant));
         lines.extend(commands.iter().map(|(purpose, command)| format!("{purpose}: {command}")));
         lines.join("\n")
     }
+}
+
+/// The test and the message of each axiom that is false of its unchanged book.
+fn false_axioms(results: &Results) -> impl Iterator<Item = (String, Message)> {
+    let mut seen = HashSet::new();
+    let axioms = results.books.iter().flat_map(|book| book.axioms.iter().map(move |it| (book, it)));
+    axioms
+        .filter(move |(_, it)| it.result == AxiomResult::False && seen.insert(&it.location))
+        .map(|(book, axiom)| (axiom.test_name(&book.stem), axiom.message()))
 }
 
 /// The test and the message of each oracle that could give no verdicts.

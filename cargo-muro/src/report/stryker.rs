@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use muro_engine::record::Standing;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::entries::{self, Entry, Judges};
-use super::kind::Kind;
 use super::lines::Place;
 use super::{Located, Report, json_for_script};
 
@@ -61,7 +61,7 @@ impl From<Place<'_>> for Position {
 pub fn json(report: &Report) -> String {
     let (entries, judges) = entries::number(report.results);
     let mut files = BTreeMap::new();
-    for (located, judges) in report.mutants.iter().zip(&judges) {
+    for (located, judges) in report.mutants.iter().zip(&judges).filter(|(it, _)| it.record.duplicate_of.is_none()) {
         let path = &*located.record.file;
         let source = report.files[path].text();
         let file = files.entry(path).or_insert(File { language: "muro", source, mutants: vec![] });
@@ -91,14 +91,14 @@ fn mutant<'a>(
         mutator_name: &record.operator,
         replacement: &record.mutated,
         location: Location { start: at.start.into(), end: at.end.into() },
-        status: match Kind::of(record) {
-            Kind::Killed | Kind::KilledByError | Kind::KilledByOracle => "Killed",
-            Kind::Survived | Kind::KnownGap => "Survived",
-            Kind::NoCoverage => "NoCoverage",
+        status: match record.standing {
+            Standing::Killed | Standing::KilledByError | Standing::KilledByOracle => "Killed",
+            Standing::Survived | Standing::BrokenProof | Standing::KnownGap => "Survived",
+            Standing::NoCoverage => "NoCoverage",
             // Stryker would count a `Timeout` as a kill.
-            Kind::OutOfFuel => "RuntimeError",
-            Kind::Equivalent => "Ignored",
-            Kind::Discarded => "CompileError",
+            Standing::OutOfFuel => "RuntimeError",
+            Standing::Equivalent | Standing::AcceptedSame => "Ignored",
+            Standing::Discarded => "CompileError",
         },
         status_reason: report.explanation(at),
         killed_by: names(&judges.killers),

@@ -1,54 +1,28 @@
-//! The summary for a terminal: findings, then scores, then what qualifies them.
-
-use std::fmt::Write;
+//! The summary for a terminal: the next edits, then scores, then what qualifies them.
 
 use anstyle::{AnsiColor, Style};
-use muro_engine::finding;
 use muro_engine::message::Message;
 use muro_engine::oracle::Figures;
-use muro_engine::text::{abbreviate, counted};
+use muro_engine::record::split_name;
+use muro_engine::text::abbreviate;
 
-use super::kind::Kind;
-use super::scores::{Score, percent};
+use super::scores::{self, Row};
 use super::table::{BOLD, table};
-use super::{Located, Report, change};
+use super::{Report, steps};
 
 const RED: Style = AnsiColor::Red.on_default();
 
-/// The summary, with colours. The first `details` findings get a whole message, the rest a line.
+/// The summary, with colours. The first `details` remedies are given in full.
 pub fn summary(report: &Report, details: usize) -> String {
-    let failures: Vec<_> = report.failures().collect();
-    let (first, rest) = failures.split_at(details.min(failures.len()));
-    let mut paragraphs: Vec<_> = first.iter().map(|mutant| in_full(mutant, report)).collect();
-    if !rest.is_empty() {
-        paragraphs.push(brief_findings(rest, !first.is_empty()));
-    }
+    let mut paragraphs = steps::list(&report.remedies, details);
     if !report.scores.is_empty() {
-        paragraphs.push(score_table(&report.scores));
+        paragraphs.push(score_table(report));
     }
     paragraphs.extend(report.oracles.iter().map(|oracle| oracle_figures(oracle, report)));
-    let notices = report.notices.iter().map(Message::styled);
-    let score = percent(report.tally.score());
-    let closing = notices.chain([format!("{BOLD}{}; score {score}{BOLD:#}", report.tally)]);
+    let messages = report.messages().map(Message::styled);
+    let closing = messages.chain([format!("{BOLD}{}; score {}{BOLD:#}", report.tally, report.score())]);
     paragraphs.push(closing.collect::<Vec<_>>().join("\n"));
     paragraphs.join("\n\n") + "\n"
-}
-
-fn in_full(mutant: &Located, report: &Report) -> String {
-    let diff = format!("as a diff:\n{}", change::lines(mutant.record).join("\n"));
-    finding::message_showing(Some(diff), mutant.record, report.book(mutant)).styled()
-}
-
-fn brief_findings(findings: &[&Located], follows_others: bool) -> String {
-    let count = counted(findings.len(), if follows_others { "more finding" } else { "finding" });
-    let mut text = format!("{BOLD}{count}{BOLD:#} (`--details N` explains the first N):");
-    for Located { record, .. } in findings {
-        let (id, location) = (abbreviate(&record.id, 200), abbreviate(&record.location, 400));
-        let label = Kind::of(record).label();
-        let _ =
-            write!(text, "\n  {location}: {id} {RED}{label}{RED:#}: {}", change::sentence(record));
-    }
-    text
 }
 
 fn oracle_figures(Figures { name, figures, gaps }: &Figures, report: &Report) -> String {
@@ -61,10 +35,19 @@ fn oracle_figures(Figures { name, figures, gaps }: &Figures, report: &Report) ->
     lines.join("\n")
 }
 
-fn score_table(scores: &[Score]) -> String {
-    let rows = scores.iter().map(|score| {
-        let style = if score.findings() > 0 { RED } else { Style::new() };
-        (style, &*score.name, score.cells())
-    });
-    table("Definition", Score::COLUMNS, rows.collect())
+/// In a run of several books, each book's row is followed by those of its definitions.
+fn score_table(report: &Report) -> String {
+    let has_several = report.results.books.len() > 1;
+    let indent = if has_several { "  " } else { "" };
+    let mut rows = Vec::new();
+    for (book, definitions) in scores::by_book(&report.scores) {
+        if has_several {
+            rows.push((BOLD, book.name.to_owned(), book.cells()));
+        }
+        rows.extend(definitions.iter().map(|row| {
+            let style = if row.findings > 0 { RED } else { Style::new() };
+            (style, format!("{indent}{}", split_name(row.name).1), row.cells())
+        }));
+    }
+    table("Definition", Row::COLUMNS, rows)
 }

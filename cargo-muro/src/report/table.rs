@@ -6,13 +6,13 @@ use muro_engine::text::printable;
 pub const BOLD: Style = Style::new().bold();
 
 /// A table of names and figures, each row in its own style.
-pub fn table<'a, const N: usize>(
-    title: &'a str,
+pub fn table<const N: usize>(
+    title: &str,
     columns: [&str; N],
-    mut rows: Vec<(Style, &'a str, [String; N])>,
+    mut rows: Vec<(Style, String, [String; N])>,
 ) -> String {
-    const WIDEST_NAME: usize = 48;
-    rows.insert(0, (BOLD, title, columns.map(str::to_owned)));
+    const WIDEST_NAME: usize = 72;
+    rows.insert(0, (BOLD, title.to_owned(), columns.map(str::to_owned)));
     let names = rows.iter().map(|(_, name, _)| name.chars().count());
     let name_width = names.max().unwrap_or(0).min(WIDEST_NAME);
     let widths: [usize; N] = std::array::from_fn(|column| {

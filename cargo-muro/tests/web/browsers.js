@@ -105,10 +105,12 @@ export async function eventually(read, expected) {
 
 /** The text of each visible element that matches. */
 export const texts = (page, selector) =>
-  page.$$eval(selector, (all) =>
-    all
-      .filter((it) => it.checkVisibility({ visibilityProperty: true }))
-      .map((it) => it.textContent),
+  page.evaluate(
+    (selector) =>
+      [...document.querySelectorAll(selector)]
+        .filter((it) => it.checkVisibility({ visibilityProperty: true }))
+        .map((it) => it.textContent),
+    selector,
   );
 
 export const text = async (page, selector) => (await texts(page, selector))[0];

@@ -40,8 +40,8 @@ function readers(test) {
   test("Stryker's viewer gives our score", async (open) => {
     const page = await viewer(open, clock);
     const ours = Number(clock.read("report.md").match(/score ([\d.]+)%/)[1]);
-    await page.waitForSelector("pierce/tbody tr");
-    const theirs = Number((await text(page, "pierce/tbody tr")).match(/\d+\.\d\d/)[0]);
+    const row = await page.waitForSelector("pierce/tbody tr");
+    const theirs = Number((await row.evaluate((it) => it.textContent)).match(/\d+\.\d\d/)[0]);
     assert.ok(Math.abs(ours - theirs) <= 0.1, `${ours} and ${theirs}`);
   });
 

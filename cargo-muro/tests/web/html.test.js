@@ -169,7 +169,7 @@ inBrowsers(
       await eventually(() => text(page, "#detail h2"), last.id);
       assert.ok(await (await page.$("#lines mark")).isIntersectingViewport());
       await press(page, "1", "4", "5");
-      assert.ok((await page.$$eval("*", (all) => all.length)) < 20_000);
+      assert.ok((await page.evaluate(() => document.querySelectorAll("*").length)) < 20_000);
     }),
   ["chromium"],
 );

@@ -22,14 +22,16 @@ function screens(run, records) {
 
 /** What scrolls sideways, though only source text should. */
 const overflowing = (page) =>
-  page.$$eval("html, header, #tabs, .scroll:not(#lines), td", (all) =>
-    all.filter((it) => it.scrollWidth > it.clientWidth + 1).map((it) => it.id || it.tagName),
+  page.evaluate(() =>
+    [...document.querySelectorAll("html, header, #tabs, .scroll:not(#lines), td")]
+      .filter((it) => it.scrollWidth > it.clientWidth + 1)
+      .map((it) => it.id || it.tagName),
   );
 
-/** Whether the end of each name in the list is within its row. */
+/** Whether the end of each name in a list is within its row. */
 const endsAreShown = (page) =>
-  page.$$eval("[role=option] .fitted", (names) =>
-    names.every((name) => {
+  page.evaluate(() =>
+    [...document.querySelectorAll("[role=option] .fitted")].every((name) => {
       const end = name.lastElementChild;
       const fits = end.getBoundingClientRect().right <= name.getBoundingClientRect().right + 1;
       return fits && end.scrollWidth <= end.clientWidth + 1 && end.textContent.length > 10;

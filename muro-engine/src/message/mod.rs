@@ -78,10 +78,14 @@ impl Message {
         self
     }
 
+    /// The title, then each note and each next step.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        [self.title.as_str()].into_iter().chain(self.footer.iter().map(|(_, text)| text.as_str()))
+    }
+
     /// The title and what follows it on one line, without the source.
     pub fn sentence(&self) -> String {
-        let footer = self.footer.iter().map(|(_, text)| text.as_str());
-        [self.title.as_str()].into_iter().chain(footer).collect::<Vec<_>>().join("; ")
+        self.texts().collect::<Vec<_>>().join("; ")
     }
 
     /// The message with its colours, for a stream that drops them where they are unwanted.

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use muro_core::mutate::{Discard, Verdict};
 use muro_engine::error::{Error, Result};
-use muro_engine::finding;
+use muro_engine::{finding, remedy};
 use muro_engine::message::Message;
 use muro_engine::notices::{blind_spots, remarks, sample_caveat};
 use muro_engine::pipeline::{Judged, Listed, Plan, Run};
 use muro_engine::record::{Record, Standing};
-use muro_engine::results::BookInfo;
+use muro_engine::results::{BookInfo, Results};
 use muro_engine::tally::Tally;
 use muro_engine::text::abbreviate;
 
@@ -72,7 +72,7 @@ impl Invocation<'_> {
         }
         let partial = judged.len() < planned || exact.is_some();
         books.iter_mut().for_each(|book| book.partial = partial);
-        self.add_mutants(suite, &judged, &books);
+        let edits = next_edits(self.add_mutants(suite, &judged, &books), &books);
         self.write_json(&judged)?;
         self.store(&judged, &books)?;
 
@@ -82,30 +82,33 @@ impl Invocation<'_> {
             notices.extend(blind_spots(&books, &briefs));
         }
         notices.extend(remarks(&briefs));
-        Ok(Closing { notices, summary: (!judged.is_empty()).then(|| summary(&judged, &books)) })
+        let summary = (!judged.is_empty()).then(|| edits + &summary(&judged, &books));
+        Ok(Closing { notices, summary })
     }
 
-    /// Adds a test for each mutant. Only those that fail are put into words.
-    fn add_mutants(&self, suite: &mut Suite, judged: &[Judged], books: &[BookInfo]) {
+    /// Adds a test for each mutant. Only those that fail are put into words, and their records given.
+    fn add_mutants(&self, suite: &mut Suite, judged: &[Judged], books: &[BookInfo]) -> Vec<Record> {
         let runs_ignored = self.args.libtest.ignored || self.args.libtest.include_ignored;
         let fails = |it: &Judged| it.finding || (runs_ignored && it.standing == Standing::KnownGap);
         let failing: Vec<_> = judged.iter().filter(|judged| fails(judged)).collect();
-        let mut records = self.run.describe(&failing).into_iter();
+        let described = self.run.describe(&failing);
+        let mut records = described.iter();
         for judged in judged {
             let record = fails(judged).then(|| records.next()).flatten();
-            let outcome = record.map_or(Ok(()), |record| Err(self.failure(&record, books)));
+            let outcome = record.map_or(Ok(()), |record| Err(self.failure(record, books)));
             match why_ignored(judged) {
                 Some(why) => suite.add_ignored(&judged.case.name, why, || outcome),
                 None => suite.force(&judged.case.name, move || outcome),
             }
         }
+        described
     }
 
     fn failure(&self, record: &Record, books: &[BookInfo]) -> Error {
         let book =
             books.iter().find(|book| book.path == record.book).expect("a plan has its books");
         let alone = rerun::command(&record.id, self.test_file, &self.args.settings);
-        let explained = finding::explanation(None, record, book);
+        let explained = finding::explanation(record, book);
         let explained = explained.help(format!("to run it alone: {alone}"));
         finding::with_ways_out(explained, record, book).into()
     }
@@ -168,6 +171,16 @@ fn why_ignored(judged: &Judged) -> Option<String> {
         _ => "discarded: may not terminate",
     };
     Some(why.to_owned())
+}
+
+/// The short list of remedies. A single failure, as under nextest, has said all that it would.
+fn next_edits(records: Vec<Record>, books: &[BookInfo]) -> String {
+    if records.len() < 2 {
+        return String::new();
+    }
+    let mut failures = Results { records, books: books.to_vec() };
+    failures.mark_duplicates();
+    remedy::short_list(&failures).map_or_else(String::new, |list| list + "\n")
 }
 
 /// The line that counts the mutants.

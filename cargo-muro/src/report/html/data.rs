@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 
 use muro_engine::oracle::Figures;
-use muro_engine::record::Record;
-use muro_engine::results::BookInfo;
+use muro_engine::record::{Record, Standing, split_name};
+use muro_engine::notices::sample_caveat;
 use muro_engine::tally;
 use muro_engine::text::printable;
 use serde::Serialize;
 
 use super::findings::{Edit, Mutant};
-use crate::report::kind::Kind as Standing;
+use super::meanings;
 use crate::report::lines::file_and_line;
 use crate::report::scores::percent;
 use crate::report::{Report, entries, prose};
@@ -20,6 +20,7 @@ pub type Prose = Vec<String>;
 #[derive(Serialize)]
 pub struct Run<'a> {
     title: String,
+    sampled: bool,
     notices: Vec<Prose>,
     tally: Tally,
     kinds: [Kind; Standing::ALL.len()],
@@ -76,7 +77,7 @@ struct Entry {
     #[serde(flatten)]
     declared: Declared,
     evidence: bool,
-    tested: Option<Prose>,
+    axiom: Option<Prose>,
 }
 
 #[derive(Serialize)]
@@ -84,6 +85,7 @@ struct Definition {
     #[serde(flatten)]
     declared: Declared,
     capped: bool,
+    shown: bool,
     tally: Tally,
 }
 
@@ -97,7 +99,7 @@ struct Oracle<'a> {
 
 impl<'a> Run<'a> {
     pub fn of(report: &'a Report) -> Self {
-        let records = || report.mutants.iter().map(|mutant| mutant.record);
+        let records = || report.results.distinct();
         let books = report.results.books.iter().map(|book| Book {
             path: printable(&book.path),
             tally: Tally::of(records().filter(|record| record.book == book.path)),
@@ -111,6 +113,7 @@ impl<'a> Run<'a> {
             Definition {
                 declared: Declared::new(&score.name, &score.book.path, place, report),
                 capped: score.definition.capped,
+                shown: score.is_shown(),
                 tally: Tally::of(score.records.iter().copied()),
             }
         });
@@ -118,11 +121,12 @@ impl<'a> Run<'a> {
         let entries = entries.into_iter().map(|entry| Entry {
             declared: Declared::new(&entry.name, entry.book, entry.place, report),
             evidence: entry.is_evidence,
-            tested: None,
+            axiom: entry.axiom.map(|it| prose(&format!("it {}", it.summary()))),
         });
         let mutants = report.mutants.iter().zip(judges);
         Self {
             title: printable(&report.title()).into_owned(),
+            sampled: sample_caveat(&report.results.books).is_some(),
             notices: report.notices.iter().map(|notice| prose(&notice.sentence())).collect(),
             tally: Tally::of(records()),
             kinds: Standing::ALL.map(Kind::of),
@@ -139,17 +143,18 @@ impl<'a> Run<'a> {
 
 impl Kind {
     fn of(standing: Standing) -> Self {
-        let (label, viable) = (standing.label(), standing.is_viable());
-        Self { key: label.replace(' ', "-"), label, meaning: "", viable }
+        let (label, viable) = (standing.label(), standing.is_scored());
+        Self { key: label.replace(' ', "-"), label, meaning: meanings::of_standing(standing), viable }
     }
 }
 
 impl Tally {
-    fn of<'a>(records: impl Iterator<Item = &'a Record> + Clone) -> Self {
-        let mut counts = [0; Standing::ALL.len()];
-        records.clone().for_each(|record| counts[Standing::of(record) as usize] += 1);
-        let findings = records.clone().filter(|record| record.is_finding()).count();
-        let tally = tally::Tally::of(records);
+    fn of<'a>(records: impl Iterator<Item = &'a Record>) -> Self {
+        let (mut counts, mut findings) = ([0; Standing::ALL.len()], 0);
+        let tally = tally::Tally::of(records.inspect(|record| {
+            counts[record.standing as usize] += 1;
+            findings += usize::from(record.finding);
+        }));
         Self {
             score: percent(tally.score()),
             percent: tally.score().unwrap_or(-1.0),
@@ -165,7 +170,7 @@ impl Declared {
     fn new(key: &str, book: &str, place: Option<(&str, usize)>, report: &Report) -> Self {
         let key = printable(key).into_owned();
         Self {
-            name: muro_engine::record::split_name(&key).1.to_owned(),
+            name: split_name(&key).1.to_owned(),
             key,
             book: book_number(book, report).unwrap_or_default(),
             file: place.and_then(|(file, _)| file_number(file, report)),
@@ -176,14 +181,14 @@ impl Declared {
 
 impl<'a> Oracle<'a> {
     fn of(Figures { name, figures, gaps }: &'a Figures) -> Self {
-        let figures = figures.iter().map(|(label, value)| (*label, &**value, "")).collect();
+        let figures = figures.iter().map(|(label, value)| (*label, &**value, meanings::of_figure(label))).collect();
         let gaps = gaps.iter().map(|(mutant, place)| (*mutant, printable(place))).collect();
         Self { name: printable(name), figures, gaps, missed: &[] }
     }
 }
 
 pub fn book_number(path: &str, report: &Report) -> Option<usize> {
-    report.results.books.iter().position(|book: &BookInfo| book.path == path)
+    report.results.books.iter().position(|book| book.path == path)
 }
 
 pub fn file_number(path: &str, report: &Report) -> Option<usize> {

@@ -42,7 +42,7 @@ function mutantDetail(mutant) {
     ),
     make("p", { class: "verdict" }, sentence(mutant.verdict)),
     changeBlock(mutant),
-    notes(viable || mutant.notes.length ? mutant.notes : [[meaning]]),
+    notes(viable ? mutant.notes : [...mutant.notes, [meaning]]),
     mutant.witness && witnessSection(mutant.witness),
     mutant.proof && section("The proof", copyable(mutant.proof, highlighted(mutant.proof))),
     mutant.suggestion && suggestionSection(mutant, mutant.suggestion),
@@ -99,7 +99,7 @@ function chipSection(title, items, chip) {
 /** @param {number} index */
 function entryChip(index) {
   const entry = run.entries[index];
-  const content = [entry.name, entry.tested && make("small", {}, "tested axiom")];
+  const content = [entry.name, entry.axiom && make("small", {}, "axiom")];
   if (entry.file === null) return make("span", { class: "chip" }, content);
   return link(toLine(entry), { class: "chip" }, content);
 }

@@ -2,9 +2,21 @@
 
 /** @typedef {{ entry: Entry, reaches: number, kills: number, alone: number, breaks: number }} Work */
 
-const IDLE = { key: "idle", label: "idle", meaning: "Reaches mutants and kills none. Let it state more." };
-const APART = { key: "apart", label: "unrelated", meaning: "Reaches no mutant, as with many lemmas." };
-const OVERLAPS = { key: "overlaps", label: "overlapping", meaning: "Other evidence kills all that it kills." };
+const IDLE = {
+  key: "idle",
+  label: "idle",
+  meaning: "Reaches mutants and kills none. Let it state more.",
+};
+const APART = {
+  key: "apart",
+  label: "unrelated",
+  meaning: "Reaches no mutant, as with many lemmas.",
+};
+const OVERLAPS = {
+  key: "overlaps",
+  label: "overlapping",
+  meaning: "Other evidence kills all that it kills.",
+};
 const NEEDED = { key: "needed", label: "needed", meaning: "Is the only killer of some mutant." };
 const ROLES = [IDLE, APART, OVERLAPS, NEEDED];
 
@@ -16,13 +28,15 @@ function roleOf({ reaches, kills, alone }) {
 /** @returns {Work[]} */
 function workOfEvidence() {
   const all = run.entries.map((entry) => ({ entry, reaches: 0, kills: 0, alone: 0, breaks: 0 }));
-  for (const { reachers, killers, broken } of run.mutants.filter((mutant) => kindOf(mutant).viable)) {
+  for (const { reachers, killers, broken } of listOrder.filter((mutant) => kindOf(mutant).viable)) {
     for (const at of reachers) all[at].reaches++;
     for (const at of killers) all[at].kills++;
     for (const at of broken) all[at].breaks++;
     if (killers.length === 1) all[killers[0]].alone++;
   }
-  return all.filter(({ entry }) => entry.evidence).sort((a, b) => b.reaches - a.reaches);
+  return all
+    .filter(({ entry }, at) => entry.evidence && firstEntries[at] === at)
+    .sort((a, b) => b.reaches - a.reaches);
 }
 
 /**
@@ -72,12 +86,17 @@ function evidenceColumns(most) {
 
 /** @param {Work} work */
 function evidenceName({ entry, breaks }) {
-  const { name, file, tested } = entry;
+  const { name, file, axiom } = entry;
   return [
     file === null ? name : link(toLine(entry), { class: "name" }, name),
-    tested && make("span", { class: "badge axiom" }, "tested axiom"),
-    tested && make("small", {}, sentence(tested)),
-    breaks > 0 && make("small", {}, `Its proof breaks under ${counted(breaks, "mutant")} that it does not refute.`),
+    axiom && make("span", { class: "badge axiom" }, "axiom"),
+    axiom && make("small", {}, sentence(axiom)),
+    breaks > 0 &&
+      make(
+        "small",
+        {},
+        `Its proof breaks under ${counted(breaks, "mutant")} that it does not refute.`,
+      ),
     bookNote(entry),
   ];
 }

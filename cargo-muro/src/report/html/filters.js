@@ -82,7 +82,10 @@ function drawFilters() {
 }
 
 function definitionGroups() {
-  const byBook = Map.groupBy(run.definitions, ({ book }) => run.books[book].path);
+  const byBook = Map.groupBy(
+    run.definitions.filter(({ shown }) => shown),
+    ({ book }) => run.books[book].path,
+  );
   const offered = [...byBook].filter(([path]) => !route.book || path === route.book);
   return offered.map(([label, definitions]) => {
     const options = definitions.map(({ name, key }) => new Option(name, key));

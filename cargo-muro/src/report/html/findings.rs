@@ -15,14 +15,16 @@ use crate::report::entries::Judges;
 use crate::report::lines::Place;
 use crate::report::{Located, Report, suggestion};
 
-type Commands = Vec<(&'static str, String)>;
+type Commands<'a> = Vec<(&'a str, String)>;
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Mutant<'a> {
     id: Cow<'a, str>,
     name: &'a str,
     kind: usize,
     finding: bool,
+    duplicate_of: Option<Cow<'a, str>>,
     definition: usize,
     operator: &'a str,
     file: usize,
@@ -38,7 +40,7 @@ pub struct Mutant<'a> {
     witness: &'a Option<Witness>,
     proof: Option<&'a str>,
     suggestion: Option<&'a str>,
-    commands: Commands,
+    commands: Commands<'a>,
 }
 
 #[derive(Default, Serialize)]
@@ -47,7 +49,7 @@ pub struct Edit<'a> {
     advice: Vec<Prose>,
     book: Option<usize>,
     evidence: Option<&'a str>,
-    commands: Commands,
+    commands: Commands<'a>,
     mutants: Vec<usize>,
 }
 
@@ -59,8 +61,9 @@ impl<'a> Mutant<'a> {
         Self {
             id: printable(&record.id),
             name: record.local_id(),
-            kind: crate::report::kind::Kind::of(record) as usize,
-            finding: record.is_finding(),
+            kind: record.standing as usize,
+            finding: record.finding,
+            duplicate_of: record.duplicate_of.as_deref().map(printable),
             definition: located.definition,
             operator: &record.operator,
             file: file_number(&record.file, report).expect("a located record's file is stored"),
@@ -69,14 +72,14 @@ impl<'a> Mutant<'a> {
             mutated: printable(&record.mutated),
             shared: [lead, trail].map(|text| printable(text).encode_utf16().count()),
             killers: judges.killers,
-            broken: vec![],
+            broken: judges.broken,
             reachers: judges.reachers,
             verdict: prose(&format!("it {}", finding::verdict(record))),
             notes: finding::notes(record).iter().map(|note| prose(note)).collect(),
             witness: &record.witness,
-            proof: None,
+            proof: record.same.as_ref().and_then(|same| same.proof.as_deref()),
             suggestion: suggestion(record),
-            commands: finding::commands(record, report.book(located)),
+            commands: finding::commands(&[record], report.book(located)),
         }
     }
 }
@@ -88,8 +91,16 @@ impl<'a> Edit<'a> {
         faults.chain(report.remedies.iter().map(|remedy| Self::of(remedy, report))).collect()
     }
 
-    fn mending(fault: &Message) -> Self {
-        Self { title: prose(&fault.sentence()), ..Self::default() }
+    fn mending(fault: &'a Message) -> Self {
+        let mut texts = fault.texts();
+        let mut edit = Self { title: prose(texts.next().unwrap_or_default()), ..Self::default() };
+        for text in texts {
+            match text.split_once(": ").filter(|(_, rest)| rest.starts_with("cargo muro ")) {
+                Some((purpose, command)) => edit.commands.push((purpose, command.to_owned())),
+                None => edit.advice.push(prose(text)),
+            }
+        }
+        edit
     }
 
     fn of(remedy: &Remedy<'a>, report: &Report) -> Self {

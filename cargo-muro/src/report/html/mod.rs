@@ -2,6 +2,7 @@
 
 mod data;
 mod findings;
+mod meanings;
 
 use super::{Report, json_for_script};
 

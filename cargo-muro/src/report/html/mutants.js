@@ -11,7 +11,7 @@ function drawMutants() {
   const { mutants } = listed;
   drawFilters();
   fill(part("shown"), [filters], () => [
-    `${figure(mutants.length)} of ${counted(run.mutants.length, "mutant")}`,
+    `${figure(mutants.length)} of ${counted(listOrder.length, "mutant")}`,
     route.killer && make("span", {}, " killed by ", make("code", {}, route.killer)),
     route.reacher && make("span", {}, " reached by ", make("code", {}, route.reacher)),
   ]);

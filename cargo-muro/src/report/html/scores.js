@@ -62,11 +62,13 @@ function drawScores() {
     const books = run.books.map(({ path, tally }) => {
       return { name: path, note: [], tally, scope: { book: path } };
     });
-    const definitions = run.definitions.map((definition) => {
-      const { name, key, tally, capped } = definition;
-      const sampled = capped && make("span", { class: "badge known-gap" }, "sampled");
-      return { name, note: [sampled, bookNote(definition)], tally, scope: { definition: key } };
-    });
+    const definitions = run.definitions
+      .filter(({ shown }) => shown)
+      .map((definition) => {
+        const { name, key, tally, capped } = definition;
+        const sampled = capped && make("span", { class: "badge known-gap" }, "sampled");
+        return { name, note: [sampled, bookNote(definition)], tally, scope: { definition: key } };
+      });
     const meaning =
       "A score leaves out the mutants that no evidence could kill: the equivalent and the discarded.";
     return [

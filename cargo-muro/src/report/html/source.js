@@ -37,7 +37,7 @@ function listenToFilePicker() {
  */
 function moveInSource(step) {
   const [file, selected] = [shownFile(), mutantsById.get(route.id)];
-  const inFile = run.mutants.filter((mutant) => mutant.file === file);
+  const inFile = listOrder.filter((mutant) => mutant.file === file);
   const hasFindings = inFile.some(({ finding }) => finding);
   const stops = inFile.filter((mutant) => mutant.finding || !hasFindings || mutant === selected);
   stops.sort((a, b) => a.from[0] - b.from[0] || a.from[1] - b.from[1]);

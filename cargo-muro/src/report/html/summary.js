@@ -26,6 +26,7 @@ function showSummary() {
   document.title = `${run.title} · mutation report`;
   part("title").textContent = run.title;
   part("score").textContent = score;
+  part("sampled").hidden = !run.sampled;
   const found = findings ? counted(findings, "finding") : "No findings";
   part("headline").textContent = `${found} among ${counted(mutants, "mutant")}`;
   part("shares").append(...shares(run.tally));

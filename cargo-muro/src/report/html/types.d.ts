@@ -10,6 +10,8 @@ type Command = [purpose: string, command: string];
 
 interface Run {
   title: string;
+  /** Whether some definition had more mutants than were judged. */
+  sampled: boolean;
   notices: Prose[];
   tally: Tally;
   kinds: Kind[];
@@ -59,11 +61,13 @@ interface Declared {
 interface Entry extends Declared {
   evidence: boolean;
   /** For an axiom, how it was tested. */
-  tested: Prose | null;
+  axiom: Prose | null;
 }
 
 interface Definition extends Declared {
   capped: boolean;
+  /** False if it only repeats an earlier book's. */
+  shown: boolean;
   tally: Tally;
 }
 
@@ -73,6 +77,8 @@ interface Mutant {
   name: string;
   kind: number;
   finding: boolean;
+  /** The id of the same change in an earlier book, which stands for both. */
+  duplicateOf: string | null;
   definition: number;
   operator: string;
   file: number;
