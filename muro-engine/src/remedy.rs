@@ -65,7 +65,8 @@ pub fn remedies(results: &Results) -> Vec<Remedy<'_>> {
         let book = results.books.iter().find(|book| book.path == path);
         remedies.extend(book.map(|book| Remedy { book, action, findings }));
     }
-    remedies.sort_by_key(|it| (it.evidence().is_none(), Reverse(it.findings.len()), it.findings[0].0));
+    remedies
+        .sort_by_key(|it| (it.evidence().is_none(), Reverse(it.findings.len()), it.findings[0].0));
     remedies
 }
 
@@ -94,7 +95,9 @@ impl<'a> Remedy<'a> {
     /// What to know before doing it, in a sentence.
     pub fn advice(&self) -> &'static str {
         match self.action {
-            Action::Add(_) => "a suggested line records what the book computes today, so check that it is right",
+            Action::Add(_) => {
+                "a suggested line records what the book computes today, so check that it is right"
+            }
             Action::Specify(_) => {
                 "each differs from the book, but no line that checks was found; \
                  state the difference in evidence of your own, or accept the gap"
@@ -103,7 +106,9 @@ impl<'a> Remedy<'a> {
                 "no difference was found, and no proof that there is none; \
                  add evidence for those that differ, and accept the others"
             }
-            Action::Refuel(_) => "raise `--fuel`, `MURO_FUEL` or the setting `fuel`, or accept them",
+            Action::Refuel(_) => {
+                "raise `--fuel`, `MURO_FUEL` or the setting `fuel`, or accept them"
+            }
             Action::Accept(_) => "checking them would never end, whatever the fuel",
         }
     }

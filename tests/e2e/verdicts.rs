@@ -124,3 +124,16 @@ fn stored_diffs_apply_however_the_book_was_saved() {
         user.write(text("file"), old);
     }
 }
+
+#[test]
+fn a_run_ends_with_the_edits_that_close_its_findings() {
+    let user = Crate::with_boxes("next-edits");
+    let ran = user.test(&[]).fails();
+    let (failures, edits) =
+        ran.stdout.split_once("\nnext edits:\n 1. add this evidence to ").unwrap();
+    let line = edits.lines().nth(1).unwrap().trim();
+    let kills = edits.lines().find_map(|line| line.strip_prefix("    kills ")).unwrap();
+    let kills: Vec<_> = kills.split('`').skip(1).step_by(2).collect();
+    assert!(failures.contains(line) && kills.iter().all(|id| ran.with("FAILED").contains(id)));
+    assert!(!user.test(&["--exact", kills[0]]).fails().stdout.contains("next edits"));
+}

@@ -29,7 +29,8 @@ pub fn text(report: &Report) -> String {
         blocks.push(format!("### {}", counted(rest.len(), "more edit")));
         blocks.push(first_rows(rest.iter().map(in_brief)));
     }
-    let (books, definitions): (Vec<_>, Vec<_>) = scores::by_book(&report.scores).into_iter().unzip();
+    let (books, definitions): (Vec<_>, Vec<_>) =
+        scores::by_book(&report.scores).into_iter().unzip();
     if !books.is_empty() {
         blocks.push("### Scores".to_owned());
         blocks.extend((books.len() > 1).then(|| score_table("Book", books)));

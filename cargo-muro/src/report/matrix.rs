@@ -61,7 +61,11 @@ impl<'a> Matrix<'a> {
     /// A table of the mutants that count towards the score, with colours.
     pub fn text(&self) -> String {
         let scored = |records: &[usize]| -> Vec<_> {
-            records.iter().map(|&at| &self.records[at]).filter(|it| it.standing.is_scored()).collect()
+            records
+                .iter()
+                .map(|&at| &self.records[at])
+                .filter(|it| it.standing.is_scored())
+                .collect()
         };
         let mut idle = Vec::new();
         let rows = self.rows.iter().map(|row| {
@@ -72,7 +76,8 @@ impl<'a> Matrix<'a> {
                 style = AnsiColor::Yellow.on_default();
             }
             let alone = kills.iter().filter(|record| record.killers().len() == 1).count();
-            let [reached, killed, alone] = [reaches.len(), kills.len(), alone].map(|n| n.to_string());
+            let [reached, killed, alone] =
+                [reaches.len(), kills.len(), alone].map(|n| n.to_string());
             (style, row.name.clone(), [reached, killed, alone, by_definition(&reaches, &kills)])
         });
         let mut rows: Vec<_> = rows.collect();
@@ -87,9 +92,11 @@ impl<'a> Matrix<'a> {
             let notice = format!("evidence that reaches mutants and kills none: {}", listed(names));
             text += &(Message::notice(notice).styled() + "\n");
         }
-        let viable = self.records.iter().filter(|it| it.standing.is_scored() && it.duplicate_of.is_none());
+        let viable =
+            self.records.iter().filter(|it| it.standing.is_scored() && it.duplicate_of.is_none());
         let viable: Vec<_> = viable.collect();
-        let reached = viable.iter().filter(|it| it.tests_run > 0 || !it.killers().is_empty()).count();
+        let reached =
+            viable.iter().filter(|it| it.tests_run > 0 || !it.killers().is_empty()).count();
         let reach = (!viable.is_empty()).then(|| 100.0 * reached as f64 / viable.len() as f64);
         let (reach, score) = (percent(reach), percent(Tally::of(self.records).score()));
         text + &format!(

@@ -112,7 +112,8 @@ impl<'a> Report<'a> {
         let scores = scores.finish();
         let tally = Tally::of(&results.records);
         let stale = results.stale().map(|stale| (stale.test_name(), stale.message()));
-        let faults: Vec<_> = stale.chain(false_axioms(results)).chain(failed_oracles(results)).collect();
+        let faults: Vec<_> =
+            stale.chain(false_axioms(results)).chain(failed_oracles(results)).collect();
         let briefs: Vec<_> = results.records.iter().map(Brief::from).collect();
         let mut notices = blind_spots(&results.books, &briefs);
         notices.extend(remarks(&briefs));

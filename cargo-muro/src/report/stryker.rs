@@ -61,7 +61,9 @@ impl From<Place<'_>> for Position {
 pub fn json(report: &Report) -> String {
     let (entries, judges) = entries::number(report.results);
     let mut files = BTreeMap::new();
-    for (located, judges) in report.mutants.iter().zip(&judges).filter(|(it, _)| it.record.duplicate_of.is_none()) {
+    for (located, judges) in
+        report.mutants.iter().zip(&judges).filter(|(it, _)| it.record.duplicate_of.is_none())
+    {
         let path = &*located.record.file;
         let source = report.files[path].text();
         let file = files.entry(path).or_insert(File { language: "muro", source, mutants: vec![] });

@@ -20,7 +20,8 @@ pub fn summary(report: &Report, details: usize) -> String {
     }
     paragraphs.extend(report.oracles.iter().map(|oracle| oracle_figures(oracle, report)));
     let messages = report.messages().map(Message::styled);
-    let closing = messages.chain([format!("{BOLD}{}; score {}{BOLD:#}", report.tally, report.score())]);
+    let closing =
+        messages.chain([format!("{BOLD}{}; score {}{BOLD:#}", report.tally, report.score())]);
     paragraphs.push(closing.collect::<Vec<_>>().join("\n"));
     paragraphs.join("\n\n") + "\n"
 }

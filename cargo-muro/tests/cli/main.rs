@@ -14,6 +14,7 @@ mod mutate;
 mod oracle;
 mod oracle_faults;
 mod oracle_quint;
+mod remedies;
 mod report;
 mod rerun;
 mod stored_formats;

@@ -28,10 +28,11 @@ fn survivors(sandbox: &Sandbox) -> Vec<String> {
 #[test]
 fn findings_come_first_and_then_a_score_for_each_definition() {
     let sandbox = clock();
-    for flags in [&[][..], &["--details=1"]] {
+    for flags in [&[][..], &["--details=1"], &["--details=0"]] {
         let summary = report(&sandbox, flags).exits(1).stdout;
         let (findings, scores) = summary.split_once("\nDefinition ").unwrap();
-        assert!(survivors(&sandbox).iter().all(|id| findings.contains(id)), "{findings}");
+        let all = ids(&sandbox, |record| record["finding"] == true);
+        assert!(all.iter().all(|id| findings.contains(id)), "{findings}");
         let tick = scores.lines().find(|line| line.starts_with("tick ")).unwrap();
         let killed =
             ids(&sandbox, |record| record["def"] == "tick" && record["outcome"] == "killed");
@@ -148,7 +149,7 @@ fn an_annotation_counts_characters_from_the_repository_and_escapes_the_book() {
         ("sub/a,%0A.muro", HOSTILE),
     ]);
     let mut command =
-        sandbox.command(&["report", "--out=out", "--format=github", "--operators=all"]);
+        sandbox.command(&["report", "--out=out", "--format=github", "--operators=classic"]);
     let printed = Ran::of(command.current_dir(sandbox.path().join("sub"))).exits(1).stdout;
     let word = printed.lines().next().unwrap().strip_prefix("::stop-commands::").unwrap();
     let (_, commands) = printed.split_once(&format!("\n::{word}::\n")).unwrap();
@@ -157,7 +158,7 @@ fn an_annotation_counts_characters_from_the_repository_and_escapes_the_book() {
     let (before, _) = HOSTILE.lines().nth(1).unwrap().split_once("a) --").unwrap();
     let column = before.chars().count() + 1;
     let place = format!("file=sub/a%2C%250A.muro,line=2,endLine=2,col={column},endColumn={column}");
-    assert!(commands.starts_with(&format!("::warning {place},title=tag#1 ")), "{commands}");
+    assert!(commands.contains(&format!("::warning {place},title=tag#1 ")), "{commands}");
     assert!(commands.contains("]]>%250A"), "{commands}");
     assert!(!printed.contains(['\x01', '\x1b', '\r']));
 }
@@ -177,4 +178,9 @@ fn the_matrix_shows_evidence_that_reaches_and_kills_nothing() {
         assert_eq!(row["kills"], Value::from(kills));
     }
     assert!(sandbox.run(&["matrix"]).exits(0).stdout.contains("kills none: `smoke`"));
+    let text = sandbox.run(&["matrix"]).stdout;
+    let row = |name| text.lines().find(|line| line.starts_with(name)).unwrap();
+    assert!(row("Evidence").ends_with("Reaches  Kills  Only killer  Kills/reaches by definition"));
+    let cells: Vec<_> = row("smoke").split_whitespace().collect();
+    assert_eq!(cells[2..], ["0", "0", "snooze", &format!("0/{}", cells[1])]);
 }

@@ -63,7 +63,7 @@ fn a_run_from_a_workspace_root_says_that_a_members_ledger_is_not_read() {
 fn findings_are_shown_even_where_results_cannot_be_stored() {
     let sandbox = Sandbox::with(&[("next.muro", NEXT), ("target", "a file is in the way")]);
     let ran = sandbox.run(&["report"]).exits(2);
-    assert!(ran.stdout.contains("`next#1` survived"), "{}", ran.stdout);
+    assert!(ran.stdout.contains("next#1 no coverage"), "{}", ran.stdout);
     assert!(ran.stderr.contains("--out DIR"), "{}", ran.stderr);
 }
 

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use muro_core::mutate::{Discard, Verdict};
 use muro_engine::error::{Error, Result};
-use muro_engine::{finding, remedy};
 use muro_engine::message::Message;
 use muro_engine::notices::{blind_spots, remarks, sample_caveat};
 use muro_engine::pipeline::{Judged, Listed, Plan, Run};
@@ -12,6 +11,7 @@ use muro_engine::record::{Record, Standing};
 use muro_engine::results::{BookInfo, Results};
 use muro_engine::tally::Tally;
 use muro_engine::text::abbreviate;
+use muro_engine::{finding, remedy};
 
 use super::args::Args;
 use super::suite::Suite;

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
+use muro_engine::notices::sample_caveat;
 use muro_engine::oracle::Figures;
 use muro_engine::record::{Record, Standing, split_name};
-use muro_engine::notices::sample_caveat;
 use muro_engine::tally;
 use muro_engine::text::printable;
 use serde::Serialize;
@@ -144,7 +144,12 @@ impl<'a> Run<'a> {
 impl Kind {
     fn of(standing: Standing) -> Self {
         let (label, viable) = (standing.label(), standing.is_scored());
-        Self { key: label.replace(' ', "-"), label, meaning: meanings::of_standing(standing), viable }
+        Self {
+            key: label.replace(' ', "-"),
+            label,
+            meaning: meanings::of_standing(standing),
+            viable,
+        }
     }
 }
 
@@ -181,7 +186,10 @@ impl Declared {
 
 impl<'a> Oracle<'a> {
     fn of(Figures { name, figures, gaps }: &'a Figures) -> Self {
-        let figures = figures.iter().map(|(label, value)| (*label, &**value, meanings::of_figure(label))).collect();
+        let figures = figures
+            .iter()
+            .map(|(label, value)| (*label, &**value, meanings::of_figure(label)))
+            .collect();
         let gaps = gaps.iter().map(|(mutant, place)| (*mutant, printable(place))).collect();
         Self { name: printable(name), figures, gaps, missed: &[] }
     }

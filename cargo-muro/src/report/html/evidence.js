@@ -18,10 +18,17 @@ const OVERLAPS = {
   meaning: "Other evidence kills all that it kills.",
 };
 const NEEDED = { key: "needed", label: "needed", meaning: "Is the only killer of some mutant." };
-const ROLES = [IDLE, APART, OVERLAPS, NEEDED];
+const SPARE = {
+  key: "apart",
+  label: "spare",
+  meaning: "An axiom that kills nothing beyond the other evidence.",
+};
+const ROLES = [IDLE, APART, SPARE, OVERLAPS, NEEDED];
 
 /** @param {Work} work */
-function roleOf({ reaches, kills, alone }) {
+function roleOf({ entry, reaches, kills, alone }) {
+  // Only the first statement that is found false of a mutant is stored, so an axiom may do more.
+  if (entry.axiom) return kills ? NEEDED : SPARE;
   return alone ? NEEDED : kills ? OVERLAPS : reaches ? IDLE : APART;
 }
 
@@ -58,7 +65,8 @@ function evidenceColumns(most) {
       title: "Reaches",
       style: "number",
       value: ({ reaches }) => reaches,
-      cell: ({ entry, reaches }) => countLink(reaches, { outcome: "all", reacher: entry.key }),
+      cell: ({ entry, reaches }) =>
+        entry.axiom ? "–" : countLink(reaches, { outcome: "all", reacher: entry.key }),
     },
     {
       key: "kills",
@@ -115,8 +123,9 @@ function reachBar({ reaches, kills }, most) {
 function drawEvidence() {
   fill(part("evidence"), [route.sort, route.rows], () => {
     const all = workOfEvidence();
-    const cards = ROLES.map((role) => {
+    const cards = ROLES.flatMap((role) => {
       const count = all.filter((work) => roleOf(work) === role).length;
+      if (!count && role !== IDLE) return [];
       return card(`${figure(count)} ${role.label}`, "", role.meaning, count ? role.key : "");
     });
     const meaning = all.length
