@@ -8,10 +8,11 @@ use muro_core::book::{self, Book, Disk, Overlay, Sources};
 use muro_core::kernel::Fuel;
 use muro_core::{Arena, Diagnostic};
 use muro_engine::error::{Error, Result};
+use muro_engine::files;
 use muro_engine::project::Project;
-use muro_engine::{discovery, files};
 
 use crate::line_ends::LineEnds;
+use crate::workspace;
 
 /// An edit of a book's own file, never of one that it imports.
 ///
@@ -41,8 +42,9 @@ impl BookEdit {
         let real = files::real(&own.path);
         let mut taken: HashSet<_> = book.global_names().map(str::to_owned).collect();
         // A test target may name a book that the settings do not, so both lists are searched.
-        let lists = [project.default_books(), discovery::unimported(&project.root)];
-        let others: BTreeSet<_> = lists.into_iter().flatten().flatten().collect();
+        let lists = |it: Project| [workspace::default_books(&it), workspace::unimported(&it)];
+        let lists = workspace::with_siblings(project).into_iter().flat_map(lists);
+        let others: BTreeSet<_> = lists.flatten().flatten().collect();
         let mut importers = Vec::new();
         for path in others.into_iter().filter(|path| *path != own.path) {
             let arena = Arena::new();

@@ -8,6 +8,7 @@ mod line_ends;
 mod output;
 mod progress;
 mod report;
+mod workspace;
 
 use std::env;
 use std::ffi::OsString;
@@ -55,7 +56,7 @@ enum Command {
     Accept(commands::accept::Args),
     /// Judge lists of hand-picked mutants
     Audit(commands::audit::Args),
-    /// Set the current crate up, so that `cargo test` runs its mutants
+    /// Set the current crate up, so that `cargo test` runs its mutants, and move old settings
     Init(commands::init::Args),
     /// Print a completion script for a shell
     Completions(commands::completions::Args),

@@ -14,17 +14,25 @@ use muro_engine::text::counted;
 const PATIENCE: Duration = Duration::from_millis(500);
 
 /// Judges and explains every selected mutant of the books.
-pub fn judge(mut run: Run) -> Result<Results> {
-    let Plan { cases, mut books } = run.plan()?;
+pub fn judge(runs: Vec<Run>) -> Result<Results> {
+    let (plans, mut all) = (Run::plan_all(&runs)?, Results::default());
+    for (run, plan) in runs.into_iter().zip(plans) {
+        let Results { books, records } = judge_one(run, plan)?;
+        all.books.extend(books);
+        all.records.extend(records);
+    }
+    all.mark_duplicates();
+    Ok(all)
+}
+
+fn judge_one(mut run: Run, Plan { cases, mut books }: Plan) -> Result<Results> {
     run.note_stale_entries(&mut books);
     run.note_failed_oracles(&mut books).iter().for_each(Error::eprint);
     let records = show(cases.len(), |tick| {
         run.progress = tick;
         run.records(&cases)
     });
-    let mut results = Results { books, records };
-    results.mark_duplicates();
-    Ok(results)
+    Ok(Results { books, records })
 }
 
 /// Does `work`, which calls its argument twice for each of `total` mutants, from any thread.

@@ -6,12 +6,12 @@ use std::{fs, io};
 
 use glob::Pattern;
 
-/// Whether a folder holds build output, or the code of others.
-pub fn is_foreign(folder: &Path) -> bool {
+/// Whether a folder of a project holds build output, or the code of others.
+pub fn is_foreign(folder: &Path, project: &Path) -> bool {
     let is_beside = |file| folder.with_file_name(file).is_file();
     let by_name = match folder.file_name().and_then(|name| name.to_str()) {
         Some("muro_deps" | "node_modules") => true,
-        Some("target") => is_beside("Cargo.toml"),
+        Some("target") => folder.parent() == Some(project) || is_beside("Cargo.toml"),
         Some("_build" | "deps") => is_beside("mix.exs"),
         _ => false,
     };
@@ -50,21 +50,23 @@ pub fn matching(folder: &Path, glob: &str) -> io::Result<BTreeSet<PathBuf>> {
                 pending.push((path.clone(), used + 1));
             }
             let next = if is_any_depth { used } else { used + 1 };
-            pending.extend(names(&on_disk, part)?.into_iter().map(|name| (path.join(name), next)));
+            pending.extend(
+                names(&on_disk, part, folder)?.into_iter().map(|name| (path.join(name), next)),
+            );
         }
     }
     Ok(found)
 }
 
 /// The names in a folder that match one part of a glob, links first and then from last to first.
-fn names(folder: &Path, part: &str) -> io::Result<Vec<PathBuf>> {
+fn names(folder: &Path, part: &str, project: &Path) -> io::Result<Vec<PathBuf>> {
     let pattern = Pattern::new(part).map_err(io::Error::other)?;
     let mut names = Vec::new();
     for entry in fs::read_dir(folder)? {
         let (path, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
         let text = name.to_string_lossy();
         let is_hidden = text.starts_with('.') && !part.starts_with('.');
-        if !is_hidden && pattern.matches(&text) && !(path.is_dir() && is_foreign(&path)) {
+        if !is_hidden && pattern.matches(&text) && !(path.is_dir() && is_foreign(&path, project)) {
             names.push((path.is_symlink(), name));
         }
     }

@@ -38,8 +38,8 @@ pub struct Listed {
     pub stem: String,
     /// Its settings, from all the sources.
     pub settings: Settings,
-    /// What the flags, the environment and the macro say, which `muro.toml` does not repeat.
-    overrides: Settings,
+    /// What a command must be told to meet the same mutants, since no file says it.
+    flags: Vec<String>,
     open: OnceLock<Result<&'static OpenBook>>,
 }
 
@@ -85,7 +85,7 @@ impl Listed {
             source,
             stem,
             settings: project.settings(&overrides),
-            overrides,
+            flags: [overrides.mutation_flags(), project.flags()].concat(),
             open: OnceLock::new(),
         }
     }
@@ -125,7 +125,7 @@ impl Listed {
             mutator: Mutator::new(checked),
             explainer: Explainer::new(checked),
             access: self.source.access,
-            flags: self.overrides.mutation_flags(),
+            flags: self.flags.clone(),
             texts: checked.book().files().iter().map(|_| OnceLock::new()).collect(),
             diff_paths: checked.book().files().iter().map(|_| OnceLock::new()).collect(),
         })))

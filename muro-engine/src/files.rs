@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use muro_core::book::{Disk, Sources};
+use muro_core::Arena;
+use muro_core::book::{Disk, Sources, relative_path};
 use muro_core::text::line_after;
 use tempfile::NamedTempFile;
 
@@ -31,6 +32,39 @@ pub fn working_directory() -> Result<PathBuf> {
 /// A path as messages show it: from the working directory if it lies beneath it.
 pub fn shown(path: &Path) -> String {
     Disk::new(working_directory().unwrap_or_default()).show(path)
+}
+
+/// A path as reports show it: the way from the working directory, so that it holds in any checkout.
+pub fn relative(path: &Path) -> String {
+    working_directory().map_or_else(|_| shown(path), |here| relative_path(path, &here))
+}
+
+/// The disk, with every path shown as [`relative`] does.
+pub struct RelativeDisk(Disk);
+
+impl RelativeDisk {
+    /// Finds books from the working directory.
+    pub fn new() -> Result<Self> {
+        working_directory().map(|here| Self(Disk::new(here)))
+    }
+}
+
+impl Sources for RelativeDisk {
+    fn root(&self, given: &Path) -> PathBuf {
+        self.0.root(given)
+    }
+
+    fn import(&self, root: &Path, importer: &Path, written: &str) -> Result<PathBuf, String> {
+        self.0.import(root, importer, written)
+    }
+
+    fn read<'a>(&self, arena: &'a Arena, path: &Path) -> io::Result<&'a [u8]> {
+        self.0.read(arena, path)
+    }
+
+    fn show(&self, path: &Path) -> String {
+        relative_path(path, &self.0.root(Path::new("")))
+    }
 }
 
 /// Reads a UTF-8 file, without its byte order mark. Line ends are left as they are.

@@ -208,7 +208,8 @@ pub fn commands(records: &[&Record], book: &BookInfo) -> Vec<(&'static str, Stri
         return commands;
     };
     // An id means the same under any operators and any cap.
-    let flags = book.flags.chunks(2).filter(|flag| ["--fuel", "--ledger"].contains(&&*flag[0]));
+    let flags =
+        book.flags.chunks(2).filter(|flag| ["--fuel", "--ledger", "-p"].contains(&&*flag[0]));
     let flags: Vec<_> = flags.flatten().map(String::as_str).collect();
     let muro = |words: &[&str]| command([&["cargo", "muro"], words, &flags].concat());
     let open = records.iter().filter(|record| record.finding && record.accepted.is_none());

@@ -3,6 +3,7 @@
 //! To run mutants as tests, use `muro-harness`. This crate's interface may change in any release.
 
 pub mod book;
+pub mod cargo;
 pub mod config;
 pub mod discovery;
 pub mod environment;
@@ -18,6 +19,7 @@ pub mod manifest;
 pub mod message;
 pub mod notices;
 pub mod oracle;
+pub mod out_folder;
 pub mod parts;
 pub mod pipeline;
 pub mod policy;

@@ -49,11 +49,12 @@ pub fn file_name(test: &str, extension: &str) -> String {
 }
 
 /// Adds records to the run with this digest. Its first test writes the outline too.
+/// A run that has none, since one of its books does not check, stores nothing.
 pub fn store(
     folder: &Path,
     digest: &str,
     records: &[Record],
-    outline: impl FnOnce() -> Result<Outline>,
+    outline: impl FnOnce() -> Result<Option<Outline>>,
 ) -> Result<()> {
     let own = folder.join(PARTS).join(digest);
     if !own.join(OUTLINE).exists() {
@@ -62,7 +63,8 @@ pub fn store(
             let whole = folder.join(name);
             removed(fs::remove_file(&whole), &whole)?;
         }
-        write_lines(&own.join(OUTLINE), [outline()?])?;
+        let Some(outline) = outline()? else { return Ok(()) };
+        write_lines(&own.join(OUTLINE), [outline])?;
     }
     records
         .iter()

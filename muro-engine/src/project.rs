@@ -1,17 +1,15 @@
 //! The folder that a run belongs to.
 
 use std::collections::BTreeSet;
-use std::env;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use crate::config::{CONFIG_FILE, Config};
-use crate::discovery;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files::{self, real, shown};
 use crate::manifest::{MANIFEST_FILE, Manifest};
 use crate::message::Message;
 use crate::settings::Settings;
+use crate::{cargo, environment};
 
 const LEDGER_FILE: &str = "muro-accepted.toml";
 
@@ -24,14 +22,20 @@ pub struct Project {
     pub config: Config,
     /// What the language's manifest says.
     pub manifest: Manifest,
+    /// Set if a command that was run in another project of the workspace selected this one.
+    pub membership: Option<Membership>,
+}
+
+/// How a member of a workspace was reached.
+#[derive(Clone, Debug)]
+pub struct Membership {
+    /// Its name, which the commands that a report prints give after `-p`.
+    pub package: String,
+    /// The project in which the command was run.
+    pub home: PathBuf,
 }
 
 impl Project {
-    /// The project around the working directory.
-    pub fn find() -> Result<Self> {
-        Self::at(&Self::nearest_folder()?)
-    }
-
     /// The nearest folder with settings or a manifest, else the working directory.
     pub fn nearest_folder() -> Result<PathBuf> {
         let here = files::working_directory()?;
@@ -46,7 +50,12 @@ impl Project {
     /// The project in this folder.
     pub fn at(root: &Path) -> Result<Self> {
         let config = Config::read(root)?;
-        Ok(Self { root: root.to_owned(), config, manifest: Manifest::nearest(root)? })
+        Ok(Self {
+            root: root.to_owned(),
+            config,
+            manifest: Manifest::nearest(root)?,
+            membership: None,
+        })
     }
 
     /// `given`, with what it leaves out taken from `muro-mutants.toml`, then from the manifest.
@@ -55,23 +64,19 @@ impl Project {
         given.or(&self.config.settings(&self.root)).or(&manifest)
     }
 
-    /// The books given, else those in `muro.toml`, else every `.muro` file that no other imports.
-    pub fn books(&self, given: &[PathBuf]) -> Result<Vec<PathBuf>> {
-        let books = if given.is_empty() { self.default_books()? } else { given.to_vec() };
-        if books.is_empty() {
-            let none = format!("there is no `.muro` file in {}", shown(&self.root));
-            return Err(Error::new(none)
-                .help("name a book, or list some under `books` in muro-mutants.toml"));
-        }
-        Ok(books)
+    /// The name by which `-p` selects it, if that is needed.
+    pub fn package(&self) -> Option<&str> {
+        self.membership.as_ref().map(|membership| &*membership.package)
     }
 
-    /// The books when none is given. There may be none.
-    pub fn default_books(&self) -> Result<Vec<PathBuf>> {
-        match &self.config.mutate.books {
-            Some(patterns) => discovery::listed(&self.root, patterns),
-            None => discovery::unimported(&self.root),
-        }
+    /// The flags with which another command selects it.
+    pub fn flags(&self) -> Vec<String> {
+        self.package().into_iter().flat_map(|name| ["-p".into(), name.into()]).collect()
+    }
+
+    /// The folder from which the paths in a mutant's diff start.
+    pub fn home(&self) -> &Path {
+        self.membership.as_ref().map_or(&self.root, |membership| &membership.home)
     }
 
     /// An absolute path by way of this folder, if it comes here through a symbolic link, as one
@@ -87,8 +92,8 @@ impl Project {
         path.ancestors().skip(1).filter_map(inside).last().unwrap_or(path)
     }
 
-    /// A warning for each other project that holds one of these books, as a workspace's member
-    /// does, since its settings and its ledger are not read.
+    /// A warning for each other project that holds one of these books, since its settings and
+    /// its ledger are not read.
     pub(crate) fn other_projects(&self, books: &[PathBuf], given: &Settings) -> Vec<Message> {
         let folders = books.iter().flat_map(|book| {
             book.ancestors().skip(1).take_while(|folder| !self.root.starts_with(folder))
@@ -104,35 +109,27 @@ impl Project {
         BTreeSet::from_iter(folders).into_iter().filter_map(warn).collect()
     }
 
+    /// A warning for the settings and the ledger of a workspace's root that has no books itself.
+    pub fn unread_files(&self) -> impl Iterator<Item = Message> {
+        let own = [CONFIG_FILE, LEDGER_FILE].map(|name| self.root.join(name));
+        own.into_iter().filter(|file| file.is_file()).map(|file| {
+            Message::warning(format!("{} does not apply to the workspace's members", shown(&file)))
+                .help("each has its own, beside its Cargo.toml")
+        })
+    }
+
     /// Where the ledger is, or would be.
     pub fn ledger_path(&self, given: &Settings) -> PathBuf {
         self.settings(given).ledger.unwrap_or_else(|| self.root.join(LEDGER_FILE))
     }
 
-    /// Where results go by default: `muro` in cargo's target folder.
-    pub fn default_out(&self) -> PathBuf {
-        let own = self.root.join("target");
-        let given = env::var_os("CARGO_TARGET_DIR").filter(|folder| !folder.is_empty());
-        // Starting cargo takes longer than judging a book, so it is asked only when in doubt.
-        let in_doubt = !own.join("CACHEDIR.TAG").exists()
-            && self.root.ancestors().any(|folder| folder.join("Cargo.toml").is_file());
-        let target = given.map(PathBuf::from).or_else(|| in_doubt.then(|| self.ask_cargo())?);
-        target.unwrap_or(own).join("muro")
+    /// Cargo's target folder, or what it would be if there is no crate.
+    pub fn target_folder(&self) -> PathBuf {
+        let given = environment::variable("CARGO_TARGET_DIR").map(PathBuf::from);
+        let of_cargo = || {
+            let metadata = cargo::governs(&self.root).then(|| cargo::metadata(&self.root))?.ok()?;
+            metadata["target_directory"].as_str().map(PathBuf::from)
+        };
+        given.or_else(of_cargo).unwrap_or_else(|| self.root.join("target"))
     }
-
-    fn ask_cargo(&self) -> Option<PathBuf> {
-        let output = cargo_in(&self.root)
-            .args(["metadata", "--no-deps", "--offline", "--format-version=1"])
-            .output()
-            .ok()?;
-        let metadata: serde_json::Value = serde_json::from_slice(&output.stdout).ok()?;
-        metadata["target_directory"].as_str().map(PathBuf::from)
-    }
-}
-
-/// The cargo that started this process, or else the one on the path, set to run in a folder.
-pub fn cargo_in(folder: &Path) -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    cargo.current_dir(folder).stdin(Stdio::null());
-    cargo
 }

@@ -1,4 +1,4 @@
-//! How a book is mutated and judged: flag, then environment, then macro option, then `muro.toml`.
+//! How a book is mutated and judged: flag, then environment, then macro option, then settings file.
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;
@@ -105,7 +105,7 @@ impl Settings {
             ("--operators", self.operators.map(|operators| operators.to_string())),
             ("--max-mutants-per-def", self.max_mutants_per_def.map(|cap| cap.to_string())),
             ("--fuel", self.fuel.map(|fuel| fuel.to_string())),
-            ("--ledger", self.ledger.as_deref().map(files::shown)),
+            ("--ledger", self.ledger.as_deref().map(files::relative)),
         ];
         flags
             .into_iter()

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use muro_engine::error::Error;
 use muro_engine::list::{self, Hosts, Judgement, Row};
 use muro_engine::message::Message;
-use muro_engine::pipeline::Run;
 use muro_engine::project::Project;
 use muro_engine::settings::Settings;
 use muro_engine::text::{abbreviate, counted};
@@ -13,6 +12,7 @@ use regex_lite::Regex;
 
 use super::scope::Scope;
 use crate::output::{self, Exit};
+use crate::workspace::Member;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -23,7 +23,7 @@ Examples:
   cargo muro audit specs/half.mutants.tsv --only '^odd-'
   cargo muro audit specs/*.tsv --book specs/laws.muro --strict")]
 pub struct Args {
-    /// The lists [default: `lists` in muro.toml]
+    /// The lists [default: `lists` in muro-mutants.toml]
     #[arg(value_name = "LIST")]
     lists: Vec<PathBuf>,
 
@@ -43,17 +43,27 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let project = Project::find()?;
+        let mut members = self.scope.packages.select(&self.scope.books)?;
+        if !self.lists.is_empty() && members.len() > 1 {
+            members = vec![self.scope.packages.one(&self.lists, &[], &Settings::default())?];
+        } else if members.iter().any(has_lists) {
+            members.retain(|member| has_lists(member) || !self.lists.is_empty());
+        }
+        members.iter().try_fold(Exit::Fine, |exit, member| Ok(exit.max(self.audit(member)?)))
+    }
+
+    fn audit(&self, member: &Member) -> anyhow::Result<Exit> {
+        let project = &member.project;
         let given = Settings { strict: self.strict, ..self.scope.settings() };
         let is_strict = project.settings(&given).is_strict();
-        let mut rows = self.rows(&project)?;
+        let mut rows = self.rows(project)?;
         rows.retain(|row| self.only.as_ref().is_none_or(|only| only.is_match(&row.name)));
         if rows.is_empty() {
             Message::warning("`--only` matches no row, so nothing was judged").eprint();
             return Ok(Exit::Fine);
         }
 
-        let mut hosts = self.hosts(&project, &given)?;
+        let mut hosts = self.hosts(member, &given)?;
         let rows = rows.iter().map(|row| Ok((row, hosts.of(row)?)));
         let rows = rows.collect::<Result<Vec<_>, Error>>()?;
         let judgements = list::judge(&rows);
@@ -80,21 +90,24 @@ impl Args {
         let configured = project.config.mutate.lists.iter().map(|list| project.root.join(list));
         let lists = if self.lists.is_empty() { configured.collect() } else { self.lists.clone() };
         if lists.is_empty() {
-            let help = "name one, or put some under `lists` in muro.toml";
+            let help = "name one, or put some under `lists` in muro-mutants.toml";
             return Err(Error::new("there is no list to judge").help(help));
         }
         Ok(lists.iter().map(|path| list::read(path)).collect::<Result<Vec<_>, _>>()?.concat())
     }
 
-    /// The lists of `muro.toml` are judged in the project's books, as `cargo test` judges them.
-    fn hosts<'a>(&self, project: &'a Project, given: &'a Settings) -> Result<Hosts<'a>, Error> {
-        let books = || {
-            Run::open(project.clone(), &self.scope.books, given).map(|run| run.books().collect())
-        };
+    /// The lists of `muro-mutants.toml` are judged in the project's books, as `cargo test` judges them.
+    fn hosts<'a>(&self, member: &'a Member, given: &'a Settings) -> Result<Hosts<'a>, Error> {
+        let project = &member.project;
+        let books = || member.open(given).map(|run| run.books().collect());
         Ok(match (&self.scope.books[..], &self.lists[..]) {
             ([], []) => Hosts::among(project, books()?).or_alone(given),
             ([], _) => Hosts::among(project, Vec::new()).or_alone(given),
             _ => Hosts::among(project, books()?),
         })
     }
+}
+
+fn has_lists(member: &Member) -> bool {
+    !member.project.config.mutate.lists.is_empty()
 }

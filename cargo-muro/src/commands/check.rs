@@ -4,17 +4,18 @@ use std::collections::HashSet;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
-use muro_core::book::{Disk, Origin};
+use muro_core::book::Origin;
 use muro_core::kernel::Fuel;
 use muro_core::{Arena, Diagnostic, compatibility};
 use muro_engine::error::Error;
+use muro_engine::files::{self, RelativeDisk};
 use muro_engine::message::Message;
-use muro_engine::project::Project;
 use muro_engine::settings::Settings;
-use muro_engine::{files, text};
+use muro_engine::text;
 use serde::Serialize;
 
 use crate::output::{self, Exit};
+use crate::workspace::Packages;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -33,6 +34,9 @@ pub struct Args {
     /// How much work one comparison may take [default: 2000]
     #[arg(long, value_name = "N", env = "MURO_FUEL")]
     fuel: Option<NonZeroU32>,
+
+    #[command(flatten)]
+    packages: Packages,
 }
 
 #[derive(Serialize)]
@@ -50,7 +54,7 @@ struct Row {
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let errors = match self.books_and_fuel() {
-            Ok((books, fuel)) => self.check_all(&books, fuel)?,
+            Ok(books) => self.check_all(&books)?,
             Err(error) if !self.json => return Err(error.into()),
             Err(error) => vec![Row { name: None, location: None, message: error.to_string() }],
         };
@@ -61,17 +65,19 @@ impl Args {
         Ok(exit)
     }
 
-    fn books_and_fuel(&self) -> Result<(Vec<PathBuf>, Fuel), Error> {
-        let project = Project::find()?;
-        let books = project.books(&self.books)?;
-        let settings = project.settings(&Settings { fuel: self.fuel, ..Settings::default() });
-        Ok((books, settings.fuel()))
+    fn books_and_fuel(&self) -> Result<Vec<(PathBuf, Fuel)>, Error> {
+        let (given, mut books) = (Settings { fuel: self.fuel, ..Settings::default() }, Vec::new());
+        for member in self.packages.select(&self.books)? {
+            let fuel = member.project.settings(&given).fuel();
+            books.extend(member.books()?.into_iter().map(|book| (book, fuel)));
+        }
+        Ok(books)
     }
 
-    fn check_all(&self, books: &[PathBuf], fuel: Fuel) -> anyhow::Result<Vec<Row>> {
-        let disk = Disk::new(files::working_directory()?);
+    fn check_all(&self, books: &[(PathBuf, Fuel)]) -> anyhow::Result<Vec<Row>> {
+        let disk = RelativeDisk::new()?;
         let (mut errors, mut told) = (Vec::new(), HashSet::new());
-        for path in books {
+        for &(ref path, fuel) in books {
             let verdict = match check(&disk, path, fuel, &mut told) {
                 Ok(entries) => format!("ok, {entries}"),
                 Err(mut diagnostics) => {
@@ -86,7 +92,7 @@ impl Args {
                 }
             };
             if !self.json {
-                output::print(format!("{}: {verdict}\n", text::printable(&files::shown(path))))?;
+                output::print(format!("{}: {verdict}\n", text::printable(&files::relative(path))))?;
             }
         }
         Ok(errors)
@@ -96,7 +102,7 @@ impl Args {
 /// Checks one book, and says how many of the user's entries that covered. `told` holds what has
 /// been said of other books.
 fn check(
-    disk: &Disk,
+    disk: &RelativeDisk,
     path: &Path,
     fuel: Fuel,
     told: &mut HashSet<String>,

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use muro_engine::pipeline::Run;
-use muro_engine::project::Project;
 use muro_engine::settings::Settings;
 
 use crate::output::{self, Exit};
 use crate::progress;
 use crate::report::matrix::Matrix;
+use crate::workspace::{self, Packages};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -24,14 +23,17 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
+    #[command(flatten)]
+    packages: Packages,
+
     #[command(flatten, next_help_heading = "Judging")]
     settings: Settings,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let run = Run::open(Project::find()?, &self.books, &self.settings)?;
-        let results = progress::judge(run)?;
+        let runs = workspace::open_all(&self.packages.select(&self.books)?, &self.settings)?;
+        let results = progress::judge(runs)?;
         let matrix = Matrix::new(&results);
         output::print_styled(&if self.json { matrix.json() } else { matrix.text() })?;
         Ok(Exit::Fine)

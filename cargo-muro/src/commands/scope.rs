@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use muro_engine::settings::Settings;
 
+use crate::workspace::Packages;
+
 /// Where mutants are judged.
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -20,6 +22,9 @@ pub struct Scope {
     /// The file of accepted mutants [default: muro-accepted.toml]
     #[arg(long, value_name = "FILE", env = "MURO_LEDGER")]
     ledger: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub packages: Packages,
 }
 
 impl Scope {

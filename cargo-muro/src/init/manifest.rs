@@ -47,11 +47,32 @@ impl Manifest {
     }
 
     pub fn has_dependency(&self) -> bool {
-        ["dev-dependencies", "dependencies"].iter().any(|of| self.get(&[of, DEPENDENCY]).is_some())
+        [self.dev_dependencies(), "dependencies"]
+            .iter()
+            .any(|of| self.get(&[of, DEPENDENCY]).is_some())
     }
 
     pub fn add_dependency(&mut self, source: Value) -> anyhow::Result<()> {
-        self.table(&["dev-dependencies"])?.insert(DEPENDENCY, value(source));
+        self.table(&[self.dev_dependencies()])?.insert(DEPENDENCY, value(source));
+        Ok(())
+    }
+
+    /// Cargo takes an older spelling too, but passes over it once the newer is there.
+    fn dev_dependencies(&self) -> &'static str {
+        self.spelling("dev-dependencies", "dev_dependencies")
+    }
+
+    fn spelling(&self, usual: &'static str, old: &'static str) -> &'static str {
+        if self.get(&[usual]).is_none() && self.get(&[old]).is_some() { old } else { usual }
+    }
+
+    /// In edition 2015, the first `[[test]]` ends the search for tests, unless that is asked for.
+    pub fn keep_finding_tests(&mut self) -> anyhow::Result<()> {
+        if self.get(&["test"]).is_none() {
+            self.table(&[self.spelling("package", "project")])?
+                .entry("autotests")
+                .or_insert(value(true));
+        }
         Ok(())
     }
 

@@ -4,22 +4,25 @@ mod manifest;
 mod migration;
 mod source;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use muro_core::book::relative_path;
+use muro_engine::cargo;
 use muro_engine::config::CONFIG_FILE;
 use muro_engine::files::{self, shown};
-use muro_engine::project::{Project, cargo_in};
+use muro_engine::project::Project;
 use toml_edit::Item;
 
 use self::manifest::Manifest;
 pub use self::source::Source;
+use crate::workspace::{self, Packages, Workspace};
 
 const TARGET: &str = "mutants";
 const TEST_FILE: &str = "tests/mutants.rs";
-const STARTER_BOOK: &str = "specs/double.muro";
+const STARTER_BOOK: &str = "double.muro";
 
 /// A file to write or remove, and what to tell the user of it.
 struct Step {
@@ -48,45 +51,53 @@ impl Step {
     }
 }
 
-/// Moves the settings of the project around the working directory, and tells what it did.
-pub fn migrate() -> anyhow::Result<Vec<String>> {
-    migration::steps(&Project::nearest_folder()?)?.into_iter().map(Step::apply).collect()
+/// Moves the old settings of the project in `home`, and of every member if it is a workspace's
+/// root or members are selected. Tells each thing that it did.
+pub fn migrate(home: &Path, packages: &Packages) -> anyhow::Result<Vec<String>> {
+    let mut folders = BTreeSet::from([home]);
+    if packages.are_given() || Workspace::is_root(home) {
+        folders.extend(Workspace::around(home)?.members.iter().map(|member| member.folder()));
+    }
+    let steps = folders.into_iter().map(migration::steps).collect::<anyhow::Result<Vec<_>>>()?;
+    steps.into_iter().flatten().map(Step::apply).collect()
 }
 
-/// Sets up the crate around the working directory, and tells each thing that it did.
-pub fn set_up(source: Option<Source>) -> anyhow::Result<Vec<String>> {
-    let here = files::working_directory()?;
-    let folder = here.ancestors().find(|folder| folder.join("Cargo.toml").is_file());
-    let folder = folder.context("no Cargo.toml here or above; make a crate with `cargo new`")?;
-    let workspace = workspace_manifest(folder)?;
-    // Runs in two members of one workspace both edit its root.
-    files::exclusively(&workspace, || {
+/// The crates to set up: those that `-p` names, else those of `--workspace` that have books, else
+/// the one in `home`.
+pub fn crates(home: &Path, packages: &Packages) -> anyhow::Result<Vec<PathBuf>> {
+    if !cargo::governs(home) {
+        return Ok(Vec::new());
+    }
+    let mut folders = if packages.are_named() {
+        packages.folders(home)?
+    } else if packages.are_given() {
+        let members = packages.select(&[])?.into_iter().filter(|member| member.books().is_ok());
+        members.map(|member| member.project.root).collect()
+    } else {
+        vec![home.to_owned()]
+    };
+    let workspace = Workspace::around(home)?;
+    folders.retain(|folder| workspace.member_in(folder).is_some());
+    Ok(folders)
+}
+
+/// Sets up the crate in a folder, and tells each thing that it did.
+pub fn set_up(folder: &Path, source: Option<&Source>) -> anyhow::Result<Vec<String>> {
+    let workspace = Workspace::around(folder)?;
+    let is_2015 = workspace.member_in(folder).is_some_and(|member| member.edition == "2015");
+    // Cargo reads profiles in the root manifest alone, so runs in two members both edit that.
+    let root = workspace.root.join("Cargo.toml");
+    files::exclusively(&root, || {
         let manifest = Manifest::read(&folder.join("Cargo.toml"))?;
-        ensure!(
-            manifest.get(&["package"]).is_some(),
-            "{} is a workspace without a crate of its own; run this in one of its members",
-            shown(&manifest.path)
-        );
-        let mut steps = test_steps(folder, &manifest)?;
+        let mut steps = test_steps(folder, &manifest, is_2015)?;
         steps.extend(settings_step(folder));
-        steps.extend(manifest_steps(folder, manifest, &workspace, source)?);
+        steps.extend(manifest_steps(folder, manifest, &root, source, is_2015)?);
         steps.into_iter().map(Step::apply).collect()
     })
 }
 
-/// The root manifest, which is the only one whose profiles cargo reads.
-fn workspace_manifest(folder: &Path) -> anyhow::Result<PathBuf> {
-    let answer = cargo_in(folder)
-        .args(["locate-project", "--workspace", "--message-format=plain"])
-        .output()
-        .context("cannot start cargo")?;
-    let complaint = String::from_utf8_lossy(&answer.stderr);
-    ensure!(answer.status.success(), "cargo cannot read this crate\n{}", complaint.trim_end());
-    Ok(String::from_utf8_lossy(&answer.stdout).trim_end_matches(['\r', '\n']).into())
-}
-
 /// The test's source, and a book for it if the crate has none.
-fn test_steps(folder: &Path, manifest: &Manifest) -> anyhow::Result<Vec<Step>> {
+fn test_steps(folder: &Path, manifest: &Manifest, is_2015: bool) -> anyhow::Result<Vec<Step>> {
     let target = manifest.test_target(TARGET);
     let path = target.and_then(|target| target.get("path")?.as_str());
     let in_folder = Some("tests/mutants/main.rs").filter(|main| folder.join(main).exists());
@@ -103,9 +114,11 @@ fn test_steps(folder: &Path, manifest: &Manifest) -> anyhow::Result<Vec<Step>> {
     }
 
     let mut steps = Vec::new();
-    let mut books = Project::at(folder)?.default_books()?;
+    let mut books = workspace::default_books(&Project::at(folder)?)?;
     if books.is_empty() {
-        let starter = folder.join(STARTER_BOOK);
+        // The language's own `init` makes a folder `muro` for the books.
+        let shelf = if folder.join("muro").is_dir() { "muro" } else { "specs" };
+        let starter = folder.join(shelf).join(STARTER_BOOK);
         if fs::symlink_metadata(&starter).is_err() {
             steps.push(Step::create(starter.clone(), include_str!("starter.muro")));
         }
@@ -113,7 +126,9 @@ fn test_steps(folder: &Path, manifest: &Manifest) -> anyhow::Result<Vec<Step>> {
     }
     let calls =
         books.iter().map(|book| Ok(format!("muro_book!({:?})", written_path(book, folder)?)));
-    steps.push(Step::create(path, test_source(&calls.collect::<anyhow::Result<Vec<_>>>()?)));
+    let source = test_source(&calls.collect::<anyhow::Result<Vec<_>>>()?);
+    let preamble = if is_2015 { "extern crate muro_harness;\n\n" } else { "" };
+    steps.push(Step::create(path, preamble.to_owned() + &source));
     Ok(steps)
 }
 
@@ -146,18 +161,23 @@ fn manifest_steps(
     folder: &Path,
     mut manifest: Manifest,
     workspace: &Path,
-    source: Option<Source>,
+    source: Option<&Source>,
+    is_2015: bool,
 ) -> anyhow::Result<Vec<Step>> {
     const PROFILE: &str = "the checker's profile";
     let mut root = Manifest::read(workspace)?;
     let mut additions = Vec::new();
     if !manifest.has_dependency() {
-        let source = source.or_else(|| root.shares_dependency().then_some(Source::Workspace));
+        let source =
+            source.cloned().or_else(|| root.shares_dependency().then_some(Source::Workspace));
         let source = source.unwrap_or_else(Source::of_this_command);
         manifest.add_dependency(source.written(folder)?)?;
         additions.push("muro-harness");
     }
     if manifest.test_target(TARGET).is_none() {
+        if is_2015 {
+            manifest.keep_finding_tests()?;
+        }
         manifest.add_test_target(TARGET)?;
         additions.push("the test target");
     }

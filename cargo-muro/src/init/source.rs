@@ -10,7 +10,7 @@ use super::manifest::Manifest;
 use super::written_path;
 
 /// The source of the dependency.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Source {
     /// The entry in `[workspace.dependencies]`.
     Workspace,

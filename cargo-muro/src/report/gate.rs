@@ -17,7 +17,7 @@ pub struct Gate {
 
     /// Tolerate this many survivors
     #[arg(long, value_name = "N")]
-    max_survivors: Option<usize>,
+    pub max_survivors: Option<usize>,
 }
 
 fn percentage(text: &str) -> Result<f64, &'static str> {
@@ -26,7 +26,7 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Gate {
-    /// These limits, with what they leave out taken from `muro.toml`.
+    /// These limits, with what they leave out taken from the settings.
     pub fn or(self, table: &MutateTable) -> Self {
         Self {
             min_score: self.min_score.or(table.min_score),

@@ -1,9 +1,10 @@
 //! Workflow commands that GitHub Actions shows beside the lines of a pull request.
 
 use std::fmt::Write;
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::Path;
 
 use anstream::adapter::strip_str;
+use muro_core::book::relative_path;
 use muro_engine::in_diff::repository_root;
 use muro_engine::text::{counted, printable};
 
@@ -36,8 +37,7 @@ pub fn with_annotations(summary: &str, report: &Report) -> String {
 
 /// Paths start at the repository's root, and only a place within one line may have columns.
 fn place(Located { start, end, .. }: &Located, file: &Path, repository: &Path) -> String {
-    let file = file.strip_prefix(repository).unwrap_or(file).to_string_lossy();
-    let file = property(&file.replace(MAIN_SEPARATOR, "/"));
+    let file = property(&relative_path(file, repository));
     let mut place = format!("file={file},line={},endLine={}", start.line, end.line);
     if start.line == end.line {
         let _ = write!(place, ",col={},endColumn={}", start.char_column(), end.char_column() - 1);

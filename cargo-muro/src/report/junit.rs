@@ -53,7 +53,7 @@ impl<'a> Case<'a> {
 
     fn write(&self, xml: &mut Xml) -> io::Result<()> {
         let mut attributes =
-            vec![("name", self.name.to_owned()), ("classname", self.suite.to_owned())];
+            vec![("name", self.name.to_owned()), ("classname", class_name(self.suite))];
         if let Some((file, line)) = self.place {
             attributes.extend([("file", file.to_owned()), ("line", line.to_string())]);
         }
@@ -86,6 +86,12 @@ pub fn xml(report: &Report) -> String {
     let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
     write_suites(&mut xml, &cases).expect("writing to memory succeeds");
     String::from_utf8(xml.into_inner()).expect("only text was written") + "\n"
+}
+
+/// Jenkins takes what follows the last dot for the class, and what precedes it for the package.
+fn class_name(book: &str) -> String {
+    let path = book.trim_start_matches("../");
+    path.strip_suffix(".muro").unwrap_or(path).replace('.', "_").replace('/', ".")
 }
 
 fn write_suites(xml: &mut Xml, cases: &[Case]) -> io::Result<()> {

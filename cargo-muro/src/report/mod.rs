@@ -51,15 +51,26 @@ pub enum Format {
 }
 
 impl Format {
-    /// The name and the contents of its file, if it has one.
+    /// The name of its file, if it has one.
+    pub fn file_name(self) -> Option<&'static str> {
+        match self {
+            Self::Html => Some("report.html"),
+            Self::Stryker => Some("stryker.json"),
+            Self::Junit => Some("junit.xml"),
+            Self::Markdown => Some("report.md"),
+            Self::Github => None,
+        }
+    }
+
+    /// The name and the contents of that file.
     pub fn file(self, report: &Report) -> Option<(&'static str, String)> {
-        Some(match self {
-            Self::Html => ("report.html", html::page(report)),
-            Self::Stryker => ("stryker.json", stryker::json(report)),
-            Self::Junit => ("junit.xml", junit::xml(report)),
-            Self::Markdown => ("report.md", markdown::text(report)),
+        self.file_name().zip(Some(match self {
+            Self::Html => html::page(report),
+            Self::Stryker => stryker::json(report),
+            Self::Junit => junit::xml(report),
+            Self::Markdown => markdown::text(report),
             Self::Github => return None,
-        })
+        }))
     }
 }
 

@@ -106,3 +106,24 @@ fn writes_nothing_if_another_test_has_the_name() {
     assert_eq!(sandbox.read("Cargo.toml"), PACKAGE);
     assert_eq!(fs::read_dir(sandbox.path()).unwrap().count(), 3);
 }
+
+#[test]
+fn hides_nothing_that_an_old_manifest_had() {
+    let old = "[package]\nname = \"user\"\n\n[dev_dependencies]\nfnv = \"1\"\n";
+    let sandbox = crate_with(old, &[("tests/other.rs", "")]);
+    sandbox.run(&FROM_GIT).exits(0);
+    let metadata = muro_engine::cargo::metadata(sandbox.path()).unwrap().to_string();
+    for name in ["fnv", "muro-harness", "other", "mutants"] {
+        assert!(metadata.contains(&format!("\"name\":\"{name}\"")), "{name}");
+    }
+    assert!(sandbox.read("tests/mutants.rs").starts_with("extern crate muro_harness;"));
+}
+
+#[test]
+fn leaves_the_languages_manifest_alone_and_puts_a_first_book_where_that_has_them() {
+    let manifest = "muro = \"0.22.52\"\nmodules = []\n";
+    let sandbox = crate_with(PACKAGE, &[("muro.toml", manifest), ("muro/.gitkeep", "")]);
+    sandbox.run(&FROM_GIT).exits(0);
+    assert_eq!(sandbox.read("muro.toml"), manifest);
+    assert!(sandbox.read("tests/mutants.rs").contains("muro/double.muro"));
+}

@@ -14,6 +14,7 @@ mod mutate;
 mod oracle;
 mod oracle_faults;
 mod oracle_quint;
+mod out_folder;
 mod remedies;
 mod report;
 mod rerun;
@@ -23,3 +24,4 @@ mod support;
 #[cfg(unix)]
 mod surroundings;
 mod terminal;
+mod workspace;

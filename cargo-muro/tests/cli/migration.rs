@@ -105,3 +105,22 @@ fn the_manifests_fuel_is_the_lowest_ranking_default() {
         assert!(project.run(&["check"]).exits(2).stderr.contains(&format!("{file}:")));
     }
 }
+
+#[test]
+fn a_name_in_skip_must_be_in_some_book_of_the_project() {
+    let other = "def other : run Nat := 1\n";
+    let project = Sandbox::with(&[("a.muro", BOOK), ("b.muro", other)]);
+    project.write(NEW, "[mutate]\nskip = [\"other\"]\n");
+    project.run(&["report", "a.muro"]).exits(1);
+    project.write(NEW, "[mutate]\nskip = [\"lose\"]\n");
+    assert!(project.run(&["report"]).exits(2).stderr.contains("did you mean `loose`?"));
+}
+
+#[test]
+fn packages_are_still_found_once_the_old_file_is_gone() {
+    let package = ("muro_deps/p/one.muro", BOOK);
+    let project =
+        Sandbox::with(&[(OLD, "[mutate]\n"), package, ("b.muro", "import \"pkg:p/one.muro\"\n")]);
+    project.run(&["init"]).exits(0);
+    project.run(&["check"]).exits(0);
+}

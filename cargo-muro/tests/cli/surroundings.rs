@@ -48,7 +48,7 @@ fn a_link_to_a_ledger_that_is_yet_to_be_written_stays_a_link() {
 }
 
 #[test]
-fn a_run_from_a_workspace_root_says_that_a_members_ledger_is_not_read() {
+fn a_run_says_that_the_ledger_of_a_project_within_its_own_is_not_read() {
     let sandbox = Sandbox::with(&[("member/next.muro", NEXT), ("muro.toml", "")]);
     assert!(!sandbox.run(&["report", ONLY]).exits(1).stderr.contains("another project"));
 

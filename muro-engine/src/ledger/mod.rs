@@ -40,8 +40,8 @@ pub struct Ledger {
     pub path: PathBuf,
     /// The entries, in the order of the file.
     pub entries: Vec<Entry>,
-    /// Whether a command finds it without `--ledger`.
-    pub(crate) is_default: bool,
+    /// The flags with which a command finds it.
+    pub(crate) flags: Vec<String>,
     /// The folder from which the paths of embedded books start.
     project: PathBuf,
     by_definition: HashMap<String, Namesakes>,
@@ -75,8 +75,11 @@ impl Ledger {
         for (position, entry) in entries.iter().enumerate() {
             by_definition.entry(entry.def.clone()).or_default().positions.push(position);
         }
-        let is_default = path == project.ledger_path(&Settings::default());
-        Ok(Self { path, entries, is_default, project: project.root.clone(), by_definition })
+        let mut flags = project.flags();
+        if path != project.ledger_path(&Settings::default()) {
+            flags.extend(["--ledger".into(), files::relative(&path)]);
+        }
+        Ok(Self { path, entries, flags, project: project.root.clone(), by_definition })
     }
 
     /// The decision on a mutant. If a merge has left two, it is the weaker claim.

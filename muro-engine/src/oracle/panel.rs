@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::path::Path;
 use std::sync::OnceLock;
 
 use muro_core::Arena;
@@ -157,7 +158,7 @@ fn in_scope<'b>(
     let file = |book: &Listed| project.root.join(&book.source.file);
     // An embedded book need not be on the disk.
     let names = |book: &Listed, pattern: &String| {
-        book.stem == *pattern || file(book) == project.root.join(pattern)
+        Path::new(&book.stem).ends_with(pattern) || file(book) == project.root.join(pattern)
     };
     let others: Vec<_> = patterns
         .iter()

@@ -28,7 +28,7 @@ pub(super) fn traces(table: &Table, model: &Path, project: &Project) -> Result<V
     let digest = parts::digest((&words, sources(&project.root.join(model))?));
     // Projects of one workspace share a target folder.
     let owner = project.root.file_name().unwrap_or_default();
-    let parent = project.default_out().join("quint").join(owner);
+    let parent = project.target_folder().join("muro/quint").join(owner);
     let parent = std::path::absolute(&parent)
         .and_then(|parent| fs::create_dir_all(&parent).map(|()| parent))
         .map_err(|cause| Error::io("create", &parent, cause))?;

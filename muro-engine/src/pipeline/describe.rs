@@ -33,7 +33,7 @@ impl Run {
         let (file, source) = (book.flat().file_of(mutant.def), book.text_of(mutant.def));
         let edit = mutant.edit(book.flat());
         let (span, line) = (edit.span.range(), file.location(edit.span.start).line as usize);
-        let diff_path = book.diff_path_of(mutant.def, &self.project.root);
+        let diff_path = book.diff_path_of(mutant.def, self.project.home());
         let coverage = book.explainer().coverage(mutant);
         let witness = match decision {
             Some(Decision::Differs(witness)) => Some(witness),

@@ -7,7 +7,6 @@ use muro_core::book::EntryId;
 use super::{OpenBook, Plan, Run};
 use crate::error::Result;
 use crate::in_diff::Affected;
-use crate::message::Message;
 use crate::results::Access;
 
 impl Run {
@@ -24,9 +23,6 @@ impl Run {
         for (book, info) in self.books().zip(&mut plan.books) {
             info.definitions
                 .retain(|it| book.mutator().target(&it.name).is_some_and(|def| keeps(book, def)));
-        }
-        if plan.cases.is_empty() {
-            Message::notice("the diff bears on no mutant").eprint();
         }
         Ok(())
     }

@@ -1,16 +1,19 @@
 //! Which mutants a run has, and what they are called.
 
 use std::collections::HashSet;
+use std::slice;
 
 use muro_core::book::EntryId;
 use muro_core::mutate::{Mutant, MutantId, Operator, Selection};
 
 use super::{Run, diff, stems};
 use crate::book::{Case, Listed, OpenBook, lasting_arena};
+use crate::config::CONFIG_FILE;
 use crate::error::{Error, Result};
+use crate::message::Message;
 use crate::record::split_name;
 use crate::results::BookInfo;
-use crate::text;
+use crate::{discovery, files, text};
 
 /// Mutants that are yet to be judged.
 #[derive(Default)]
@@ -24,23 +27,38 @@ pub struct Plan {
 impl Run {
     /// Every mutant that the settings select. It is an error if the books have none.
     pub fn plan(&self) -> Result<Plan> {
+        Ok(Self::plan_all(slice::from_ref(self))?.remove(0))
+    }
+
+    /// The same for each run of one report, where only some need have mutants.
+    pub fn plan_all(runs: &[Self]) -> Result<Vec<Plan>> {
+        let books: Vec<_> = runs.iter().flat_map(Self::books).collect();
         // A book that does not check says so itself, and may hold what seems to be missing.
-        let all_check = self.books().count() == self.listed.len();
-        if all_check {
-            self.check_only_names()?;
+        let all_check = books.len() == runs.iter().map(|run| run.listed.len()).sum::<usize>();
+        let mut plans = Vec::new();
+        for run in runs {
+            if all_check {
+                run.check_only_names(&books)?;
+                run.check_skipped_names()?;
+            }
+            let mut plan = Plan::default();
+            run.books().for_each(|book| run.add(&mut plan, book, book.mutator().targets()));
+            plans.push(plan);
         }
-        let mut plan = Plan::default();
-        for book in self.books() {
-            self.add(&mut plan, book, book.mutator().targets());
+        let are_empty = |plans: &[Plan]| plans.iter().all(|plan| plan.cases.is_empty());
+        if all_check && are_empty(&plans) && !runs.iter().any(|run| run.has_lists) {
+            return Err(nothing_to_mutate(&plans));
         }
-        if all_check && plan.cases.is_empty() && !self.has_lists {
-            return Err(nothing_to_mutate(&plan));
+        for (run, plan) in runs.iter().zip(&mut plans) {
+            if let Some(diff) = &run.settings.in_diff {
+                run.narrow(plan, diff)?;
+            }
+            diff::require_room(&plan.cases)?;
         }
-        if let Some(diff) = &self.settings.in_diff {
-            self.narrow(&mut plan, diff)?;
+        if are_empty(&plans) && runs.iter().any(|run| run.settings.in_diff.is_some()) {
+            Message::notice("the diff bears on no mutant").eprint();
         }
-        diff::require_room(&plan.cases)?;
-        Ok(plan)
+        Ok(plans)
     }
 
     /// The part of the plan that would hold the tests of these names. No other book is opened,
@@ -154,13 +172,13 @@ impl Run {
 
     /// What the names of a book's mutants begin with.
     pub fn prefix(&self, stem: &str) -> String {
-        if self.listed.len() > 1 { format!("{stem}::") } else { String::new() }
+        if self.names_books { format!("{stem}::") } else { String::new() }
     }
 
     /// A macro's `only` must name definitions of its book; the run's, those of any book.
-    fn check_only_names(&self) -> Result<()> {
+    fn check_only_names(&self, of_report: &[&OpenBook]) -> Result<()> {
         let all: Vec<_> = self.books().collect();
-        let shared = self.settings.only.iter().map(|name| (name, &all[..]));
+        let shared = self.settings.only.iter().map(|name| (name, of_report));
         let own = self.listed.iter().zip(all.chunks(1)).flat_map(|(listed, book)| {
             listed.source.options.only.iter().map(move |name| (name, book))
         });
@@ -168,6 +186,17 @@ impl Run {
             .chain(own)
             .find_map(|(name, books)| unknown_definition(name, books))
             .map_or(Ok(()), Err)
+    }
+
+    /// `skip` in the settings is for the whole project, so a name may be of a book that is not run.
+    fn check_skipped_names(&self) -> Result<()> {
+        let (root, books): (_, Vec<_>) = (&self.project.root, self.books().collect());
+        let skipped = self.project.config.settings(root).skip_def;
+        let unknown = skipped.iter().find_map(|name| {
+            unknown_definition(name, &books).filter(|_| !discovery::defines(root, name))
+        });
+        let help = || format!("see `skip` in {}", files::shown(&root.join(CONFIG_FILE)));
+        unknown.map_or(Ok(()), |error| Err(error.help(help())))
     }
 }
 
@@ -186,8 +215,9 @@ fn unknown_definition(name: &str, books: &[&OpenBook]) -> Option<Error> {
     })
 }
 
-fn nothing_to_mutate(plan: &Plan) -> Error {
-    let mut definitions = plan.books.iter().flat_map(|book| &book.definitions).peekable();
+fn nothing_to_mutate(plans: &[Plan]) -> Error {
+    let books = plans.iter().flat_map(|plan| &plan.books);
+    let mut definitions = books.flat_map(|book| &book.definitions).peekable();
     let (cause, help) = if definitions.peek().is_none() {
         (
             "no `run` definition is selected",

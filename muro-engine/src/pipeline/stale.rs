@@ -92,7 +92,7 @@ impl Ledger {
         Stale {
             command: self.command(&["--remove", &key]),
             carry: None,
-            location: format!("{}:{line}", files::shown(&self.path)),
+            location: format!("{}:{line}", files::relative(&self.path)),
             notes: [says].into_iter().chain(note).collect(),
             key,
             cause,
@@ -101,8 +101,7 @@ impl Ledger {
 
     /// `cargo muro accept` with these words, for this ledger.
     fn command(&self, words: &[&str]) -> String {
-        let path = files::shown(&self.path);
-        let flag = if self.is_default { &[][..] } else { &["--ledger", &path] };
-        text::command(["cargo", "muro", "accept"].iter().chain(words).chain(flag).copied())
+        let flags = self.flags.iter().map(String::as_str);
+        text::command(["cargo", "muro", "accept"].iter().chain(words).copied().chain(flags))
     }
 }

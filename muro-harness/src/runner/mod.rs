@@ -64,6 +64,7 @@ fn run_from(books: Vec<Book>, oracles: Vec<Oracle>, test_file: &str) -> ExitCode
     let closing = invocation
         .and_then(|invocation| invocation.add_tests(&mut suite))
         .unwrap_or_else(|error| {
+            outputs::remove_earlier(&args).unwrap_or_else(|further| further.eprint());
             suite.force(SETUP, move || Err(error));
             Closing::default()
         });

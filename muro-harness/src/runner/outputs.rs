@@ -1,6 +1,6 @@
 //! The files that a test run writes when it is asked to.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::ptr;
 
 use muro_engine::config::CONFIG_FILE;
@@ -10,8 +10,9 @@ use muro_engine::pipeline::{Judged, Listed, Plan};
 use muro_engine::record::SCHEMA;
 use muro_engine::results::{BookInfo, Results};
 use muro_engine::settings::Settings;
-use muro_engine::{files, json_report};
+use muro_engine::{environment, files, json_report, out_folder};
 
+use super::args::Args;
 use super::invocation::Invocation;
 
 impl Invocation<'_> {
@@ -40,10 +41,14 @@ impl Invocation<'_> {
 
     /// `--out DIR`
     pub fn store(&self, judged: &[Judged], books: &[BookInfo]) -> Result<()> {
-        let Some(folder) = &self.args.out else { return Ok(()) };
+        let Some(folder) = &out_folder(self.args)? else { return Ok(()) };
+        out_folder::remove_reports(folder)?;
         let records = self.run.describe(&Vec::from_iter(judged));
         if self.args.nextest_case().is_some() {
             return parts::store(folder, &self.digest()?, &records, || self.outline());
+        }
+        if !self.all_books_check() {
+            return out_folder::remove_results(folder);
         }
         let mut results = Results { books: books.to_vec(), records };
         self.run.note_stale_entries(&mut results.books);
@@ -74,13 +79,41 @@ impl Invocation<'_> {
         )))
     }
 
-    fn outline(&self) -> Result<Outline> {
+    /// Results that leave out a book which does not check would look better than they are.
+    fn all_books_check(&self) -> bool {
+        self.run.books().count() == self.run.listed.len()
+    }
+
+    fn outline(&self) -> Result<Option<Outline>> {
+        if !self.all_books_check() {
+            return Ok(None);
+        }
         let Plan { cases, mut books } = self.run.plan()?;
         self.run.note_stale_entries(&mut books);
         self.run.note_failed_oracles(&mut books);
         let ids = cases.iter().map(|case| case.name.clone()).collect();
         let judged = self.run.judge(&cases);
         let ignored: Vec<_> = judged.iter().filter(|judged| judged.is_ignored()).collect();
-        Ok(Outline { schema: SCHEMA, books, ids, ignored: self.run.describe(&ignored) })
+        Ok(Some(Outline { schema: SCHEMA, books, ids, ignored: self.run.describe(&ignored) }))
     }
+}
+
+/// This package's folder of results, if one is asked for.
+fn out_folder(args: &Args) -> Result<Option<PathBuf>> {
+    let Some(out) = &args.out else { return Ok(None) };
+    match ["CARGO_MANIFEST_DIR", "CARGO_PKG_NAME"].map(environment::variable) {
+        [Some(root), Some(package)] => {
+            out_folder::for_package(out, root.as_ref(), &package.to_string_lossy()).map(Some)
+        }
+        _ => Ok(Some(out.clone())),
+    }
+}
+
+/// Removes what an earlier run wrote, after one that could not go ahead.
+pub(super) fn remove_earlier(args: &Args) -> Result<()> {
+    if let Some(folder) = out_folder(args)? {
+        out_folder::remove_reports(&folder)?;
+        out_folder::remove_results(&folder)?;
+    }
+    args.json.as_deref().map_or(Ok(()), out_folder::remove)
 }

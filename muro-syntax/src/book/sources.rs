@@ -48,7 +48,10 @@ impl Sources for Disk {
 
     fn import(&self, root: &Path, importer: &Path, written: &str) -> Result<PathBuf, String> {
         if let Some(file) = written.strip_prefix("pkg:") {
-            let project = root.ancestors().skip(1).find(|folder| is_project(folder));
+            let nearest = |test: fn(&Path) -> bool| root.ancestors().skip(1).find(|it| test(it));
+            // The settings may have been all that a `muro.toml` held, and have taken its place.
+            let has_settings = |folder: &Path| folder.join("muro-mutants.toml").is_file();
+            let project = nearest(is_project).or_else(|| nearest(has_settings));
             return package_file(project.ok_or(NO_PROJECT)?, file);
         }
         match written.strip_prefix("~/") {

@@ -11,13 +11,13 @@ use muro_engine::files;
 use muro_engine::ledger::Entry;
 use muro_engine::message::Message;
 use muro_engine::pipeline::Run;
-use muro_engine::project::Project;
 use muro_engine::record::{Accepted, Identity};
 use muro_engine::text::{abbreviate, printable};
 
 use super::scope::Scope;
 use crate::ledger_text::LedgerText;
 use crate::output::{self, Exit};
+use crate::workspace::Member;
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("action").required(true), after_help = "\
@@ -66,15 +66,21 @@ fn reason(text: &str) -> Result<String, &'static str> {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let project = Project::find()?;
-        let path = project.ledger_path(&self.scope.settings());
-        files::exclusively(&path, || self.edit(project, &path))
+        let (Scope { books, packages, .. }, given) = (&self.scope, self.scope.settings());
+        let members = match self.ids.is_empty() {
+            true => packages.select(books)?,
+            false => vec![packages.one(books, &self.ids, &given)?],
+        };
+        members.iter().try_fold(Exit::Fine, |exit, member| {
+            let path = member.project.ledger_path(&given);
+            Ok(exit.max(files::exclusively(&path, || self.edit(member, &path))?))
+        })
     }
 
     /// Changes the ledger for all of the ids, or for none.
-    fn edit(&self, project: Project, path: &Path) -> anyhow::Result<Exit> {
+    fn edit(&self, member: &Member, path: &Path) -> anyhow::Result<Exit> {
         let mut ledger = LedgerText::read(path)?;
-        let open = || Run::open(project, &self.scope.books, &self.scope.settings());
+        let open = || member.open(&self.scope.settings());
         let decision = [(Accepted::Same, &self.same), (Accepted::Gap, &self.gap)]
             .into_iter()
             .find_map(|(decision, reason)| Some((decision, reason.as_ref()?)));

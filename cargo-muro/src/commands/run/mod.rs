@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use muro_engine::error::Error;
 use muro_engine::files;
 use muro_engine::json::{parse_lines, read_lines};
-use muro_engine::pipeline::{Case, Run};
+use muro_engine::pipeline::Case;
 use muro_engine::project::Project;
 use muro_engine::record::Record;
 use muro_engine::results::RECORDS_FILE;
@@ -18,6 +18,7 @@ use muro_engine::results::RECORDS_FILE;
 use self::earlier::{Earlier, Lookup};
 use super::scope::Scope;
 use crate::output::{self, Exit};
+use crate::workspace;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -55,18 +56,22 @@ impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let earlier = self.against.as_deref().map(Earlier::read).transpose()?;
         let ids = self.ids(earlier.as_ref())?;
-        let project = Project::find()?;
-        let books = self.books(&project, &ids, earlier.as_ref());
-        let run = Run::open(project, &books, &self.scope.settings())?.with_oracles(Vec::new())?;
+        let books = self.books(&Project::nearest_folder()?, &ids, earlier.as_ref());
+        let runs =
+            workspace::open_all(&self.scope.packages.select(&books)?, &self.scope.settings())?;
+        let runs = runs.into_iter().map(|run| run.with_oracles(Vec::new()));
+        let runs = runs.collect::<Result<Vec<_>, _>>()?;
 
         let (mut cases, mut before, mut moved) = (Vec::new(), Vec::new(), 0);
         for id in &ids {
+            let owner = workspace::owner(&runs, id)?;
+            let run = &runs[owner];
             let Some(record) = earlier.as_ref().and_then(|earlier| earlier.record(id)) else {
-                cases.push(named(run.find(id)?, id));
+                cases.push((owner, named(run.find(id)?, id)));
                 before.push(None);
                 continue;
             };
-            let case = match earlier::look_up(&run, record) {
+            let case = match earlier::look_up(run, record) {
                 Lookup::InPlace(case) => named(case, id),
                 Lookup::Moved(Some(case)) if self.follow => case,
                 Lookup::Moved(now) => {
@@ -75,11 +80,14 @@ impl Args {
                     continue;
                 }
             };
-            cases.push(case);
+            cases.push((owner, case));
             before.push(Some(record));
         }
 
-        let records = run.records(&cases);
+        let records = cases.chunk_by(|a, b| a.0 == b.0).flat_map(|chunk| {
+            runs[chunk[0].0].records(&Vec::from_iter(chunk.iter().map(|(_, case)| case.clone())))
+        });
+        let records: Vec<_> = records.collect();
         let line = if self.trace_json { lines::trace } else { lines::verdict };
         let compared = records.iter().zip(before).map(|(record, before)| {
             (record, earlier.is_some().then(|| lines::Reinject::new(before, record)))
@@ -118,10 +126,10 @@ impl Args {
 
     /// The books of `--book`; else the one book of the run that the ids come from; else none, which
     /// stands for the project's.
-    fn books(&self, project: &Project, ids: &[String], earlier: Option<&Earlier>) -> Vec<PathBuf> {
+    fn books(&self, root: &Path, ids: &[String], earlier: Option<&Earlier>) -> Vec<PathBuf> {
         let sole_book = |earlier: &Earlier| {
             let book = earlier.sole_book(ids)?;
-            [book.into(), project.root.join(book)].into_iter().find(|path: &PathBuf| path.is_file())
+            [book.into(), root.join(book)].into_iter().find(|path: &PathBuf| path.is_file())
         };
         let of_report = || {
             // The results are only a hint, so it is no fault if there are none.

@@ -17,6 +17,7 @@ use muro_engine::text::{counted, listed};
 use self::proposal::{Line, Proposal};
 use crate::book_edit::BookEdit;
 use crate::output::{self, Exit};
+use crate::workspace::Packages;
 
 const CAUTION: &str =
     "a suggestion records what the code does today; keep it only if that is right";
@@ -42,14 +43,16 @@ pub struct Args {
     #[arg(long)]
     write: bool,
 
+    #[command(flatten)]
+    packages: Packages,
+
     #[command(flatten, next_help_heading = "Judging")]
     settings: Settings,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let project = Project::find()?;
-        let book = self.book(&project)?;
+        let (project, book) = self.book()?;
         if self.write && book.is_file() {
             return files::exclusively(&book, || self.suggest(project, &book));
         }
@@ -62,20 +65,22 @@ impl Args {
         MutantId::parse(split_name(name).1).is_ok().then_some(name)
     }
 
-    fn book(&self, project: &Project) -> Result<PathBuf, Error> {
+    fn book(&self) -> Result<(Project, PathBuf), Error> {
         let target = self.target.iter().filter(|_| self.id().is_none());
         let named: Vec<_> = target.chain(&self.book).cloned().collect();
         if let [first, _] = &named[..] {
             let title = format!("`{}` is not a mutant's id, such as `half#12`", first.display());
             return Err(Error::new(title).help("`--book` goes with an id"));
         }
-        let books = project.books(&named)?;
+        let ids = Vec::from_iter(self.id().map(str::to_owned));
+        let member = self.packages.one(&named, &ids, &self.settings)?;
+        let books = member.books()?;
         if let [book] = &books[..] {
-            return Ok(book.clone());
+            return Ok((member.project, book.clone()));
         }
         if let Some(id) = self.id() {
-            let case = Run::open(project.clone(), &[], &self.settings)?.find(id)?;
-            return Ok(case.book.flat().files()[0].path.clone());
+            let case = member.open(&self.settings)?.find(id)?;
+            return Ok((member.project, case.book.flat().files()[0].path.clone()));
         }
         let names = listed(books.iter().map(|book| files::shown(book)));
         let several = Error::new(format!("the project has {}", counted(books.len(), "book")));
