@@ -211,3 +211,20 @@ fn a_change_to_an_importers_name_is_accepted_for_that_importer_only() {
     assert_eq!(accepted(&project, &[]), calls[..1]);
     assert!(stale(&project, &["b.muro"]).is_empty());
 }
+
+#[test]
+fn an_entry_whose_mutant_is_shown_the_same_is_only_noted() {
+    let text = "data B : Type where\n  no : B\n  yes : B
+def op : run B → B → B := λ (a : B) → λ (b : B) → match a motive (λ _ → B) | no => yes | yes => b
+def go : run B → B → B := λ (a : B) → λ (b : B) → op a b\n";
+    let project = Sandbox::with(&[("book.muro", text)]);
+    project.run(&["accept", "go", "--gap", "later"]).exits(0);
+    let entries = || project.read(LEDGER).matches("[[mutant]]").count();
+    let before = entries();
+    project.write("book.muro", text.replace("no => yes", "no => no"));
+    let ran = project.run(&["report", "--only", "go"]).exits(0);
+    assert!((ran.stdout + &ran.stderr).contains("accept --prune"));
+    let removed = project.run(&["accept", "--prune"]).exits(0).stdout;
+    assert!(removed.contains("`op a b` becomes `op b a`") && (1..before).contains(&entries()));
+    project.run(&["report", "--only", "go"]).exits(0);
+}

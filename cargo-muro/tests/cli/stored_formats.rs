@@ -56,3 +56,17 @@ fn a_newer_schema_is_refused_by_name_whatever_else_it_holds() {
         assert!(told.contains(file) && told.contains("schema 2 is newer"), "{told}");
     }
 }
+
+#[test]
+fn the_ledger_holds_under_todays_defaults_and_gains_its_fingerprints() {
+    let project = schema_1();
+    fs::remove_file(project.path().join("muro-mutants.toml")).unwrap();
+    let (old, ids) = (project.read(LEDGER), crate::ledger::accepted(&project, &[]));
+    assert_eq!(ids.len(), old.matches("[[mutant]]").count());
+    project.run(&["accept", "--prune"]).exits(0);
+    assert_eq!(project.read(LEDGER), old);
+
+    project.run(&["accept", "--carry"]).exits(0);
+    project.write("sample.muro", project.read("sample.muro").replace("items", "count"));
+    assert_eq!(crate::ledger::accepted(&project, &[]), ids);
+}

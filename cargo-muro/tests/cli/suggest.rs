@@ -153,3 +153,20 @@ fn a_line_that_only_we_can_check_is_shown_with_a_warning_and_never_written() {
     let told = project.run(&["check"]).exits(0).stderr;
     assert!(told.contains("book.muro:") && told.contains("may check only here"), "{told}");
 }
+
+#[cfg(unix)]
+#[test]
+fn the_draft_that_a_killed_run_leaves_is_as_private_as_the_book() {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::PermissionsExt;
+
+    let project = Sandbox::with(&[("book.muro", &format!("{BOOK}\n-- {}", "secret ".repeat(999)))]);
+    fs::set_permissions(project.path().join("book.muro"), Permissions::from_mode(0o600)).unwrap();
+    // The limit on a file's size ends the run in the middle of its write.
+    let script = "umask 022; ulimit -c 0; ulimit -f 1; exec \"$0\" suggest --write";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_cargo-muro")]).current_dir(project.path());
+    assert!(!shell.output().unwrap().status.success());
+    let files = fs::read_dir(project.path()).unwrap().map(|file| file.unwrap().metadata().unwrap());
+    assert_eq!(files.map(|it| it.permissions().mode() & 0o777).collect::<Vec<_>>(), [0o600; 2]);
+}
