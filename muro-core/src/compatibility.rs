@@ -59,7 +59,6 @@ pub fn of_extension(checked: &Checked, entries: &[Entry]) -> Option<Leaning> {
 }
 
 /// What `refl` leans on, as the proof of a closed statement that it does prove.
-#[allow(dead_code)]
 pub(crate) fn of_refl<'a>(machine: Machine<'a>, statement: &'a Term<'a>) -> Option<Leaning> {
     Typer::new(machine.held_to_reference()).check_by_refl(statement).err().map(Leaning::of)
 }

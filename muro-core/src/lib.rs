@@ -33,6 +33,7 @@
 pub mod call;
 pub mod compatibility;
 pub mod explain;
+mod generate;
 pub mod kernel;
 pub mod mutate;
 mod open;

@@ -2,22 +2,24 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::choices::size;
-use super::compare::Outline;
-use super::corpus::Case;
-use super::trial::Trial;
-use super::witness::SHALLOW_STEPS;
-use super::{Explainer, Search, Suggestion, Witness};
+use super::budget::Effort;
+use super::corpus::{Case, OPENING_ROUNDS};
+use super::memory::with_arena;
+use super::searcher::Found;
+use super::suggestion::statement;
+use super::trial::{Changed, Check, Question, Trial};
+use super::witness::{Flaws, SHALLOW_STEPS};
+use super::{Decision, Explainer, Suggestion, Witness, names};
 use crate::Arena;
+use crate::book::EntryId;
 use crate::mutate::Mutant;
 use crate::syntax::NodeId;
 
-/// How many rounds of inputs are searched for calls that kill many mutants at once.
-const BROAD_ROUNDS: usize = 3;
 /// How many mutants one suggestion is tried on, those of its own definition first.
 const RIVALS: usize = 512;
 
@@ -26,17 +28,14 @@ impl Explainer<'_> {
     ///
     /// Every mutant that has a suggestion of its own is killed. The order is that of the mutants.
     pub fn cover(&self, mutants: &[Mutant]) -> Vec<(Suggestion, Vec<usize>)> {
-        let own = |(at, mutant)| match self.witness(mutant) {
-            Search::Found(witness) => self.suggestion(mutant, &witness).map(|_| (at, witness)),
-            _ => None,
-        };
-        let mut witnesses: Vec<_> = mutants.par_iter().enumerate().filter_map(own).collect();
-        let same_definition = |a: &(usize, _), b: &(usize, _)| mutants[a.0].def == mutants[b.0].def;
-        let broad = witnesses.par_chunk_by(same_definition).flat_map_iter(|group| {
-            self.broad_witnesses(mutants, &Vec::from_iter(group.iter().map(|&(at, _)| at)))
+        let own = |(at, mutant)| self.best_witness(mutant).map(|(entry, it)| (entry, at, it));
+        let mut own: Vec<_> = mutants.par_iter().enumerate().filter_map(own).collect();
+        own.sort_by_key(|&(entry, at, _)| (entry, at));
+        let broad = own.par_chunk_by(|a, b| a.0 == b.0).flat_map_iter(|group| {
+            self.broad_witnesses(group[0].0, mutants, &Vec::from_iter(group.iter().map(|it| it.1)))
         });
         let broad: Vec<_> = broad.collect();
-        witnesses.extend(broad);
+        let witnesses = Vec::from_iter(own.into_iter().map(|(_, at, it)| (at, it)).chain(broad));
         let mut by_site: FxHashMap<NodeId, Vec<usize>> = FxHashMap::default();
         for (at, mutant) in mutants.iter().enumerate() {
             by_site.entry(mutant.site.id).or_default().push(at);
@@ -51,53 +50,72 @@ impl Explainer<'_> {
             }
         }
         candidates.par_iter_mut().for_each(|(witness, killed)| {
-            self.add_kills(&witness.statement(), mutants, &by_site, killed);
+            self.add_kills(&statement(witness.parts()), mutants, &by_site, killed);
         });
 
         let kills: Vec<_> = candidates.iter().map(|(_, killed)| &killed[..]).collect();
-        let mut names = FxHashSet::default();
+        let mut taken = FxHashSet::default();
         let suggest = |place: usize| {
             let (witness, killed) = &candidates[place];
-            let mut suggestion = self.evidence(witness);
-            // Two digests may meet, however seldom.
-            while !names.insert(suggestion.name.clone()) {
-                suggestion.text.insert("def ".len() + suggestion.name.len(), '\'');
-                suggestion.name.push('\'');
-            }
-            (suggestion, killed.clone())
+            let is_taken =
+                |name: &str| taken.contains(name) || self.checked.book().global(name).is_some();
+            let name = names::name_for(&witness.call, &is_taken);
+            taken.insert(name.clone());
+            (Suggestion::new(name, &statement(witness.parts())), killed.clone())
         };
         let mut chosen = few_that_cover(&kills, mutants.len());
         chosen.sort_by_key(|&place| kills[place][0]);
         chosen.into_iter().map(suggest).collect()
     }
 
-    /// Calls that each tell many mutants of one definition apart, where a mutant's own witness is
-    /// as small as can be and tells few. Each comes with one mutant that it is known to kill.
-    fn broad_witnesses(&self, mutants: &[Mutant], group: &[usize]) -> Vec<(usize, Witness)> {
-        let mut told: Vec<(&Case, Vec<usize>)> = Vec::new();
-        let mut places = FxHashMap::default();
-        let scratch = &mut Arena::new();
-        let mut trial = Trial::of_calls(self, mutants[group[0]].def, scratch);
-        let rounds: Vec<_> = (0..BROAD_ROUNDS).map_while(|number| trial.round(number)).collect();
+    /// A witness that has a suggestion, with the definition whose calls were searched for it.
+    fn best_witness(&self, mutant: &Mutant) -> Option<(EntryId, Witness)> {
+        let Decision::Differs(own) = self.decide(mutant) else { return None };
+        let outer = self.with_variant(mutant, |variant| {
+            let (entry, found) = self.through_entry_point(mutant, variant, Effort::MEDIUM)?;
+            Some((entry, found.witness()?))
+        });
+        let mut all = outer.into_iter().chain([(mutant.def, own)]);
+        all.find(|(_, witness)| self.suggestion(mutant, witness).is_some())
+    }
+
+    /// Calls of one definition that each tell many mutants apart, where a mutant's own witness may
+    /// tell few. Each comes with one mutant that it is known to kill.
+    fn broad_witnesses(
+        &self,
+        entry: EntryId,
+        mutants: &[Mutant],
+        group: &[usize],
+    ) -> Vec<(usize, Witness)> {
+        let trial = Trial { explainer: self, entry, question: Question::Result };
+        let corpus = self.corpora.get(entry, trial.question);
+        let rounds = Vec::from_iter((0..OPENING_ROUNDS).map_while(|it| corpus.round(it, &trial)));
+        let mut told: Vec<(Found, Vec<usize>)> = Vec::new();
+        let mut places: FxHashMap<*const Case, usize> = FxHashMap::default();
         for (member, mutant) in group.iter().map(|&at| &mutants[at]).enumerate() {
-            let cases = rounds.iter().flat_map(|round| round.reaching(mutant.site.id));
-            self.with_variant(mutant, |variant, _| {
+            let (site, flaws) = (mutant.site.id, Flaws::default());
+            let cases = rounds.iter().flat_map(|round| round.reaching(site));
+            self.with_variant(mutant, |variant| {
                 for case in cases.filter(|case| case.steps <= SHALLOW_STEPS) {
-                    let Ok(outline) = trial.result(case, variant).0 else { break };
-                    if case.outcome != Ok(outline) {
-                        let place = *places.entry(&case.input).or_insert(told.len());
-                        told.extend((place == told.len()).then(|| (case, Vec::new())));
-                        told[place].1.push(member);
+                    match trial.check(case, Changed { variant, site }, false).0 {
+                        Check::Fails(failure)
+                            if trial.example(case).is_some_and(|it| it.flaws == flaws) =>
+                        {
+                            let place = *places.entry(Arc::as_ptr(case)).or_insert(told.len());
+                            let new = || (Found { case: case.clone(), failure, flaws }, Vec::new());
+                            told.extend((place == told.len()).then(new));
+                            told[place].1.push(member);
+                        }
+                        Check::OutOfSteps => break,
+                        _ => {}
                     }
                 }
             });
         }
-        told.sort_by_key(|(case, _)| size(&case.input.choices));
+        told.sort_by_key(|(found, _)| (!found.case.is_natural, found.case.input.size()));
         let sets: Vec<_> = told.iter().map(|(_, members)| &members[..]).collect();
         let confirmed = |place: usize| {
-            let (case, at) = (told[place].0, group[told[place].1[0]]);
-            let witness =
-                self.with_variant(&mutants[at], |variant, _| trial.confirm(case, variant))?;
+            let (witness, at) = (told[place].0.clone().witness()?, group[told[place].1[0]]);
             self.suggestion(&mutants[at], &witness).map(|_| (at, witness))
         };
         few_that_cover(&sets, group.len()).into_iter().filter_map(confirmed).collect()
@@ -116,7 +134,8 @@ impl Explainer<'_> {
         let reach = self.with_trace(|trace| {
             let mut machine = self.machine(&arena, None).with_trace(trace);
             let call = machine.delay(&ty.parts[1], None);
-            let _ = Outline::of(&mut machine, call);
+            // The nodes up to where the steps end are enough.
+            let _ = machine.normal_form(call, 0);
             drop(machine);
             trace.take()
         });
@@ -125,9 +144,8 @@ impl Explainer<'_> {
         rivals.retain(|at| killed.binary_search(at).is_err());
         rivals.sort_by_key(|&&at| mutants[at].def != mutants[killed[0]].def);
         killed.extend(rivals.into_iter().take(RIVALS).filter(|&&at| {
-            self.with_variant(&mutants[at], |variant, scratch| {
-                scratch.reset();
-                self.kills(ty, variant, scratch)
+            self.with_variant(&mutants[at], |variant| {
+                with_arena(|arena| self.kills(ty, variant, arena))
             })
         }));
         killed.sort_unstable();

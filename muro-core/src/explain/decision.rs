@@ -1,9 +1,13 @@
 //! Deciding whether a mutant differs from the original, by the cheapest means first.
 
-use super::{Explainer, Search, Witness};
+use super::budget::Effort;
+use super::memory::lock;
+use super::searcher::Found;
+use super::{Explainer, Witness};
 use crate::mutate::Mutant;
 use crate::sameness::{Same, SameBy};
 use crate::solve;
+use crate::syntax::NodeId;
 
 /// Whether a mutant is another function than the original.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,62 +34,58 @@ pub struct Attempts {
     pub solver: bool,
 }
 
-/// How long to search for a witness.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Effort {
-    /// A few dozen inputs.
-    Quick,
-    /// Until more inputs are unlikely to show anything.
-    Long,
-    /// Every input that there is a budget for.
-    Longest,
-}
-
 impl Explainer<'_> {
     /// Decides a mutant that checks: a few dozen inputs, then sameness, then the long search.
     pub fn decide(&self, mutant: &Mutant) -> Decision {
-        self.decide_with(mutant, Effort::Long)
+        let mut kept = lock(&self.decisions);
+        let earlier = if kept.is_empty() { None } else { kept.remove(&key(mutant)) };
+        drop(kept);
+        earlier.unwrap_or_else(|| self.decide_with(mutant, Effort::LONG))
     }
 
     /// Like [`Self::decide`], with the longest search. It is for one mutant, not for a whole book.
     pub fn decide_thoroughly(&self, mutant: &Mutant) -> Decision {
-        self.decide_with(mutant, Effort::Longest)
+        self.decide_with(mutant, Effort::LONGEST)
+    }
+
+    /// Whether a mutant has a witness. The decision is kept for the caller who asks for it next.
+    pub(super) fn differs(&self, mutant: &Mutant) -> bool {
+        let decision = self.decide(mutant);
+        let differs = matches!(decision, Decision::Differs(_));
+        lock(&self.decisions).insert(key(mutant), decision);
+        differs
     }
 
     fn decide_with(&self, mutant: &Mutant, effort: Effort) -> Decision {
-        if let Decision::Differs(witness) = self.search(mutant, Effort::Quick) {
-            return Decision::Differs(witness);
-        }
-        if let Some(same) = self.sameness(mutant) {
-            return Decision::Same(same);
-        }
-        match self.search(mutant, effort) {
-            Decision::Undecided(attempts) => {
-                let same = solve::same(self.checked, mutant, solve::Effort::Thorough);
-                same.map_or(
-                    Decision::Undecided(Attempts { solver: true, ..attempts }),
-                    Decision::Same,
-                )
+        self.with_variant(mutant, |variant| {
+            let mut searcher = self.searcher(mutant.def, mutant, variant);
+            if let Some(witness) = self.quick_witness(&mut searcher, mutant, variant) {
+                return Decision::Differs(witness);
             }
-            decided => decided,
-        }
+            if let Some(same) = self.sameness(mutant) {
+                return Decision::Same(same);
+            }
+            if let Some(witness) = searcher.run(effort).and_then(Found::witness) {
+                return Decision::Differs(witness);
+            }
+            if let Some(inputs) = searcher.same_on_all {
+                let reason = format!("they agree on all {inputs} inputs");
+                return Decision::Same(Same { by: SameBy::Cases, reason, proof: None });
+            }
+            if let Some(same) = solve::same(self.checked, mutant, solve::Effort::Thorough) {
+                return Decision::Same(same);
+            }
+            let (inputs, reaching) = (searcher.tried, searcher.reaching);
+            Decision::Undecided(Attempts { inputs, reaching, solver: true, ..Attempts::default() })
+        })
     }
 
     /// Shows that a mutant is the same function without trying inputs.
     fn sameness(&self, mutant: &Mutant) -> Option<Same> {
         solve::same(self.checked, mutant, solve::Effort::Quick)
     }
+}
 
-    fn search(&self, mutant: &Mutant, effort: Effort) -> Decision {
-        match self.search_for_witness(mutant, effort) {
-            Search::Found(witness) => Decision::Differs(witness),
-            Search::Same { inputs } => {
-                let reason = format!("they agree on all {inputs} inputs");
-                Decision::Same(Same { by: SameBy::Cases, reason, proof: None })
-            }
-            Search::NotFound { tried } => {
-                Decision::Undecided(Attempts { inputs: tried, ..Attempts::default() })
-            }
-        }
-    }
+fn key(mutant: &Mutant) -> (NodeId, String) {
+    (mutant.site.id, mutant.replacement.to_string())
 }

@@ -1,38 +1,24 @@
 //! Telling a statement that a mutant makes false from a proof that it merely breaks.
 
-use std::ops::Range;
-
-use super::corpus::{Plan, Source};
-use super::falsify::Claim;
-use super::trial::Trial;
-use super::witness::VARIED_ROUNDS;
-use super::{Explainer, shown};
-use crate::Arena;
+use super::Explainer;
+use super::budget::Effort;
+use super::corpus::{OPENING_ROUNDS, Outcome};
+use super::searcher::Searcher;
+use super::trial::{Changed, Check, Failure, Question, Trial};
 use crate::book::EntryId;
-use crate::kernel::machine::Machine;
+use crate::generate::Plan;
 use crate::mutate::Mutant;
 use crate::recheck::Variant;
-use crate::syntax::{Mode, NodeId};
+use crate::syntax::Mode;
 
-/// The first input is the only one of a closed statement, and most others fail on a small one.
-pub(super) const ROUNDS: &[Plan] = &[
-    (Source::BySize, 1),
-    (Source::BySize, 6),
-    (Source::BySize, 24),
-    (Source::BySize, 96),
-    (Source::Sweeps, 96),
-    (Source::BySize, 128),
-    (Source::Edits, 64),
-];
-
-/// The steps that a mutant may take in one round, over all its statements.
-const STEPS_PER_ROUND: i64 = 200_000;
+/// The steps that a mutant may take on made-up instances, over all its statements.
+const STEPS: i64 = 1_000_000;
 /// How many statements that lean on a killer are tried.
 const LEANING: usize = 64;
 /// How many statements are tried on small instances before the mutant is compared with the original.
 const FIRST: usize = 3;
 
-/// An instance of a statement that holds in the book and is false of a mutant.
+/// An instance of a statement that is false of a mutant, or of the book if the statement is an axiom.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refutation {
     /// The entry whose type is the statement.
@@ -43,53 +29,104 @@ pub struct Refutation {
     pub claim: String,
 }
 
-impl Explainer<'_> {
+impl Refutation {
+    pub(super) fn new(evidence: EntryId, Failure { value, instance }: Failure) -> Self {
+        Self { evidence, instance, claim: value }
+    }
+}
+
+impl<'a> Explainer<'a> {
     /// A counterexample to the statement of a killer, or of evidence that leans on one.
     pub fn refutation(&self, mutant: &Mutant, killers: &[EntryId]) -> Option<Refutation> {
-        self.refute(mutant, killers, |machine, evidence, claim| {
-            machine.refuel(self.checked.fuel().steps() / 64);
-            let computed = machine.normal_form(claim.ty, 0).or_else(|_| {
-                machine.refuel(self.checked.fuel().steps());
-                machine.reify(claim.ty, 0)
-            });
-            let instance = shown(machine, &claim.instance);
-            let claim = computed.map_or_else(|_| "Empty".into(), |claim| shown(machine, &claim));
-            Refutation { evidence, instance, claim }
-        })
-    }
-
-    /// Whether there is a [`Self::refutation`], without putting it into words.
-    pub fn is_refuted(&self, mutant: &Mutant, killers: &[EntryId]) -> bool {
-        self.refute(mutant, killers, |_, _, _| ()).is_some()
-    }
-
-    fn refute<T>(
-        &self,
-        mutant: &Mutant,
-        killers: &[EntryId],
-        describe: impl for<'s> Fn(&mut Machine<'s>, EntryId, Claim<'s>) -> T,
-    ) -> Option<T> {
         let book = self.checked.book();
         let states = |&id: &EntryId| book.definition(id).is_some_and(|it| it.mode != Mode::Spec);
         let own: Vec<_> = killers.iter().copied().filter(states).collect();
-        self.with_variant(mutant, |variant, scratch| {
-            let mut search =
-                Search { explainer: self, variant, site: mutant.site.id, scratch, describe };
-            let (first, _) = own.split_at(own.len().min(FIRST));
-            if let Some(found) = search.rounds(&own, 0..1).or_else(|| search.rounds(first, 1..2)) {
+        self.with_variant(mutant, |variant| {
+            let changed = Changed { variant, site: mutant.site.id };
+            let mut general = Vec::new();
+            if let Some(found) = self.simplest_instances(&own, changed, &mut general) {
+                return Some(found);
+            }
+            let (first, own_count) = (general.len().min(FIRST), general.len());
+            if let Some(found) = self.in_turns(&general[..first], mutant, variant, 1) {
                 return Some(found);
             }
             let leaning = self.leaning_on(killers);
-            if let Some(found) = search.rounds(&leaning, 0..1) {
+            if let Some(found) = self.simplest_instances(&leaning, changed, &mut general) {
                 return Some(found);
             }
-            if search.seems_the_same() {
+            // A mutant that is the same function breaks many proofs and no statement.
+            if general.is_empty() || !self.differs(mutant) {
                 return None;
             }
-            search
-                .rounds(&own[first.len()..], 1..2)
-                .or_else(|| search.rounds(&own, 2..ROUNDS.len()))
-                .or_else(|| search.rounds(&leaning, 1..3))
+            self.in_turns(&general, mutant, variant, OPENING_ROUNDS).or_else(|| {
+                let effort = Effort::MEDIUM.with_steps(STEPS / own_count.max(1) as i64);
+                self.search_statements(&general[..own_count], mutant, variant, effort)
+            })
+        })
+    }
+
+    /// Whether there is a [`Self::refutation`].
+    pub fn is_refuted(&self, mutant: &Mutant, killers: &[EntryId]) -> bool {
+        self.refutation(mutant, killers).is_some()
+    }
+
+    pub(super) fn statement(&self, entry: EntryId) -> Trial<'_, 'a> {
+        Trial { explainer: self, entry, question: Question::Statement }
+    }
+
+    /// Tries the simplest instance of each statement, and lists those that have others.
+    fn simplest_instances(
+        &self,
+        entries: &[EntryId],
+        changed: Changed,
+        general: &mut Vec<EntryId>,
+    ) -> Option<Refutation> {
+        entries.iter().find_map(|&entry| {
+            let trial = self.statement(entry);
+            // Only an axiom can make an instance false already, which says nothing of the mutant.
+            let is_false_already = || {
+                !self.checked.program.graph.axioms(entry).is_empty()
+                    && trial.run(Plan::default(), i64::MAX).case.outcome == Outcome::False
+            };
+            match trial.refute(Plan::default(), Some(changed), i64::MAX).0 {
+                Check::Fails(failure) if !is_false_already() => {
+                    return Some(Refutation::new(entry, failure));
+                }
+                Check::Agrees => {}
+                _ => general.push(entry),
+            }
+            None
+        })
+    }
+
+    /// Tries each statement in one round before any in the next, so small instances come first.
+    pub(super) fn in_turns(
+        &self,
+        entries: &[EntryId],
+        mutant: &Mutant,
+        variant: &Variant,
+        rounds: usize,
+    ) -> Option<Refutation> {
+        let searcher = |&entry| Searcher::new(self.statement(entry), mutant, variant);
+        let mut searchers: Vec<_> = entries.iter().map(searcher).collect();
+        (0..rounds).find_map(|_| {
+            searchers.iter_mut().find_map(|searcher| {
+                Some(Refutation::new(searcher.trial.entry, searcher.step()?.failure))
+            })
+        })
+    }
+
+    pub(super) fn search_statements(
+        &self,
+        entries: &[EntryId],
+        mutant: &Mutant,
+        variant: &Variant,
+        effort: Effort,
+    ) -> Option<Refutation> {
+        entries.iter().find_map(|&entry| {
+            let found = Searcher::new(self.statement(entry), mutant, variant).run(effort)?;
+            Some(Refutation::new(entry, found.failure))
         })
     }
 
@@ -109,62 +146,5 @@ impl Explainer<'_> {
         }
         found.retain(|&id| program.item(id).mode == Mode::Evidence);
         found
-    }
-}
-
-struct Search<'t, 'a, F> {
-    explainer: &'t Explainer<'a>,
-    variant: &'t Variant<'t>,
-    site: NodeId,
-    scratch: &'t mut Arena,
-    describe: F,
-}
-
-impl<T, F: for<'s> Fn(&mut Machine<'s>, EntryId, Claim<'s>) -> T> Search<'_, '_, F> {
-    /// Tries each statement in one round before any in the next, so small instances come first.
-    fn rounds(&mut self, entries: &[EntryId], mut numbers: Range<usize>) -> Option<T> {
-        let share = STEPS_PER_ROUND / entries.len().max(1) as i64;
-        numbers
-            .find_map(|number| entries.iter().find_map(|&entry| self.round(entry, number, share)))
-    }
-
-    fn round(&mut self, entry: EntryId, number: usize, share: i64) -> Option<T> {
-        let mut trial = Trial::of_statement(self.explainer, entry, self.scratch);
-        let round = trial.round(number)?;
-        let mut left = share + 16 * trial.corpus().base_cost();
-        for case in round.reaching(self.site) {
-            let steps = trial.steps_against(case);
-            let mut player = trial.player(&case.input, (Some(self.variant), None), steps);
-            if let Ok(Some(claim)) = player.falsify() {
-                return Some((self.describe)(player.builder.machine(), entry, claim));
-            }
-            left -= player.steps_taken();
-            if left < 0 {
-                break;
-            }
-        }
-        None
-    }
-
-    /// Whether the mutant gives the same results as far as a short search can tell, as when the
-    /// operands of a sum are swapped. Such a mutant breaks many proofs and no statement.
-    fn seems_the_same(&mut self) -> bool {
-        let mut trial = Trial::of_calls(self.explainer, self.variant.definition, self.scratch);
-        let mut doubt = trial.doubt();
-        for number in 0..=VARIED_ROUNDS + 1 {
-            let Some(round) = trial.round(number) else { break };
-            doubt.begin(round);
-            for case in round.reaching(self.site) {
-                let (outline, steps) = trial.result(case, self.variant);
-                if outline.is_ok() && outline != case.outcome {
-                    return false;
-                }
-                doubt.lessen(case, steps);
-            }
-            if number + 1 >= VARIED_ROUNDS && doubt.is_gone() {
-                return true;
-            }
-        }
-        false
     }
 }

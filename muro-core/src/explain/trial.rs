@@ -1,251 +1,277 @@
-//! Playing one input of one entry, in the original book or under a mutant.
+//! Running one input of one entry, in the original book or under a mutant.
 
-use std::ops::RangeInclusive;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, OnceLock};
 
-use super::Explainer;
-use super::choices::Tape;
-use super::compare::Outline;
-use super::corpus::{Case, Corpus, Input, Original, Round, Start};
-use super::doubt::Doubt;
-use super::falsify::Claim;
-use super::inputs::{Builder, Built, Constants, Stop};
-use super::observe::Observation;
+use fastrand::Rng;
+
+use super::corpus::{Case, Outcome};
+use super::memory::with_arena;
+use super::{Explainer, shown};
 use crate::Arena;
 use crate::book::EntryId;
-use crate::kernel::machine::{Machine, Trace};
+use crate::generate::{
+    Builder, Built, Choice, Claim, Comparison, Constants, Editor, Generator, Hint, Input, Plan,
+    Style, Token, compare,
+};
+use crate::kernel::machine::{Log, Machine};
 use crate::kernel::term::{Form, Term};
-use crate::mutate::Mutant;
-use crate::recheck::{Change, Variant};
+use crate::recheck::Variant;
 use crate::syntax::NodeId;
 
-/// The steps that the original may take on one made-up input.
+/// The steps that the original may take on a made-up input at the first try. Unary code has to
+/// count through numerals, and a text may be read many times over.
 const STEPS: i64 = 4000;
-/// The further steps for each unit of the largest numeral, which unary code has to count through.
 const STEPS_PER_UNIT: i64 = 16;
-/// The steps for a variation of a call in the book.
-const STEPS_NEAR_A_CALL: i64 = 160_000;
+const STEPS_PER_OCTET: i64 = 400;
+/// The most of its own steps that an input passes on to its edits.
+const INHERITED_STEPS: i64 = 100_000;
 
 /// What is asked of an entry.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Question {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Question {
     /// What a call of it gives.
     Result,
     /// Whether an instance of its type is false.
     Statement,
 }
 
-/// Memory that is kept between searches, since most need so little time.
-#[derive(Default)]
-pub(super) struct Spares {
-    arenas: Mutex<Vec<(Arena, Arena)>>,
-    traces: Mutex<Vec<Trace>>,
-}
-
-fn lock<T>(spares: &Mutex<T>) -> MutexGuard<'_, T> {
-    spares.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Explainer<'_> {
-    /// Does some work with the mutated body of a mutant, and with memory for evaluation.
-    pub(super) fn with_variant<T>(
-        &self,
-        mutant: &Mutant,
-        work: impl FnOnce(&Variant, &mut Arena) -> T,
-    ) -> T {
-        let (mut change, mut scratch) = lock(&self.spares.arenas).pop().unwrap_or_default();
-        let result = work(&self.variant(&change, mutant), &mut scratch);
-        change.reset();
-        lock(&self.spares.arenas).push((change, scratch));
-        result
-    }
-
-    pub(super) fn variant<'s>(&'s self, arena: &'s Arena, mutant: &'s Mutant) -> Variant<'s> {
-        let edit = (mutant.site, &mutant.replacement);
-        Change::variant(self.checked, mutant.def, edit, arena)
-    }
-
-    /// A machine with all the fuel that checking an entry has.
-    pub(super) fn machine<'s>(
-        &'s self,
-        arena: &'s Arena,
-        variant: Option<&'s Variant>,
-    ) -> Machine<'s> {
-        let machine = self.checked.machine(arena);
-        match variant {
-            Some(variant) => machine.with_variant(variant),
-            None => machine,
-        }
-    }
-
-    /// Does some work with an empty trace, and gives the trace back as it is then.
-    pub(super) fn with_trace<T>(&self, work: impl FnOnce(&mut Trace) -> T) -> T {
-        let spare = lock(&self.spares.traces).pop();
-        let mut trace = spare.unwrap_or_else(|| Trace::new(self.checked.book().node_count()));
-        let result = work(&mut trace);
-        trace.take();
-        lock(&self.spares.traces).push(trace);
-        result
-    }
-}
-
 /// One entry, to be tried on inputs.
+#[derive(Clone, Copy)]
 pub(super) struct Trial<'t, 'a> {
     pub explainer: &'t Explainer<'a>,
-    entry: EntryId,
-    question: Question,
-    pub scratch: &'t mut Arena,
+    pub entry: EntryId,
+    pub question: Question,
+}
+
+/// A case, with all else that running it showed.
+pub(super) struct Run {
+    pub case: Case,
+    pub choices: Vec<Choice>,
+    /// The nodes that were looked at.
+    pub reach: Vec<NodeId>,
+    /// Whether it stands for inputs that are never tried.
+    pub is_partial: bool,
+}
+
+/// The change that is on trial.
+#[derive(Clone, Copy)]
+pub(super) struct Changed<'v> {
+    pub variant: &'v Variant<'v>,
+    pub site: NodeId,
+}
+
+/// What a mutant does on a case.
+pub(super) enum Check {
+    Agrees,
+    Fails(Failure),
+    Unknown,
+    OutOfSteps,
+}
+
+/// A mutant's other result, or a false claim, as Muro text.
+#[derive(Clone)]
+pub(super) struct Failure {
+    pub value: String,
+    /// For a claim, the proof with the arguments of the instance.
+    pub instance: String,
 }
 
 impl<'t, 'a> Trial<'t, 'a> {
-    /// A trial of what calls of a definition give.
-    pub fn of_calls(explainer: &'t Explainer<'a>, entry: EntryId, scratch: &'t mut Arena) -> Self {
-        Self { explainer, entry, question: Question::Result, scratch }
+    pub fn generator(self) -> &'t Generator<'a> {
+        self.explainer.generator()
     }
 
-    /// A trial of whether the type of an entry is false.
-    pub fn of_statement(
-        explainer: &'t Explainer<'a>,
-        entry: EntryId,
-        scratch: &'t mut Arena,
-    ) -> Self {
-        Self { explainer, entry, question: Question::Statement, scratch }
+    pub fn constants(self) -> &'t Constants {
+        self.generator().constants(self.entry)
     }
 
-    /// Sets an input up on a fresh machine that has so many steps.
-    pub fn player<'s>(
-        &'s mut self,
-        input: &'s Input,
-        (variant, trace): (Option<&'s Variant>, Option<&'s mut Trace>),
+    pub fn editor(self) -> Editor<'t> {
+        self.generator().editor(self.entry)
+    }
+
+    /// The steps for a short made-up input.
+    pub fn steps(self) -> i64 {
+        let constants = self.constants();
+        STEPS * (1 + 4 * i64::from(constants.has_narrow_tests))
+            + STEPS_PER_UNIT * constants.largest_numeral as i64
+    }
+
+    fn fuel(self) -> i64 {
+        self.explainer.checked.fuel().steps()
+    }
+
+    pub fn builder<'s, 'p>(
+        self,
+        mut machine: Machine<'s>,
+        plan: Plan<'p>,
         steps: i64,
-    ) -> Player<'s> {
-        self.scratch.reset();
-        let (explainer, hopeful) = (self.explainer, trace.is_some());
-        let mut machine = explainer.machine(self.scratch, variant);
-        if let Some(trace) = trace {
-            machine = machine.with_trace(trace);
-        }
+    ) -> Builder<'s, 'p>
+    where
+        't: 's,
+    {
         machine.refuel(steps);
-        let study = explainer.study(self.entry);
-        let mut builder = Builder::new(machine, study, Tape::new(&input.choices));
-        builder.borrows = input.start == Start::Borrowing;
-        builder.hopeful = hopeful && self.question == Question::Statement;
-        let models = match input.start {
-            Start::Call(call) => study.constants().calls[call],
-            _ => &[],
-        };
-        Player { builder, entry: self.entry, models, steps }
+        Builder::new(machine, self.generator(), self.entry, plan)
     }
 
-    /// The steps for the original. An input that is not made up gets all that checking has.
-    fn steps_for(&self, input: &Input) -> i64 {
-        let all = self.explainer.checked.fuel().steps();
-        let own = match input.start {
-            _ if input.choices.is_empty() => all,
-            Start::Call(_) => STEPS_NEAR_A_CALL,
-            _ => STEPS + STEPS_PER_UNIT * self.constants().largest_numeral(),
-        };
-        all.min(own + 4 * self.corpus().base_cost())
-    }
-
-    /// The steps for a mutant, which may be slower than the original but need not end.
-    pub fn steps_against(&self, case: &Case) -> i64 {
-        self.steps_for(&case.input).max(4 * case.steps)
-    }
-
-    fn constants(&self) -> &'t Constants<'t> {
-        self.explainer.study(self.entry).constants()
-    }
-
-    pub fn doubt(&self) -> Doubt {
-        Doubt::new(self.constants().is_sharp)
-    }
-
-    pub fn corpus(&self) -> &'t Corpus {
-        let subject = self.explainer.subject(self.entry);
-        match self.question {
-            Question::Result => &subject.calls,
-            Question::Statement => &subject.instances,
-        }
-    }
-
-    /// A round of the entry's inputs. All earlier ones must have been asked for.
-    pub fn round(&mut self, number: usize) -> Option<&'t Round> {
-        self.corpus().round(number, self)
-    }
-
-    /// What a call gives under a mutant, and in how many steps.
-    pub fn result(&mut self, case: &Case, variant: &Variant) -> (Built<Outline>, i64) {
-        let steps = self.steps_against(case);
-        let mut player = self.player(&case.input, (Some(variant), None), steps);
-        (player.observe().map(|observation| observation.outline), player.steps_taken())
-    }
-}
-
-/// An input that is about to be played.
-pub(super) struct Player<'s> {
-    pub builder: Builder<'s>,
-    entry: EntryId,
-    models: &'s [Term<'s>],
-    steps: i64,
-}
-
-impl<'s> Player<'s> {
-    pub fn steps_taken(&mut self) -> i64 {
-        self.steps - self.builder.machine().steps_left()
-    }
-
-    /// Whether an instance is one to try on mutants. One that is false already, as an axiom can
-    /// make it, is not, nor is a made-up one that takes too long.
-    fn vet_instance(&mut self) -> Built<Outline> {
-        let claim = self.falsify();
-        let is_made_up = !self.builder.tape.made.is_empty();
-        match claim {
-            Ok(Some(_)) if !self.builder.unmet => Err(Stop::Impossible),
-            _ if is_made_up && self.builder.machine().steps_left() < 0 => Err(Stop::Unknown),
-            _ => Ok(Outline::default()),
-        }
-    }
-
-    pub fn observe(&mut self) -> Built<Observation<'s>> {
-        self.builder.observe(self.entry, self.models)
-    }
-
-    pub fn falsify(&mut self) -> Built<Option<Claim<'s>>> {
-        let machine = self.builder.machine();
-        let ty = machine.delay(machine.program.item(self.entry).ty, None);
-        self.builder.falsify(Claim::new(Term::leaf(Form::Definition(self.entry)), ty))
-    }
-}
-
-impl Original for Trial<'_, '_> {
-    fn calls(&self) -> usize {
-        self.constants().calls.len()
-    }
-
-    fn sites(&self) -> RangeInclusive<NodeId> {
-        let own = self
-            .explainer
-            .checked
-            .book()
-            .definition(self.entry)
-            .filter(|_| self.question == Question::Result);
-        let ids = || own.iter().flat_map(|own| own.body.descendants()).map(|node| node.id);
-        ids().min().unwrap_or(NodeId::BUILT)..=ids().max().unwrap_or(NodeId(u32::MAX))
-    }
-
-    fn run(&mut self, input: &Input) -> Case {
-        let (question, steps) = (self.question, self.steps_for(input));
-        self.explainer.with_trace(|trace| {
-            let mut player = self.player(input, (None, Some(&mut *trace)), steps);
-            let outcome = match question {
-                Question::Result => player.observe().map(|observation| observation.outline),
-                Question::Statement => player.vet_instance(),
-            };
-            let (steps, partial) = (player.steps_taken(), player.builder.partial);
-            let input = Input { choices: std::mem::take(&mut player.builder.tape.made), ..*input };
-            drop(player);
-            Case { input, outcome, steps, reach: trace.take(), partial, is_telling: false }
+    /// Builds an input and runs the original on it, in at most so many steps.
+    pub fn run(self, plan: Plan, steps: i64) -> Run {
+        let (steps, constants) = (steps.min(self.fuel()), self.constants());
+        with_arena(|arena| {
+            self.explainer.with_trace(|trace| {
+                let mut machine = self.explainer.machine(arena, None).with_trace(trace);
+                machine.log = constants.has_narrow_tests.then(Log::default);
+                let mut builder = self.builder(machine, plan, steps);
+                let outcome = self.outcome(&mut builder);
+                let (log, left) = (builder.machine().log.take(), builder.machine().steps_left());
+                let case = Case {
+                    input: Arc::new(std::mem::take(&mut builder.made)),
+                    outcome: if left < 0 { Outcome::OutOfSteps } else { outcome },
+                    steps: steps - left.max(0),
+                    is_natural: false,
+                    is_novel: false,
+                    has_common_result: false,
+                    hints: log.map_or(Vec::new(), |log| Hint::all(&log.operations, constants)),
+                    example: OnceLock::new(),
+                };
+                let (choices, is_partial) =
+                    (std::mem::take(&mut builder.tape.made), builder.partial);
+                drop(builder);
+                Run { case, choices, reach: trace.take(), is_partial }
+            })
         })
+    }
+
+    fn outcome(self, builder: &mut Builder) -> Outcome {
+        if self.question == Question::Result {
+            let observed = builder.observe(self.entry);
+            return observed.map_or_else(Outcome::Failed, |it| Outcome::Value(it.result));
+        }
+        builder.allows_unmet = true;
+        match self.falsify(builder) {
+            Ok(Some(_)) if !builder.has_unmet && self.trusts(&builder.named, None) => {
+                Outcome::False
+            }
+            Ok(None) if !builder.has_unmet => Outcome::Holds,
+            _ => Outcome::Unmet,
+        }
+    }
+
+    /// A guide that is near a case, by one of its hints or by random edits.
+    pub fn edit(self, case: &Case, donor: &Input, random: &mut Rng) -> Input {
+        let hint = random.choice(&case.hints).filter(|_| random.u8(..3) == 0);
+        let hinted =
+            hint.and_then(|hint| random.choice(hint.follow(&case.input, self.constants())));
+        hinted.unwrap_or_else(|| self.editor().edit(&case.input, donor, random))
+    }
+
+    /// Runs a guide that was made from a case.
+    pub fn run_near(self, parent: &Case, guide: &Input, random: &mut Rng) -> Run {
+        let plan = Plan { guide: Some(guide), ..Plan::random(Style::Random(2), random.u64(..)) };
+        let for_text = STEPS_PER_OCTET * guide.octets() as i64;
+        self.run(plan, self.steps() + for_text + 4 * parent.steps.min(INHERITED_STEPS))
+    }
+
+    /// What a mutant does on a case, and in how many steps. It may be slower than the original,
+    /// and gets all the fuel if `is_retry`.
+    pub fn check(self, case: &Case, changed: Changed, is_retry: bool) -> (Check, i64) {
+        let steps = if is_retry { self.fuel() } else { self.steps().max(4 * case.steps) };
+        match &case.outcome {
+            Outcome::Value(expected) => with_arena(|arena| {
+                let Some(call) = self.call(arena, case) else { return (Check::Unknown, 0) };
+                let mut machine = self.explainer.machine(arena, Some(changed.variant));
+                machine.refuel(steps.min(self.fuel()));
+                let check = self.compare(&mut machine, arena.alloc(call), expected);
+                (check.0, steps.min(self.fuel()) - check.1.max(0))
+            }),
+            _ => self.refute(Plan::replay(&case.input), Some(changed), steps),
+        }
+    }
+
+    /// The call that a case stands for.
+    fn call<'s>(self, arena: &'s Arena, case: &Case) -> Option<Term<'s>>
+    where
+        't: 's,
+    {
+        let Some(mut parts) = case.input.plain_terms(arena) else {
+            let machine = self.explainer.machine(arena, None);
+            let mut builder = self.builder(machine, Plan::replay(&case.input), self.fuel());
+            return Some(builder.recall(self.entry, case.input.path.len()).ok()?.call);
+        };
+        parts.insert(0, Term::leaf(Form::Definition(self.entry)));
+        Some(if parts.len() == 1 { parts[0] } else { Term::node(arena, Form::App, &parts) })
+    }
+
+    /// Holds a call against its result in the book, and gives the steps that were left.
+    fn compare<'s>(
+        self,
+        machine: &mut Machine<'s>,
+        call: &'s Term<'s>,
+        expected: &[Token],
+    ) -> (Check, i64) {
+        let value = machine.delay(call, None);
+        let (comparison, left) = (compare(expected, machine, value), machine.steps_left());
+        let check = match comparison {
+            Ok(Comparison::Equal) => Check::Agrees,
+            Ok(Comparison::Unknown) => Check::Unknown,
+            Ok(Comparison::Different) => {
+                machine.normal_form(value, 0).map_or(Check::OutOfSteps, |value| {
+                    Check::Fails(Failure { value: shown(machine, &value), instance: String::new() })
+                })
+            }
+            Err(_) => Check::OutOfSteps,
+        };
+        (check, left.min(machine.steps_left()))
+    }
+
+    /// Whether an instance of the statement is false, and in how many steps that was computed.
+    pub fn refute(self, plan: Plan, changed: Option<Changed>, steps: i64) -> (Check, i64) {
+        with_arena(|arena| {
+            let machine = self.explainer.machine(arena, changed.map(|it| it.variant));
+            let steps = steps.min(self.fuel());
+            let mut builder = self.builder(machine, plan, steps);
+            let (claim, left) = (self.falsify(&mut builder), builder.machine().steps_left());
+            let check = match claim {
+                Ok(Some(claim)) if self.trusts(&builder.named, changed) => {
+                    Check::Fails(self.describe(builder.machine(), claim))
+                }
+                Ok(None) if builder.made == Input::default() => Check::Agrees,
+                _ if left < 0 => Check::OutOfSteps,
+                _ => Check::Unknown,
+            };
+            (check, steps - left.max(0))
+        })
+    }
+
+    fn falsify<'s>(self, builder: &mut Builder<'s, '_>) -> Built<Option<Claim<'s>>> {
+        let program = builder.machine().program;
+        let ty = builder.machine().delay(program.item(self.entry).ty, None);
+        let is_proved = program.book.definition(self.entry).is_some();
+        let proof = if is_proved { Form::Definition(self.entry) } else { Form::Axiom(self.entry) };
+        builder.falsify(Claim::new(Term::leaf(proof), ty))
+    }
+
+    /// Whether definitions that were passed as arguments really have their types. One that rests
+    /// on an axiom, or on a check that the change may have broken, could meet a false hypothesis.
+    fn trusts(self, arguments: &[EntryId], changed: Option<Changed>) -> bool {
+        let checked = self.explainer.checked;
+        let is_at_risk = |id: &EntryId, Changed { variant, site }| {
+            let mut rechecked =
+                checked.reached_by(site).iter().filter(|&&it| it != variant.definition);
+            rechecked.any(|it| it == id || checked.dependents(*it).binary_search(id).is_ok())
+        };
+        arguments.iter().all(|id| {
+            checked.program.graph.axioms(*id).is_empty()
+                && !changed.is_some_and(|changed| is_at_risk(id, changed))
+        })
+    }
+
+    fn describe<'s>(self, machine: &mut Machine<'s>, claim: Claim<'s>) -> Failure {
+        machine.refuel(self.fuel() / 64);
+        let computed = machine.normal_form(claim.ty, 0).or_else(|_| {
+            machine.refuel(self.fuel());
+            machine.reify(claim.ty, 0)
+        });
+        let value = computed.map_or_else(|_| "Empty".into(), |claim| shown(machine, &claim));
+        Failure { value, instance: shown(machine, &claim.instance) }
     }
 }

@@ -1,54 +1,30 @@
-//! The search for a call on which a mutant and the original differ.
+//! Calls on which a mutant and the original differ.
 
-use super::choices::{Random, simpler, size};
-use super::compare::clash_between;
-use super::corpus::{Case, Input, Original, Plan, Source, Start};
-use super::decision::Effort;
-use super::doubt::Doubt;
-use super::trial::Trial;
+use super::budget::Effort;
+use super::corpus::Case;
+use super::memory::with_arena;
+use super::searcher::{Found, Searcher};
+use super::trial::{Question, Trial};
 use super::{Explainer, shown};
+use crate::book::EntryId;
+use crate::generate::{Input, Plan};
+use crate::kernel::term::Term;
 use crate::mutate::Mutant;
 use crate::recheck::Variant;
-use crate::syntax::{Mode, NodeId};
+use crate::syntax::Mode;
 
-pub(super) const ROUNDS: &[Plan] = &[
-    (Source::BySize, 8),
-    (Source::BySize, 24),
-    (Source::BySize, 48),
-    (Source::Edits, 48),
-    (Source::Calls, 64),
-    (Source::BySize, 96),
-    (Source::Sweeps, 256),
-    (Source::Edits, 128),
-    (Source::BySize, 256),
-    (Source::Calls, 256),
-    (Source::Edits, 512),
-    (Source::Sweeps, 1024),
-    (Source::BySize, 768),
-    (Source::Edits, 1024),
-];
-/// How many of the rounds count through the inputs from the smallest on, with none left out.
-const ORDERED_ROUNDS: usize = 3;
-/// How many rounds it takes to have tried both small inputs and larger ones.
-pub(super) const VARIED_ROUNDS: usize = 4;
-
-/// The steps that a mutant may take in one round.
-const STEPS_PER_ROUND: i64 = 300_000;
-/// How many edits are made of the inputs that reach a mutant, once the shared ones are spent.
-const OWN_EDITS: usize = 512;
-/// How many simpler inputs are tried on the way to a small witness.
-const SHRINKS: usize = 1000;
 /// A call that takes no more steps than these is within the reference's depth of 2000.
 pub(super) const SHALLOW_STEPS: i64 = 4000;
-/// How many times its own steps it takes to confirm a call and put it into words.
-const CONFIRMING: i64 = 32;
-/// How many poor witnesses are seen before the best is settled for. A slow one counts for several.
-const PATIENCE: usize = 12;
+/// The steps that a mutant of a helper may take on calls of one entry point, unless more are asked for.
+const STEPS_THROUGH_CALLER: i64 = 6000;
+/// How many entry points are tried for a helper, and how many of its users are searched for them.
+const CALLERS: usize = 2;
+const USERS: usize = 64;
 
 /// A call on which a mutant differs from the original. All of it is Muro text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Witness {
-    /// The call, such as `half 1`.
+    /// The call, such as `half 1`. For a mutant of a helper it may be of a definition that uses it.
     pub call: String,
     /// Its value in the book.
     pub original: String,
@@ -75,184 +51,150 @@ pub enum Search {
     },
 }
 
-/// A witness, with what decides between two.
-struct Found {
-    witness: Witness,
-    input: Input,
-    /// Whether it cannot be written as evidence, and by how much it is too slow. Less is better.
-    flaws: (bool, i64),
+/// A call that the kernel has typed, with its value in the book.
+pub(super) struct Example {
+    call: String,
+    value: String,
+    ty: String,
+    pub flaws: Flaws,
 }
 
-struct Hunt<'t, 'a> {
-    trial: Trial<'t, 'a>,
-    variant: &'t Variant<'t>,
-    best: Option<Found>,
-    seen: usize,
-    /// Whether each comparison so far showed two whole values to be equal.
-    all_equal: bool,
-    doubt: Doubt,
-    steps_left: i64,
+/// What speaks against a call as evidence, the worst first. Less is better.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Flaws {
+    is_unwritable: bool,
+    /// Whether its check computes something that the reference does not.
+    is_unportable: bool,
+    excess_steps: i64,
 }
 
-impl Explainer<'_> {
-    /// Looks for a small call on which a mutant that checks differs from the original.
+impl<'a> Explainer<'a> {
+    /// Looks for a small call on which a mutant that checks differs from the original. Unlike
+    /// [`Self::decide`], it only tries inputs.
     pub fn witness(&self, mutant: &Mutant) -> Search {
-        self.search_for_witness(mutant, Effort::Long)
+        self.with_variant(mutant, |variant| {
+            let mut searcher = self.searcher(mutant.def, mutant, variant);
+            let found = self
+                .quick_witness(&mut searcher, mutant, variant)
+                .or_else(|| searcher.run(Effort::LONG)?.witness());
+            match (found, searcher.same_on_all) {
+                (Some(witness), _) => Search::Found(witness),
+                (None, Some(inputs)) => Search::Same { inputs },
+                (None, None) => Search::NotFound { tried: searcher.tried },
+            }
+        })
     }
 
-    pub(super) fn search_for_witness(&self, mutant: &Mutant, effort: Effort) -> Search {
-        self.with_variant(mutant, |variant, scratch| {
-            let trial = Trial::of_calls(self, mutant.def, scratch);
-            let (doubt, best) = (trial.doubt(), None);
-            Hunt { trial, variant, best, seen: 0, all_equal: true, doubt, steps_left: 0 }
-                .search(mutant.site.id, effort)
+    /// Arguments of `entry` on which it gives another result under a mutant, which may be of a
+    /// definition that it uses.
+    #[allow(dead_code)]
+    pub(crate) fn witness_input(&self, entry: EntryId, mutant: &Mutant) -> Option<Input> {
+        self.with_variant(mutant, |variant| {
+            Some(Input::clone(&self.searcher(entry, mutant, variant).run(Effort::LONG)?.case.input))
+        })
+    }
+
+    /// A search among the calls of a definition.
+    pub(super) fn searcher<'t>(
+        &'t self,
+        entry: EntryId,
+        mutant: &'t Mutant,
+        variant: &'t Variant,
+    ) -> Searcher<'t, 'a> {
+        Searcher::new(Trial { explainer: self, entry, question: Question::Result }, mutant, variant)
+    }
+
+    /// A witness among a few dozen inputs, through an entry point if that is as quickly found.
+    pub(super) fn quick_witness(
+        &self,
+        own: &mut Searcher,
+        mutant: &Mutant,
+        variant: &Variant,
+    ) -> Option<Witness> {
+        let found = own.run(Effort::QUICK)?;
+        let found = if found.flaws.is_unwritable { own.run(Effort::MEDIUM)? } else { found };
+        let effort = Effort::QUICK.with_steps(STEPS_THROUGH_CALLER);
+        let outer = self.through_entry_point(mutant, variant, effort);
+        outer
+            .map(|(_, outer)| outer)
+            .filter(|outer| outer.flaws <= found.flaws)
+            .unwrap_or(found)
+            .witness()
+    }
+
+    /// For a mutant of a helper, a call of one of the nearest entry points that shows it. Evidence
+    /// about those outlasts a change of the helpers.
+    pub(super) fn through_entry_point(
+        &self,
+        mutant: &Mutant,
+        variant: &Variant,
+        effort: Effort,
+    ) -> Option<(EntryId, Found)> {
+        let (program, mut users, mut at) = (&self.checked.program, vec![mutant.def], 0);
+        let mut callers = Vec::new();
+        while let Some(&id) = users.get(at).filter(|_| callers.len() < CALLERS) {
+            at += 1;
+            if self.generator.is_entry_point(id) {
+                callers.extend((id != mutant.def).then_some(id));
+                continue;
+            }
+            for &user in program.graph.users(id).iter().take(USERS) {
+                if program.item(user).mode == Mode::Run
+                    && users.len() < USERS
+                    && !users.contains(&user)
+                {
+                    users.push(user);
+                }
+            }
+        }
+        callers.into_iter().find_map(|id| {
+            let found = self.searcher(id, mutant, variant).run(effort)?;
+            (!found.flaws.is_unwritable && !found.flaws.is_unportable).then_some((id, found))
         })
     }
 }
 
-impl Hunt<'_, '_> {
-    fn search(mut self, site: NodeId, effort: Effort) -> Search {
-        let (mut tried, mut number, mut near) = (0, 0, Vec::new());
-        while let Some(round) = self.trial.round(number) {
-            (tried, number) = (tried + round.inputs, number + 1);
-            self.refuel();
-            self.doubt.begin(round);
-            near.extend(round.reaching(site).map(|case| &case.input));
-            if round.reaching(site).any(|case| self.try_case(case)) && self.is_content() {
-                return self.finish(number > ORDERED_ROUNDS, tried);
-            }
-            if let Some(inputs) = round.total.filter(|_| self.all_equal) {
-                return Search::Same { inputs };
-            }
-            if effort == Effort::Quick && number == 2 && self.best.is_none() {
-                return Search::NotFound { tried };
-            }
-            let gives_up = effort != Effort::Longest && self.doubt.is_gone();
-            // The book's own calls are always tried, and finite inputs are seen to their end.
-            if number > VARIED_ROUNDS && gives_up && !round.may_complete {
-                return self.finish(true, tried);
-            }
-        }
-        if !near.is_empty() {
-            tried += self.try_edits(&near, site);
-        }
-        self.finish(true, tried)
-    }
-
-    /// Tries edits of the inputs that reach this very mutant, and says how many.
-    fn try_edits(&mut self, near: &[&Input], site: NodeId) -> usize {
-        let (mut random, mut tried) = (Random(0), 0);
-        self.refuel();
-        for _ in 0..OWN_EDITS {
-            let case = self.trial.run(&near[random.below(near.len())].edited(&mut random));
-            self.steps_left -= case.steps;
-            tried += usize::from(case.outcome.is_ok());
-            if case.reach.contains(&site) && self.try_case(&case) || self.steps_left < 0 {
-                break;
-            }
-        }
-        tried
-    }
-
-    fn refuel(&mut self) {
-        self.steps_left = STEPS_PER_ROUND + 32 * self.trial.corpus().base_cost();
-    }
-
-    fn is_content(&self) -> bool {
-        self.seen >= PATIENCE || self.best.as_ref().is_some_and(|best| best.flaws == (false, 0))
-    }
-
-    /// Tries the mutant on a case, and says whether to stop for now.
-    fn try_case(&mut self, case: &Case) -> bool {
-        if let Some(found) = self.difference(case) {
-            self.seen += 1 + (case.steps / SHALLOW_STEPS) as usize;
-            if self.best.as_ref().is_none_or(|best| found.flaws < best.flaws) {
-                self.best = Some(found);
-            }
-        }
-        self.all_equal &= self.steps_left >= 0;
-        self.is_content() || self.steps_left < 0
-    }
-
-    fn difference(&mut self, case: &Case) -> Option<Found> {
-        let expected = case.outcome.as_ref().ok()?;
-        let (outline, steps) = self.trial.result(case, self.variant);
-        self.steps_left -= steps;
-        self.doubt.lessen(case, steps);
-        self.all_equal &= outline.as_ref() == Ok(expected) && !expected.has_gaps;
-        if outline.ok()? == *expected {
-            return None;
-        }
-        self.steps_left -= CONFIRMING * case.steps;
-        let witness = self.trial.confirm(case, self.variant)?;
-        let unwritable = !self.trial.explainer.holds(&witness.statement(), self.trial.scratch);
-        let flaws = (unwritable, (case.steps - SHALLOW_STEPS).max(0));
-        Some(Found { witness, input: case.input.clone(), flaws })
-    }
-
-    fn finish(mut self, shrink: bool, tried: usize) -> Search {
-        let Some(mut best) = self.best.take() else { return Search::NotFound { tried } };
-        let mut shrinks = if shrink { 0..SHRINKS } else { 0..0 };
-        self.refuel();
-        while let Some(smaller) = self.smaller(&best, &mut shrinks) {
-            best = smaller;
-        }
-        Search::Found(best.witness)
-    }
-
-    fn smaller(&mut self, best: &Found, shrinks: &mut std::ops::Range<usize>) -> Option<Found> {
-        let Input { start, choices } = &best.input;
-        // In a copy of the book's arguments the choice 1 drops a part for the simplest value.
-        let copied = if *start == Start::Nothing { 0 } else { choices.len() };
-        let dropped =
-            (0..copied).filter(|&at| (choices[at].pick, choices[at].of) == (0, 2)).map(|at| {
-                let mut plan = choices.clone();
-                plan[at].pick = 1;
-                plan
-            });
-        let rank =
-            |found: &Found| (found.flaws, found.witness.call.len(), size(&found.input.choices));
-        for (choices, _) in simpler(choices).chain(dropped).zip(shrinks) {
-            let case = self.trial.run(&Input { start: *start, choices });
-            self.steps_left -= case.steps;
-            if self.steps_left < 0 {
-                break;
-            }
-            if let Some(found) = self.difference(&case).filter(|found| rank(found) < rank(best)) {
-                return Some(found);
-            }
-        }
-        None
-    }
-}
-
 impl Trial<'_, '_> {
-    /// The witness that a case is, if the kernel types its call and finds the clash.
-    pub(super) fn confirm(&mut self, case: &Case, variant: &Variant) -> Option<Witness> {
-        let (explainer, steps) = (self.explainer, 4 * self.steps_against(case));
-        let mut player = self.player(&case.input, (None, None), steps);
-        let observation = player.observe().ok()?;
-        let ty = player.builder.written(observation.ty).ok()?;
-        let typer = &mut player.builder.typer;
-        let call = &*typer.machine.arena.alloc(observation.call);
-        typer.check_closed(call, observation.ty, Mode::Spec).ok()?;
+    /// The call of a case as text, if the kernel types it. All mutants that differ on it share this.
+    pub(super) fn example(self, case: &Case) -> Option<&Example> {
+        case.example.get_or_init(|| self.describe_call(case)).as_ref()
+    }
 
-        // The two machines share an arena, but never a thunk.
-        let original = &mut typer.machine;
-        let mutated = &mut explainer.machine(original.arena, Some(variant));
-        mutated.refuel(steps);
-        let [before, after] = [(); 2].map(|()| original.delay(call, None));
-        clash_between((original, before), (mutated, after)).ok()?.then_some(())?;
-        let values = [original.normal_form(before, 0).ok()?, mutated.normal_form(after, 0).ok()?];
-        let [call, ty, original, mutant] =
-            [call, &ty, &values[0], &values[1]].map(|term| shown(original, term));
-        Some(Witness { call, original, mutant, ty })
+    fn describe_call(self, case: &Case) -> Option<Example> {
+        let [call, value, ty] = with_arena(|arena| {
+            let (machine, fuel) =
+                (self.explainer.machine(arena, None), self.explainer.checked.fuel());
+            let mut builder = self.builder(machine, Plan::replay(&case.input), fuel.steps());
+            let observation = builder.recall(self.entry, case.input.path.len()).ok()?;
+            let (call, ty) =
+                (&*arena.alloc(observation.call), builder.written(observation.ty).ok()?);
+            builder.typer.check_closed(call, observation.ty, Mode::Spec).ok()?;
+            let machine = builder.machine();
+            let value = machine.normal_form(machine.delay(call, None), 0).ok()?;
+            Some([call, &value, &ty].map(|term| shown(machine, term)))
+        })?;
+        let evidence = self.explainer.evidence([&call, &value, &ty]);
+        let flaws = Flaws {
+            is_unwritable: evidence.is_none(),
+            is_unportable: evidence.is_some_and(|evidence| !evidence.is_portable),
+            excess_steps: (case.steps - SHALLOW_STEPS).max(0),
+        };
+        Some(Example { call, value, ty, flaws })
+    }
+
+    /// A guide that has the values of closed terms.
+    pub(super) fn input_of(self, arguments: &[Term]) -> Option<Input> {
+        with_arena(|arena| {
+            Input::of_terms(&mut self.explainer.machine(arena, None), arguments).ok()
+        })
     }
 }
 
-impl Witness {
-    /// The equation that says what the call gives today.
-    pub(super) fn statement(&self) -> String {
-        format!("{{{} ≡ {} : {}}}", self.call, self.original, self.ty)
+impl Found {
+    /// The witness that a differing call is.
+    pub fn witness(self) -> Option<Witness> {
+        let Example { call, value, ty, .. } = self.case.example.get()?.as_ref()?;
+        let (call, original, ty) = (call.clone(), value.clone(), ty.clone());
+        Some(Witness { call, original, mutant: self.failure.value, ty })
     }
 }

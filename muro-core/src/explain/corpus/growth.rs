@@ -1,149 +1,257 @@
 //! Making the next round of an entry's inputs from the rounds before it.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
-use std::hash::BuildHasher;
-use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use fastrand::Rng;
+use rustc_hash::FxHashSet;
 
-use super::{Case, Corpus, Input, Original, Round, Source, Start};
-use crate::explain::choices::{Frontier, Random};
-use crate::explain::inputs::Stop;
-use crate::syntax::NodeId;
+use super::seeds::Seeds;
+use super::{Case, OPENING_ROUNDS, Outcome, Round};
+use crate::explain::trial::{Question, Run, Trial};
+use crate::generate::{Frontier, Input, Plan, Stop, Style, Token};
 
-/// The steps that a round may take for each input that it may hold.
-const STEPS_PER_INPUT: i64 = 600;
-/// The options that a sweep goes through, and the fewest that make a choice worth one.
-const SWEPT: u16 = 40;
-const WORTH_A_SWEEP: u16 = 12;
-/// A result is common once it has come up so often.
-const COMMON: u32 = 64;
-/// How many nodes of other definitions steer the edits.
-const MOST_GUIDES: usize = 512;
-/// The most that the cost of the simplest input counts for.
-const DEAREST: i64 = 100_000;
+/// The most cases in a round, and the most in one that is not among the first.
+const LARGEST_ROUND: usize = 64;
+const ROUND: usize = 48;
+/// The steps that a source may take for each input that it may give.
+const STEPS_PER_INPUT: i64 = 2000;
+/// The steps for a call that the book makes.
+const STEPS_PER_CALL: i64 = 400_000;
+/// The most inputs that are counted through to their end.
+const MOST_COUNTED: usize = 2048;
+/// The most nodes that count as the width of a round.
+const WIDEST: usize = 96;
+
+/// Where inputs come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Source {
+    /// All of them, in order of size.
+    Smallest,
+    /// Such as a person would write.
+    Typical,
+    /// The same, in states that the book's own programs reach.
+    Reachable,
+    /// The calls that the book's evidence makes.
+    Calls,
+    /// Earlier inputs, changed so that a comparison just holds or just fails.
+    Hints,
+    /// Each other value in one place of an input that was the first to do something.
+    Sweeps,
+    /// Random edits of earlier inputs, above all of those that do what few others do.
+    Edits,
+    Random,
+    /// Earlier inputs that ran out of steps, with many more.
+    Slow,
+}
 
 #[derive(Default)]
 pub(super) struct Growth {
-    by_size: Frontier,
-    /// How many well-typed inputs that has given.
+    frontier: Frontier,
+    /// How many usable inputs that has given.
     counted: usize,
-    by_call: Vec<Frontier>,
-    partial: bool,
-    /// The inputs worth editing, each with a way through the code of its own.
-    seeds: Vec<Input>,
-    ways: FxHashSet<u64>,
-    /// For each node that was reached, in order of discovery, the seeds that reach it.
-    seeds_by_node: Vec<Vec<u32>>,
-    nodes: FxHashMap<NodeId, usize>,
-    /// The inputs so far, which an edit need not repeat.
-    seen: FxHashSet<u64>,
-    /// Seeds that are still to be swept, with the place and the option to go on from.
-    sweeps: VecDeque<(usize, usize, u16)>,
-    /// How often each result has come up.
-    results: FxHashMap<u64, u32>,
+    /// Whether there are inputs that it will never give.
+    is_partial: bool,
+    seen: FxHashSet<Arc<Input>>,
+    seeds: Seeds,
+    calls: Option<std::vec::IntoIter<Input>>,
+    /// What one hint has led to, with the case that gave the hint.
+    hinted: VecDeque<(Arc<Case>, Input)>,
+    slow: Vec<Arc<Case>>,
+    /// The steps of the simplest input, which every bound grows with.
+    base_steps: Option<i64>,
 }
 
 impl Growth {
-    pub fn round(&mut self, corpus: &Corpus, number: usize, original: &mut dyn Original) -> Round {
-        let ((source, most), mut random) = (corpus.plans[number], Random(number as u64));
-        let (mut round, sites) = (Round::default(), original.sites());
-        if source == Source::Calls {
-            self.by_call.resize_with(original.calls(), Frontier::default);
-        }
-        for turn in 0..most {
-            let case = match source {
-                Source::BySize => next(&mut self.by_size, Start::Nothing, original),
-                Source::Calls => turn
-                    .checked_rem(self.by_call.len())
-                    .and_then(|call| next(&mut self.by_call[call], Start::Call(call), original)),
-                Source::Edits => self.edit(&mut random, original),
-                Source::Sweeps => self.sweep(original),
-            };
-            let Some(case) = case else { continue };
-            self.seen.insert(FxBuildHasher.hash_one(&case.input));
-            round.steps += case.steps;
-            let base_cost = *corpus.base_cost.get_or_init(|| case.steps.min(DEAREST));
-            self.partial |= case.partial || case.outcome == Err(Stop::Unknown);
-            if case.outcome.is_ok() {
-                self.add(&mut round, case, &sites);
+    /// The sources of a round. Each gives up to so many inputs, while the round has room.
+    fn sources(&self, number: usize, question: Question) -> Vec<(Source, usize)> {
+        use Source::*;
+        match (number, question) {
+            (0, Question::Result) => vec![(Smallest, 1), (Reachable, 9), (Smallest, 4)],
+            (1, Question::Result) => vec![(Smallest, 20), (Typical, 8)],
+            (2, Question::Result) => vec![(Calls, 32)],
+            (0, _) => vec![(Smallest, 7)],
+            (1, _) => vec![(Smallest, 24)],
+            (2, _) => vec![(Typical, 12)],
+            _ if !self.is_partial && number.is_multiple_of(2) => vec![(Smallest, LARGEST_ROUND)],
+            _ => {
+                let main = match (number - OPENING_ROUNDS) % 8 {
+                    0 | 4 => [(Hints, ROUND), (Smallest, ROUND)],
+                    1 => [(Random, 8), (Edits, ROUND)],
+                    2 => [(Sweeps, ROUND), (Edits, ROUND)],
+                    3 => [(Slow, 2), (Smallest, ROUND)],
+                    5 => [(Hints, ROUND), (Sweeps, ROUND)],
+                    _ => [(Hints, ROUND / 4), (Edits, ROUND)],
+                };
+                vec![(Calls, 32), main[0], main[1]]
             }
-            let each_call_ran = source != Source::Calls || turn >= self.by_call.len();
-            if round.steps > (STEPS_PER_INPUT + base_cost / 8) * most as i64 && each_call_ran {
+        }
+    }
+
+    fn is_complete(&self) -> bool {
+        !self.is_partial && self.frontier.is_empty()
+    }
+
+    pub fn round(&mut self, number: usize, trial: &Trial) -> Option<Round> {
+        if self.is_complete() {
+            return None;
+        }
+        let (mut round, mut runs) = (Round::default(), Vec::new());
+        let mut random = Rng::with_seed(number as u64);
+        for (source, most) in self.sources(number, trial.question) {
+            let room = if source == Source::Smallest && most > ROUND { most } else { ROUND };
+            let (most, start) = (most.min(room.saturating_sub(runs.len())), round.steps);
+            for _ in 0..most {
+                let base = self.base_steps.unwrap_or(0);
+                let is_bounded = source != Source::Calls;
+                if is_bounded && round.steps - start > (STEPS_PER_INPUT + base / 8) * most as i64 {
+                    break;
+                }
+                let Some(run) = self.next(source, trial, &mut random) else { break };
+                let Some(run) = run.filter(|_| round.steps < 16 * STEPS_PER_CALL) else { continue };
+                round.steps += run.case.steps;
+                if self.seen.insert(run.case.input.clone()) || source == Source::Slow {
+                    runs.push((run, source));
+                }
+            }
+            if self.is_complete() {
                 break;
             }
         }
-        round.may_complete = !self.partial;
-        self.counted += if source == Source::BySize { round.inputs } else { 0 };
-        round.total = (round.may_complete && self.by_size.is_empty()).then_some(self.counted);
-        round
+        if number == 0 && trial.question == Question::Result {
+            put_broadest_first(&mut runs);
+        }
+        for (run, source) in runs {
+            self.add(&mut round, run, source, trial);
+        }
+        round.may_complete = !self.is_partial;
+        round.total = self.is_complete().then_some(self.counted);
+        Some(round)
     }
 
-    fn add(&mut self, round: &mut Round, mut case: Case, sites: &RangeInclusive<NodeId>) {
-        let mut reach = std::mem::take(&mut case.reach);
-        reach.sort_unstable();
-        let result = FxBuildHasher.hash_one(case.outcome.as_ref().ok());
-        let times = self.results.entry(result).and_modify(|times| *times += 1).or_insert(1);
-        case.is_telling = *times <= COMMON;
-        let way = FxBuildHasher.hash_one((&reach, case.steps.max(1).ilog2()));
-        let is_seed = self.ways.insert(way) || *times == 2;
-        round.widest = round.widest.max(reach.len());
-        let known_nodes = self.nodes.len();
-        for &node in &reach {
-            let is_site = sites.contains(&node);
-            if is_site {
-                round.reaching.entry(node).or_default().push(round.cases.len() as u32);
-            }
-            if is_seed
-                && (is_site || self.nodes.len() < MOST_GUIDES || self.nodes.contains_key(&node))
-            {
-                let at = *self.nodes.entry(node).or_insert(self.seeds_by_node.len());
-                self.seeds_by_node.resize_with(self.nodes.len(), Vec::new);
-                self.seeds_by_node[at].push(self.seeds.len() as u32);
-            }
+    fn add(&mut self, round: &mut Round, mut run: Run, source: Source, trial: &Trial) {
+        run.case.is_natural = matches!(source, Source::Typical | Source::Reachable | Source::Calls);
+        for &node in &run.reach {
+            *round.reach.entry(node).or_default() |= 1 << round.cases.len();
         }
-        if self.nodes.len() > known_nodes {
-            let places = case.input.choices.iter().enumerate();
-            let wide = places.filter(|(_, choice)| choice.of >= WORTH_A_SWEEP);
-            self.sweeps.extend(wide.map(|(at, _)| (self.seeds.len(), at, 0)));
+        round.widest = round.widest.max(run.reach.len().min(WIDEST));
+        round.tried += usize::from(run.case.is_usable());
+        let (case, has_new_feature) = self.seeds.add(run, trial.constants());
+        round.has_progress |= has_new_feature;
+        if case.outcome == Outcome::OutOfSteps {
+            self.is_partial = true;
+            self.slow.extend((source != Source::Slow).then(|| case.clone()));
         }
-        self.seeds.extend(is_seed.then(|| case.input.clone()));
-        round.inputs += 1;
         round.cases.push(case);
     }
 
-    fn edit(&mut self, random: &mut Random, original: &mut dyn Original) -> Option<Case> {
-        let mut input = Input::default();
-        if !self.seeds_by_node.is_empty() {
-            let mut any_node = || &self.seeds_by_node[random.below(self.seeds_by_node.len())];
-            let seeds = std::cmp::min_by_key(any_node(), any_node(), |seeds| seeds.len());
-            input.clone_from(&self.seeds[seeds[random.below(seeds.len())] as usize]);
-        }
-        if input.start == Start::Nothing && random.below(8) == 0 {
-            input.start = Start::Borrowing;
-        }
-        self.run_once(&input.edited(random), original)
+    /// The next run of a source; nothing inside if this turn gave none, and nothing if it is spent.
+    fn next(&mut self, source: Source, trial: &Trial, random: &mut Rng) -> Option<Option<Run>> {
+        let steps = trial.steps() + 4 * self.base_steps.unwrap_or(0);
+        let typical = Plan::random(Style::Typical, random.u64(..));
+        let (parent, guide) = match source {
+            Source::Smallest => return self.next_smallest(trial, steps).map(Some),
+            Source::Typical => return Some(Some(trial.run(typical, steps))),
+            Source::Reachable => {
+                let guide = trial.generator().reachable_arguments(trial.entry, random);
+                return Some(Some(trial.run(Plan { guide: guide.as_ref(), ..typical }, steps)));
+            }
+            Source::Random => {
+                let style =
+                    [Style::Boundary, Style::Random(6), Style::Random(24)][random.usize(..3)];
+                return Some(Some(trial.run(Plan { style, ..typical }, steps)));
+            }
+            Source::Calls if trial.question == Question::Statement => return None,
+            Source::Calls => {
+                let calls = || trial.generator().calls_in_evidence(trial.entry).into_iter();
+                let guide = self.calls.get_or_insert_with(calls).next()?;
+                let plan = Plan { guide: Some(&guide), ..typical };
+                return Some(Some(trial.run(plan, steps.max(STEPS_PER_CALL))));
+            }
+            Source::Slow => {
+                let at = (0..self.slow.len()).min_by_key(|&at| self.slow[at].input.size())?;
+                let case = self.slow.swap_remove(at);
+                let steps = (32 * steps).max(32 * largest_numeral(&case.input));
+                return Some(Some(trial.run(Plan::replay(&case.input), steps)));
+            }
+            Source::Hints => self.next_hinted(trial)?,
+            Source::Sweeps => self.next_swept(trial)?,
+            Source::Edits => {
+                let (seed, donor) = (self.seeds.pick(random)?, self.seeds.pick(random)?);
+                (seed.clone(), trial.edit(seed, &donor.input, random))
+            }
+        };
+        Some((!self.seen.contains(&guide)).then(|| trial.run_near(&parent, &guide, random)))
     }
 
-    fn sweep(&mut self, original: &mut dyn Original) -> Option<Case> {
-        let (seed, at, pick) = self.sweeps.pop_front()?;
-        let mut input = self.seeds[seed].clone();
-        input.choices[at].pick = pick;
-        if pick + 1 < input.choices[at].of.min(SWEPT) {
-            self.sweeps.push_back((seed, at, pick + 1));
-        }
-        self.run_once(&input, original)
+    fn next_smallest(&mut self, trial: &Trial, steps: i64) -> Option<Run> {
+        let choices = self.frontier.pop()?;
+        // The simplest input gets all that checking has.
+        let steps = if choices.is_empty() { i64::MAX } else { steps };
+        let run = trial.run(Plan { choices: &choices, ..Plan::default() }, steps);
+        self.frontier.extend(choices.len(), &run.choices);
+        self.base_steps.get_or_insert(run.case.steps.min(STEPS_PER_CALL / 4));
+        self.counted += usize::from(run.case.is_usable());
+        let inputs = run.choices.iter().fold(1, |all: usize, it| all.saturating_mul(it.of.into()));
+        self.is_partial |= run.is_partial
+            || inputs.max(self.counted) > MOST_COUNTED
+            || matches!(run.case.outcome, Outcome::Failed(Stop::Unknown) | Outcome::OutOfSteps);
+        Some(run)
     }
 
-    fn run_once(&mut self, input: &Input, original: &mut dyn Original) -> Option<Case> {
-        let case = original.run(input);
-        (!self.seen.contains(&FxBuildHasher.hash_one(&case.input))).then_some(case)
+    fn next_hinted(&mut self, trial: &Trial) -> Option<(Arc<Case>, Input)> {
+        while self.hinted.is_empty() {
+            let (seed, hint) = self.seeds.hints.iter_mut().find_map(VecDeque::pop_front)?;
+            let inputs = hint.follow(&seed.input, trial.constants()).into_iter();
+            let new = inputs.filter(|input| !self.seen.contains(input));
+            self.hinted.extend(new.map(|input| (seed.clone(), input)));
+        }
+        self.hinted.pop_front()
+    }
+
+    fn next_swept(&mut self, trial: &Trial) -> Option<(Arc<Case>, Input)> {
+        loop {
+            let (seed, at, option) = self.seeds.sweeps.pop_front()?;
+            let Some(input) = trial.editor().option(&seed.input, at, option) else { continue };
+            self.seeds.sweeps.push_back((seed.clone(), at, option + 1));
+            if !self.seen.contains(&input) {
+                return Some((seed, input));
+            }
+        }
     }
 }
 
-fn next(frontier: &mut Frontier, start: Start, original: &mut dyn Original) -> Option<Case> {
-    let plan = Input { start, choices: frontier.next()? };
-    let case = original.run(&plan);
-    frontier.extend(plan.choices.len(), &case.input.choices);
-    Some(case)
+fn largest_numeral(input: &Input) -> i64 {
+    let numerals = input.arguments.iter().filter_map(|token| match *token {
+        Token::Number(None, number) => u32::try_from(number).ok(),
+        _ => None,
+    });
+    numerals.max().unwrap_or(0).into()
+}
+
+/// Orders runs so that each reaches the most that those before it do not, with the most varied
+/// values. Most mutants of a definition then differ on the same few inputs, and one line kills them.
+fn put_broadest_first(runs: &mut [(Run, Source)]) {
+    let variety = |case: &Case| {
+        let result = if let Outcome::Value(result) = &case.outcome { &result[..] } else { &[] };
+        let literals = case.input.arguments.iter().chain(result).filter(|token| match token {
+            Token::Number(_, number) => *number != 0,
+            Token::Text(_, octets) => !octets.is_empty(),
+            _ => false,
+        });
+        let literals = Vec::from_iter(literals);
+        (0..literals.len().min(12)).filter(|&at| !literals[..at].contains(&literals[at])).count()
+    };
+    runs.sort_by_cached_key(|(run, source)| {
+        (*source != Source::Reachable, Reverse(variety(&run.case).min(4)), run.case.input.size())
+    });
+    let mut reached = FxHashSet::default();
+    for place in 0..runs.len() {
+        let new = |run: &Run| run.reach.iter().filter(|node| !reached.contains(*node)).count();
+        let gains = (place..runs.len()).map(|at| (new(&runs[at].0), Reverse(at)));
+        let Some((1.., Reverse(best))) = gains.max() else { return };
+        runs[place..=best].rotate_right(1);
+        reached.extend(runs[place].0.reach.iter().copied());
+    }
 }

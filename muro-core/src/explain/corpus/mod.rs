@@ -1,83 +1,83 @@
 //! The inputs of one entry, with what the original book does on each.
 //!
-//! They depend on the entry alone, so all mutants share them. They come in rounds of growing
-//! size, and a round is only worked out once a mutant has got past the one before.
+//! They depend on the entry alone, so all mutants share them. They come in rounds, and a round is
+//! only worked out once a mutant has got past the one before.
 
+mod cache;
 mod growth;
+mod seeds;
 
-use std::ops::RangeInclusive;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::iter;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
 
+pub(super) use cache::Corpora;
 use rustc_hash::FxHashMap;
 
 use self::growth::Growth;
-use super::choices::{Choice, Random};
-use super::compare::Outline;
-use super::inputs::Stop;
+use super::memory::lock;
+use super::trial::Trial;
+use super::witness::Example;
+use crate::generate::{Hint, Input, Stop, Token};
 use crate::syntax::NodeId;
 
-const MOST_CALLED_NODES: usize = 96;
-
-/// Where the inputs of a round come from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Source {
-    /// All of them, in order of size.
-    BySize,
-    /// The calls that the book makes, and then what is nearest to them.
-    Calls,
-    /// Edits of earlier inputs, above all of those that reach what few others do.
-    Edits,
-    /// Each other number or text in one place of an input that was the first to reach some node.
-    /// These find the boundary of a test that lies behind other tests.
-    Sweeps,
-}
-
-/// How a round is made: from which source, with at most how many inputs.
-pub(super) type Plan = (Source, usize);
-
-/// One input.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Input {
-    pub start: Start,
-    pub choices: Vec<Choice>,
-}
-
-/// What the choices of an input begin with.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) enum Start {
-    #[default]
-    Nothing,
-    /// Data from the book may be used.
-    Borrowing,
-    /// The arguments of this call in the book.
-    Call(usize),
-}
+/// The rounds of typical inputs, of the smallest ones and of the book's own.
+pub(super) const OPENING_ROUNDS: usize = 3;
 
 /// What the original does on an input.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) enum Outcome {
+    /// The result of a call.
+    Value(Vec<Token>),
+    /// An instance of a statement that meets its hypotheses, and is not false.
+    Holds,
+    /// One that does not meet them, though it may under a mutant.
+    Unmet,
+    False,
+    /// There is no such input, or it could not be built.
+    Failed(Stop),
+    OutOfSteps,
+}
+
+/// One input, run in the original book.
 pub(super) struct Case {
-    pub input: Input,
-    /// The result of a call. An instance of a statement has an empty one.
-    pub outcome: Result<Outline, Stop>,
+    pub input: Arc<Input>,
+    pub outcome: Outcome,
     pub steps: i64,
-    /// The nodes that were looked at. A mutant of any other node does just the same.
-    pub reach: Vec<NodeId>,
-    /// Whether it stands for inputs that are never tried.
-    pub partial: bool,
-    /// Whether its result is not yet a common one. Agreeing on the usual `false` says little.
-    pub is_telling: bool,
+    /// Whether a person wrote it, or it was made to look so.
+    pub is_natural: bool,
+    /// Whether it ran the code in a way that no earlier input did.
+    pub is_novel: bool,
+    pub has_common_result: bool,
+    /// Kept only for an input that is worth editing.
+    pub hints: Vec<Hint>,
+    /// Its call as text, once a mutant has differed on it.
+    pub example: OnceLock<Option<Example>>,
+}
+
+impl Case {
+    /// Whether a mutant can be held against it.
+    pub fn is_usable(&self) -> bool {
+        matches!(self.outcome, Outcome::Value(_) | Outcome::Holds | Outcome::Unmet)
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Round {
-    cases: Vec<Case>,
-    /// For each node that may be asked about, the cases that reach it.
-    reaching: FxHashMap<NodeId, Vec<u32>>,
-    /// The most nodes that one case reaches, those of other definitions too.
-    widest: usize,
-    /// How many of the inputs were well typed.
-    pub inputs: usize,
-    /// The steps that the original took, also on those that were not.
+    /// At most 64, in the order in which to try them.
+    pub cases: Vec<Arc<Case>>,
+    /// For each node, a bit for each case that looks at it. A mutant of the node does just the same
+    /// as the original on all others.
+    reach: FxHashMap<NodeId, u64>,
+    /// The most nodes that one case reaches, up to a bound. Without one, a long chain of
+    /// definitions would make each one's search longer than the last.
+    pub widest: usize,
+    /// How many of the cases are usable.
+    pub tried: usize,
+    /// The steps that the original took, also on inputs that were not kept.
     pub steps: i64,
+    /// Whether it reached a node, or a boundary of a comparison, for the first time.
+    pub has_progress: bool,
     /// How many inputs there are, if the rounds so far hold them all.
     pub total: Option<usize>,
     /// Whether later rounds still could hold them all.
@@ -85,60 +85,36 @@ pub(super) struct Round {
 }
 
 impl Round {
-    /// How much code it runs. What is called counts only so far, or a long chain of definitions
-    /// would make each one's search longer than the last.
-    pub fn nodes(&self) -> usize {
-        self.reaching.len().max(self.widest.min(MOST_CALLED_NODES))
-    }
-
-    pub fn reaching(&self, node: NodeId) -> impl Iterator<Item = &Case> {
-        self.reaching.get(&node).into_iter().flatten().map(|&at| &self.cases[at as usize])
+    /// The usable cases that reach a node.
+    pub fn reaching(&self, node: NodeId) -> impl Iterator<Item = &Arc<Case>> {
+        let all = self.reach.get(&node).copied();
+        let left = iter::successors(all, |bits| Some(bits & (bits - 1)).filter(|&left| left != 0));
+        left.map(|bits| &self.cases[bits.trailing_zeros() as usize]).filter(|it| it.is_usable())
     }
 }
 
+#[derive(Default)]
 pub(super) struct Corpus {
-    plans: &'static [Plan],
-    rounds: Box<[OnceLock<Round>]>,
-    base_cost: OnceLock<i64>,
-    /// Only the round being made touches it, and rounds are made in order.
+    rounds: Mutex<Vec<Arc<Round>>>,
+    /// Held while a round is made, which does not hold up those who read the earlier ones.
     growth: Mutex<Growth>,
-}
-
-/// Runs the original book on inputs.
-pub(super) trait Original {
-    /// How many closed calls of the entry the book has.
-    fn calls(&self) -> usize;
-    /// The nodes whose mutants are tried on these inputs.
-    fn sites(&self) -> RangeInclusive<NodeId>;
-    fn run(&mut self, input: &Input) -> Case;
+    /// A measure of the memory that it takes.
+    weight: AtomicUsize,
 }
 
 impl Corpus {
-    pub fn new(plans: &'static [Plan]) -> Self {
-        let rounds = plans.iter().map(|_| OnceLock::new()).collect();
-        Self { plans, rounds, base_cost: OnceLock::new(), growth: Mutex::default() }
-    }
-
-    /// The steps of the simplest input, which every bound grows with; none until it has been run.
-    pub fn base_cost(&self) -> i64 {
-        self.base_cost.get().copied().unwrap_or(0)
-    }
-
-    /// The round with this number, unless there is none. All earlier ones must have been asked for.
-    pub fn round(&self, number: usize, original: &mut dyn Original) -> Option<&Round> {
-        let before = number.checked_sub(1).map(|before| self.rounds.get(before)?.get());
-        if before.is_some_and(|before| before.is_none_or(|round| round.total.is_some())) {
-            return None;
-        }
-        Some(self.rounds.get(number)?.get_or_init(|| {
-            let mut growth = self.growth.lock().unwrap_or_else(PoisonError::into_inner);
-            growth.round(self, number, original)
-        }))
-    }
-}
-
-impl Input {
-    pub fn edited(&self, random: &mut Random) -> Self {
-        Self { start: self.start, choices: random.edit(&self.choices) }
+    /// The round with this number, unless the earlier ones hold all inputs. Those must have been
+    /// asked for.
+    pub fn round(&self, number: usize, trial: &Trial) -> Option<Arc<Round>> {
+        let made = || lock(&self.rounds).get(number).cloned();
+        made().or_else(|| {
+            let mut growth = lock(&self.growth);
+            made().or_else(|| {
+                let round = Arc::new(growth.round(number, trial)?);
+                self.weight.fetch_add(round.cases.len() + round.reach.len() / 8, Ordering::Relaxed);
+                lock(&self.rounds).push(round.clone());
+                Some(round)
+            })
+        })
     }
 }

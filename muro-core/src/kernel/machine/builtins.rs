@@ -25,10 +25,16 @@ impl<'a> Machine<'a> {
             }
             [a] => {
                 let a = self.operand::<TRACED>(a, env)?;
+                if TRACED {
+                    self.log_operation(prim, [a, a]);
+                }
                 self.operation(prim, [a])
             }
             [a, b] => {
                 let values = [self.operand::<TRACED>(a, env)?, self.operand::<TRACED>(b, env)?];
+                if TRACED {
+                    self.log_operation(prim, values);
+                }
                 self.operation(prim, values)
             }
             [a, b, c] => {

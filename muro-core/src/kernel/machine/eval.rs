@@ -173,6 +173,9 @@ impl<'a> Machine<'a> {
             if self.marks_arguments {
                 arguments = self.marked(body.term, arguments);
             }
+            if TRACED {
+                self.log_call(id, arguments);
+            }
             return Ok(Next::Term(body.inner, self.extend(None, arguments)));
         };
         let scrutinee = self.operand::<TRACED>(&arguments[matched as usize], env)?;

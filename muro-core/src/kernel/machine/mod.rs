@@ -6,6 +6,7 @@ mod convert;
 mod eval;
 mod fingerprint;
 mod identical;
+mod log;
 mod mismatches;
 mod quote;
 mod reference;
@@ -15,6 +16,7 @@ mod thunks;
 mod trace;
 mod value;
 
+pub(crate) use log::Log;
 pub(crate) use trace::Trace;
 pub(crate) use value::{Env, Thunk, Thunks, Value, address, lookup};
 
@@ -34,6 +36,8 @@ pub(crate) struct Machine<'a> {
     added: &'a [(Item<'a>, Body<'a>)],
     flipped: &'a FlippedUnfolds,
     trace: Option<&'a mut Trace>,
+    /// Is written only by a machine that has a trace.
+    pub log: Option<Log<'a>>,
     /// Whether evaluation takes its slower path, which keeps the trace and the reference's depth.
     instrumented: bool,
     /// How deep the reference would be here, if the machine is held to the reference's limits.
@@ -70,6 +74,7 @@ impl<'a> Machine<'a> {
             added: &[],
             flipped: &program.flipped,
             trace: None,
+            log: None,
             instrumented: false,
             reference_depth: None,
             marks_arguments: program.reads_arguments,

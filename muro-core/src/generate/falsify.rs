@@ -1,7 +1,7 @@
 //! Showing that one instance of a statement is false.
 
-use super::compare::{Unknowns, clash};
-use super::inputs::{Builder, Built, Stop};
+use super::builder::{Builder, Built, Stop};
+use super::clash::{Unknowns, clash};
 use crate::book::EntryId;
 use crate::kernel::machine::{Thunks, Value};
 use crate::kernel::term::{Form, Term};
@@ -16,7 +16,7 @@ const OPENED: u32 = 48;
 
 /// A statement, with the term that would prove it.
 #[derive(Clone, Copy)]
-pub(super) struct Claim<'a> {
+pub(crate) struct Claim<'a> {
     pub proof: Term<'a>,
     pub ty: Type<'a>,
     /// The proof as it was when it last took an argument, which names the instance.
@@ -37,9 +37,9 @@ struct Allowance {
     opened: u32,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> Builder<'a, '_> {
     /// A consequence of the claim that is false, if the chosen instance has one.
-    pub(super) fn falsify(&mut self, claim: Claim<'a>) -> Built<Option<Claim<'a>>> {
+    pub fn falsify(&mut self, claim: Claim<'a>) -> Built<Option<Claim<'a>>> {
         self.consequence(claim, Allowance { chooses: true, opened: OPENED })
     }
 
@@ -74,7 +74,7 @@ impl<'a> Builder<'a> {
                     }
                     Value::Node(Form::App | Form::Prim(Prim::Bisim), _) => {
                         let options = if may.chooses { LAYERS.len() } else { 1 };
-                        if layer < *layers.get_or_insert_with(|| LAYERS[self.tape.choose(options)])
+                        if layer < *layers.get_or_insert_with(|| LAYERS[self.choose_path(options)])
                             && let Some(ty) = self.typer.first_layer(claim.ty)
                         {
                             let proof = self.node(Form::Prim(Prim::Uncons), &[claim.proof]);
@@ -95,9 +95,9 @@ impl<'a> Builder<'a> {
             if general.is_empty() {
                 return Ok(None);
             }
-            let (claim, layer, pi, env) = general[self.tape.choose(general.len())];
+            let (claim, layer, pi, env) = general[self.choose_path(general.len())];
             general.clear();
-            let (argument, ty) = self.argument(pi, env, None)?;
+            let (argument, ty) = self.argument(pi, env)?;
             next = Some((Claim::new(self.applied(claim.proof, &[argument]), ty), layer));
         }
     }
@@ -127,7 +127,7 @@ impl<'a> Builder<'a> {
     /// other fields are.
     fn has_no_constructor(&mut self, id: EntryId, of: Thunks<'a>, may: Allowance) -> Built<bool> {
         let data = self.machine().program.data(id);
-        'constructors: for &at in self.study.constructor_order(id) {
+        'constructors: for &at in &self.generator.constructors(id).order {
             let Some(fitted) = self.fit(id, at, of)? else { continue };
             let (mut env, mut unknowns) = (fitted.env, Unknowns::default());
             for (field, pi) in fitted.ty.leading(Form::Pi).enumerate() {

@@ -1,6 +1,10 @@
 //! Small functions and streams, whose bodies may use their variables.
 
-use super::{Builder, Built, Model, Stop};
+use std::mem::replace;
+
+use super::builder::{Builder, Built, Guide, Stop, Style};
+use super::choices::Tape;
+use super::token::Token;
 use crate::book::{EntryId, Global, Origin};
 use crate::kernel::Quantity;
 use crate::kernel::machine::{Env, Thunk, Thunks, Value};
@@ -11,7 +15,7 @@ use crate::syntax::{Arm, Binder, Kind, Mark, Match, MatchSort};
 
 const NAMES: [&str; 6] = ["x", "y", "z", "u", "v", "w"];
 
-impl<'a> Builder<'a> {
+impl<'a> Builder<'a, '_> {
     /// Builds something with one more variable in scope.
     fn under<T>(
         &mut self,
@@ -37,17 +41,37 @@ impl<'a> Builder<'a> {
         self.binding(Form::Lambda, Kind::Lambda(binder), &[domain, body.under(1)])
     }
 
+    /// Builds a function or a stream from choices alone, and records those.
+    pub(super) fn recipe(
+        &mut self,
+        guide: Guide,
+        build: &mut dyn FnMut(&mut Self) -> Built<Term<'a>>,
+    ) -> Built<Term<'a>> {
+        self.partial = true;
+        let outer_tape = match guide {
+            [Token::Recipe(choices)] => {
+                let choices = self.machine().arena.alloc_slice_copy(choices);
+                Some(replace(&mut self.tape, Tape::new(choices, None)))
+            }
+            _ => None,
+        };
+        let (start, outer) = (self.tape.made.len(), (self.style, self.room, self.in_recipe));
+        (self.style, self.room, self.in_recipe) = (Style::Simplest, 0, true);
+        let built = build(self);
+        (self.style, self.room, self.in_recipe) = outer;
+        self.record(Token::Recipe(self.tape.made[start..].into()));
+        if let Some(tape) = outer_tape {
+            self.tape = tape;
+        }
+        built
+    }
+
     pub(super) fn function(
         &mut self,
         ty: Type<'a>,
         pi: &'a Term<'a>,
         env: Env<'a>,
-        model: Model<'a>,
     ) -> Built<Term<'a>> {
-        self.partial = true;
-        if let Some(model) = model {
-            return self.written(model);
-        }
         if self.scope.is_empty() && self.tape.choose(2) == 1 {
             return self.named_function(ty);
         }
@@ -55,7 +79,7 @@ impl<'a> Builder<'a> {
         let usable = (pi.quantity() != Quantity::Erased).then_some(domain);
         let body = self.under(usable, |builder, variable| {
             let codomain = builder.codomain(pi, env, variable);
-            match builder.term(codomain, None) {
+            match builder.term(codomain, &[]) {
                 // A negation, or any other claim, holds for want of an argument.
                 Err(_) if builder.is_plainly_false(domain)? => builder.absurdity(domain, codomain),
                 body => body,
@@ -81,25 +105,22 @@ impl<'a> Builder<'a> {
     /// One of the book's definitions that has this type.
     fn named_function(&mut self, ty: Type<'a>) -> Built<Term<'a>> {
         let mut fitting = Vec::new();
-        for &id in &self.study.constants().functions {
+        for &id in &self.constants().functions {
             let machine = self.machine();
             if machine.convertible(machine.delay(machine.program.item(id).ty, None), ty)? {
                 fitting.push(id);
             }
         }
         let id = fitting.get(self.tape.choose(fitting.len())).ok_or(Stop::Unknown)?;
+        self.named.push(*id);
         Ok(Term::leaf(Form::Definition(*id)))
     }
 
     /// A stream whose elements are a function of their position.
-    pub(super) fn stream(&mut self, element: Type<'a>, model: Model<'a>) -> Built<Term<'a>> {
-        self.partial = true;
-        if let Some(model) = model {
-            return self.written(model);
-        }
+    pub(super) fn stream(&mut self, element: Type<'a>) -> Built<Term<'a>> {
         let nat = self.machine().keyword(Prim::Nat);
-        let start = self.literal(Prim::Nat, None)?;
-        let head = self.under(Some(nat), |builder, _| builder.term(element, None))?;
+        let start = self.literal(Prim::Nat, &[])?;
+        let head = self.under(Some(nat), |builder, _| builder.term(element, &[]))?;
         let next = self.node(Form::Prim(Prim::Suc), &[Term::leaf(Form::Local(0))]);
         let step = self.lambda(Mark::Reusable, *nat.term, self.node(Form::Pair, &[head, next]));
         Ok(self.node(Form::Unfold { family: false }, &[start, step]))
@@ -136,10 +157,10 @@ impl<'a> Builder<'a> {
             return self.elimination(variable, own, ty).map(Some);
         };
         if operation == Form::Prim(Prim::Suc) {
-            return self.term(ty, None).map(|less| Some(self.node(operation, &[less])));
+            return self.term(ty, &[]).map(|less| Some(self.node(operation, &[less])));
         }
         let operands =
-            [direct[direct.len() - 1 - self.tape.choose(direct.len())], self.term(ty, None)?];
+            [direct[direct.len() - 1 - self.tape.choose(direct.len())], self.term(ty, &[])?];
         Ok(Some(match operation {
             Form::Prim(_) => self.node(operation, &operands),
             _ => self.applied(Term::leaf(operation), &operands),
@@ -165,7 +186,7 @@ impl<'a> Builder<'a> {
             }
             Value::Node(Form::Product, halves) => {
                 let names = self.machine().arena.alloc([self.name(0), self.name(1)]);
-                let body = self.arm(halves, &mut |builder| builder.term(goal, None))?;
+                let body = self.arm(halves, &mut |builder| builder.term(goal, &[]))?;
                 return Ok(self.binding(Form::Let, Kind::Let(names), &[on, body]));
             }
             nat if nat.is(Prim::Nat) => (on, MatchSort::Nat, &[("0", &[]), ("suc", &[ty])]),
@@ -173,7 +194,7 @@ impl<'a> Builder<'a> {
                 let test = if other.is(Prim::WBool) {
                     on
                 } else {
-                    let bound = self.literal(width_of(other).ok_or(Stop::Unknown)?.ty(), None)?;
+                    let bound = self.literal(width_of(other).ok_or(Stop::Unknown)?.ty(), &[])?;
                     self.node(Form::Prim(Prim::Lei), &[on, bound])
                 };
                 (test, MatchSort::Bool, &[("wtrue", &[]), ("wfalse", &[])])
@@ -184,7 +205,12 @@ impl<'a> Builder<'a> {
 
     /// The types of a constructor's fields, if its data type has no indices. A type that depends
     /// on an earlier field has a variable for it.
-    pub fn field_types(&mut self, id: EntryId, at: u16, of: Thunks<'a>) -> Built<Thunks<'a>> {
+    pub(super) fn field_types(
+        &mut self,
+        id: EntryId,
+        at: u16,
+        of: Thunks<'a>,
+    ) -> Built<Thunks<'a>> {
         let fitted = self.fit(id, at, of)?.ok_or(Stop::Unknown)?;
         let (machine, mut env) = (&self.typer.machine, fitted.env);
         let types = fitted.ty.leading(Form::Pi).map(|pi| {
@@ -196,7 +222,7 @@ impl<'a> Builder<'a> {
     }
 
     /// A match on data. `field` names a constructor whose arm is just that one of its fields.
-    pub fn match_data(
+    pub(super) fn match_data(
         &mut self,
         on: Term<'a>,
         (id, arguments): (EntryId, Thunks<'a>),
@@ -229,7 +255,7 @@ impl<'a> Builder<'a> {
                 Some((arm, field)) if arm == at => {
                     Ok(Term::leaf(Form::Local((fields.len() - 1 - field) as u32)))
                 }
-                _ => builder.term(goal, None),
+                _ => builder.term(goal, &[]),
             })?);
         }
         let arms = arena.alloc_slice_fill_iter(arms.iter().map(|&(label, fields)| Arm {

@@ -1,26 +1,28 @@
-//! An input is the list of choices that built it. Such a list is small, can be shared between
-//! threads, and can be played again under a mutant, counted through, or edited at random.
+//! Lists of choices, which can be played again, counted through from the smallest, or edited.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use fastrand::Rng;
+
 /// One of several options. The first is always the simplest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Choice {
+pub(crate) struct Choice {
     pub pick: u16,
     pub of: u16,
 }
 
-/// Plays a list of choices and records the ones really made. Past its end it picks the first.
-#[derive(Default)]
-pub(super) struct Tape<'a> {
+/// Plays a list of choices and records the ones really made.
+pub(crate) struct Tape<'a> {
     planned: &'a [Choice],
     pub made: Vec<Choice>,
+    /// Chooses past the end of the list. Without it, the first option is taken there.
+    random: Option<Rng>,
 }
 
 impl<'a> Tape<'a> {
-    pub fn new(planned: &'a [Choice]) -> Self {
-        Self { planned, made: Vec::new() }
+    pub fn new(planned: &'a [Choice], random: Option<Rng>) -> Self {
+        Self { planned, made: Vec::new(), random }
     }
 
     /// A number below `options`.
@@ -29,27 +31,31 @@ impl<'a> Tape<'a> {
             return 0;
         }
         let of = u16::try_from(options).unwrap_or(u16::MAX);
-        let pick = self.planned.get(self.made.len()).map_or(0, |choice| choice.pick % of);
+        let planned = self.planned.get(self.made.len()).copied();
+        // Later choices lean more to the first option, so that what is being built ends.
+        let goes_on = |random: &mut Rng| random.usize(..self.made.len() + 8) < 6;
+        let random = || self.random.as_mut().and_then(|it| goes_on(it).then(|| any_choice(it)));
+        let pick = planned.or_else(random).map_or(0, |choice| choice.pick % of);
         self.made.push(Choice { pick, of });
         pick.into()
     }
 }
 
-/// How large an input is. Late options grow slowly, so that a long list of them gets its turn.
+/// How large a list is. Late options grow slowly, so that a long list of them gets its turn.
 pub(super) fn size(choices: &[Choice]) -> u32 {
     let weight = |pick: u16| if pick < 4 { pick.into() } else { 2 + pick.ilog2() };
     choices.iter().map(|choice| weight(choice.pick)).sum()
 }
 
-/// The inputs that are still to be tried, smallest first. Each comes up exactly once.
+/// The lists that are still to be tried, smallest first. Each comes up exactly once.
 #[derive(Clone, Default)]
-pub(super) struct Frontier {
+pub(crate) struct Frontier {
     waiting: BinaryHeap<Reverse<Waiting>>,
-    /// The inputs that were tried, which those that wait refer to.
+    /// The lists that were tried, which those that wait refer to.
     tried: Vec<Box<[Choice]>>,
 }
 
-/// An input that was tried, with one choice moved on and all later ones reset.
+/// A list that was tried, with one choice moved on and all later ones reset.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Waiting {
     size: u32,
@@ -58,8 +64,8 @@ struct Waiting {
 }
 
 impl Frontier {
-    /// The next input to try.
-    pub fn next(&mut self) -> Option<Vec<Choice>> {
+    /// The next list to try.
+    pub fn pop(&mut self) -> Option<Vec<Choice>> {
         if self.tried.is_empty() {
             return Some(Vec::new());
         }
@@ -69,7 +75,7 @@ impl Frontier {
         Some(plan)
     }
 
-    /// Adds what follows from an input, of whose choices the first `planned` were given.
+    /// Adds what follows from a list, of whose choices the first `planned` were given.
     pub fn extend(&mut self, planned: usize, made: &[Choice]) {
         let (parent, whole) = (self.tried.len(), size(made));
         for (at, &choice) in made.iter().enumerate().skip(planned.saturating_sub(1)) {
@@ -87,43 +93,28 @@ impl Frontier {
     }
 }
 
-/// Numbers that look random and are the same on every run.
-pub(super) struct Random(pub u64);
-
-impl Random {
-    /// A number below `bound`, which is not zero.
-    pub fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(0x9e37_79b9_7f4a_7c15);
-        (((self.0 >> 32) * bound as u64) >> 32) as usize
-    }
-
-    /// An option, often an early one. It is reduced to those that there are when it is played.
-    fn choice(&mut self) -> Choice {
-        let bound = [2, 3, 4, 6, 12, 24, 48, 1 << 15][self.below(8)];
-        Choice { pick: self.below(bound) as u16, of: u16::MAX }
-    }
-
-    /// An input that is a few edits away from this one.
-    pub fn edit(&mut self, choices: &[Choice]) -> Vec<Choice> {
-        let mut plan = choices.to_vec();
-        for _ in 0..=self.below(3) {
-            let at = self.below(plan.len() + 1);
-            let end = plan.len().min(at + 1 + self.below(4));
-            match self.below(8) {
-                0 => drop(plan.drain(at..end)),
-                1 => drop(plan.splice(at..at, plan[at..end].to_vec())),
-                2 | 3 => {
-                    let new: Vec<_> = (0..=self.below(5)).map(|_| self.choice()).collect();
-                    plan.splice(at..end.min(at + 1), new);
-                }
-                _ => drop(plan.splice(at..end.min(at + 1), [self.choice()])),
-            }
-        }
-        plan
-    }
+/// An option, often an early one. It is reduced to those that there are when it is played.
+fn any_choice(random: &mut Rng) -> Choice {
+    let bound = [2, 3, 4, 6, 12, 24, 48, 1 << 15][random.usize(..8)];
+    Choice { pick: random.u16(..bound), of: u16::MAX }
 }
 
-/// The inputs that are one simplifying edit away from this one.
+/// A list that is one edit away from this one.
+pub(super) fn edited(choices: &[Choice], random: &mut Rng) -> Vec<Choice> {
+    let mut plan = choices.to_vec();
+    let at = random.usize(..=plan.len());
+    let end = plan.len().min(at + random.usize(1..=4));
+    let new = match random.u8(..8) {
+        0 => return [&plan[..at], &plan[end..]].concat(),
+        1 => return [&plan[..end], &plan[at..]].concat(),
+        2 | 3 => random.usize(1..=5),
+        _ => 1,
+    };
+    plan.splice(at..end.min(at + 1), (0..new).map(|_| any_choice(random)));
+    plan
+}
+
+/// The lists that are one simplifying edit away from this one.
 pub(super) fn simpler(choices: &[Choice]) -> impl Iterator<Item = Vec<Choice>> {
     let spans = [8, 4, 3, 2, 1].into_iter().flat_map(move |length| {
         (length..=choices.len()).map(move |end| (&choices[..end - length], &choices[end..]))

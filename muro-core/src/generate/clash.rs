@@ -1,6 +1,5 @@
 //! What values show when they are laid side by side. Failing to convert shows nothing.
 
-use std::hash::{Hash, Hasher};
 use std::ptr;
 
 use crate::kernel::Reduced;
@@ -9,7 +8,7 @@ use crate::kernel::term::Form;
 use crate::primitive::Prim;
 
 /// Whether values with this head differ from all values of their type with another.
-fn is_constructor(form: Form) -> bool {
+pub(super) fn is_constructor(form: Form) -> bool {
     use Prim::{Refl, Suc, Tt, WFalse, WNone, WSome, WTrue};
     matches!(
         form,
@@ -96,24 +95,12 @@ impl<'a> Unknowns<'a> {
 }
 
 /// Whether two terms have different constructors or literals in one place.
-pub(super) fn clash<'a>(
+pub(crate) fn clash<'a>(
     machine: &mut Machine<'a>,
     left: &'a Thunk<'a>,
     right: &'a Thunk<'a>,
 ) -> Reduced<bool> {
     Unknowns::default().clashes(machine, left, right)
-}
-
-/// The same for two terms that are each evaluated by a machine of their own.
-pub(super) fn clash_between<'a>(
-    (first, left): (&mut Machine<'a>, &'a Thunk<'a>),
-    (second, right): (&mut Machine<'a>, &'a Thunk<'a>),
-) -> Reduced<bool> {
-    any_clash(left, right, |left, right| {
-        first.spend(1)?;
-        let (left, right) = (first.force(left)?, second.force(right)?);
-        Ok(heads(first, left, right))
-    })
 }
 
 fn any_clash<'a>(
@@ -134,49 +121,4 @@ fn any_clash<'a>(
         }
     }
     Ok(false)
-}
-
-/// The constructors and literals of a value, written out so that they outlive its machine.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Outline {
-    bytes: Vec<u8>,
-    /// Whether it also holds a function, a stream or a stuck term.
-    pub has_gaps: bool,
-}
-
-impl Outline {
-    pub fn of<'a>(machine: &mut Machine<'a>, thunk: &'a Thunk<'a>) -> Reduced<Self> {
-        let (mut outline, mut next, mut later) = (Self::default(), Some(thunk), Vec::new());
-        while let Some(thunk) = next.take().or_else(|| later.pop()) {
-            machine.spend(1)?;
-            let value = machine.force(thunk)?;
-            match (machine.as_literal(value)?, *value) {
-                (Some(literal), _) => {
-                    machine.spend(literal.size() / 32)?;
-                    (0u8, literal).hash(&mut outline);
-                }
-                (_, Value::Node(form, fields)) if is_constructor(form) => {
-                    (1u8, form).hash(&mut outline);
-                    next = fields.first().copied();
-                    later.extend(fields.iter().skip(1).rev());
-                }
-                _ => {
-                    outline.has_gaps = true;
-                    2u8.hash(&mut outline);
-                }
-            }
-        }
-        Ok(outline)
-    }
-}
-
-/// Keeps every byte, so that equal outlines mean equal values.
-impl Hasher for Outline {
-    fn write(&mut self, bytes: &[u8]) {
-        self.bytes.extend_from_slice(bytes);
-    }
-
-    fn finish(&self) -> u64 {
-        self.bytes.len() as u64
-    }
 }

@@ -1,0 +1,241 @@
+//! The search for an input on which a mutant gives another result, or makes a statement false.
+
+use std::iter;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use rustc_hash::FxHashSet;
+
+use super::budget::{Budget, Effort};
+use super::corpus::{Case, Corpus};
+use super::trial::{Changed, Check, Failure, Question, Trial};
+use super::witness::Flaws;
+use crate::Arena;
+use crate::generate::{Input, Plan, shrink};
+use crate::kernel::term::Term;
+use crate::mutate::Mutant;
+use crate::recheck::Variant;
+use crate::syntax::NodeId;
+
+/// How many poor witnesses are seen before the best is settled for. A slow one counts for several.
+const PATIENCE: i64 = 12;
+const STEPS_PER_PATIENCE: i64 = 4000;
+/// An input of this size is not worth shrinking.
+const SMALL: u64 = 9;
+/// How many inputs that come near the change are offered to the solver.
+const NEAR_INPUTS: usize = 8;
+
+/// An input on which the mutant fails.
+#[derive(Clone)]
+pub(super) struct Found {
+    pub case: Arc<Case>,
+    pub failure: Failure,
+    pub flaws: Flaws,
+}
+
+/// The search for one mutant, among the inputs of one entry. It can go on with more effort.
+pub(super) struct Searcher<'t, 'a> {
+    pub trial: Trial<'t, 'a>,
+    corpus: Arc<Corpus>,
+    mutant: &'t Mutant<'t>,
+    changed: Changed<'t>,
+    budget: Budget,
+    best: Option<Found>,
+    patience: i64,
+    /// The cases on which the mutant ran out of steps.
+    slow: Vec<Arc<Case>>,
+    /// Whether the mutant has agreed with a whole value on every case that reaches it.
+    has_always_agreed: bool,
+    /// How many inputs there are, if all have been tried and none tells the two apart.
+    pub same_on_all: Option<usize>,
+    pub tried: usize,
+    pub reaching: usize,
+}
+
+impl<'t, 'a> Searcher<'t, 'a> {
+    pub fn new(trial: Trial<'t, 'a>, mutant: &'t Mutant, variant: &'t Variant) -> Self {
+        Self {
+            trial,
+            corpus: trial.explainer.corpora.get(trial.entry, trial.question),
+            mutant,
+            changed: Changed { variant, site: mutant.site.id },
+            budget: Budget::new(Effort::QUICK, trial.constants().has_narrow_tests),
+            best: None,
+            patience: PATIENCE,
+            slow: Vec::new(),
+            has_always_agreed: true,
+            same_on_all: None,
+            tried: 0,
+            reaching: 0,
+        }
+    }
+
+    /// Searches on, and gives the best that it has found, shrunk.
+    pub fn run(&mut self, effort: Effort) -> Option<Found> {
+        self.budget.effort = effort;
+        while !self.is_content() && self.budget.wants_round() && self.try_round() {}
+        if self.best.is_none() && self.same_on_all.is_none() {
+            let retried = self.slow.len().min(effort.retries);
+            Vec::from_iter(self.slow.drain(..retried))
+                .iter()
+                .any(|case| self.try_case(case, true).0);
+        }
+        if self.best.is_none() && self.same_on_all.is_none() && self.budget.wants_edits() {
+            self.try_edits(effort.edits);
+        }
+        self.finish()
+    }
+
+    /// Tries the next round alone.
+    pub fn step(&mut self) -> Option<Found> {
+        self.try_round();
+        self.finish()
+    }
+
+    fn is_content(&self) -> bool {
+        self.best.as_ref().is_some_and(|it| it.flaws == Flaws::default() || self.patience <= 0)
+    }
+
+    /// Says whether there was a round.
+    fn try_round(&mut self) -> bool {
+        let Some(round) = self.corpus.round(self.budget.rounds, &self.trial) else { return false };
+        self.budget.begin(&round);
+        self.tried += round.tried;
+        for case in round.reaching(self.changed.site) {
+            self.reaching += 1;
+            if !self.budget.wants(case) {
+                self.has_always_agreed = false;
+            } else if self.try_case(case, false).0 && self.is_content() {
+                break;
+            }
+        }
+        self.same_on_all = round.total.filter(|_| self.has_always_agreed);
+        true
+    }
+
+    /// Says whether the mutant fails on a case, and how many steps it took.
+    fn try_case(&mut self, case: &Arc<Case>, is_retry: bool) -> (bool, i64) {
+        let (found, steps) = self.failure(case, is_retry);
+        let Some(found) = found else { return (false, steps) };
+        self.patience -= 1 + case.steps / STEPS_PER_PATIENCE;
+        if self.best.as_ref().is_none_or(|best| found.flaws < best.flaws) {
+            self.best = Some(found);
+        }
+        (true, steps)
+    }
+
+    fn failure(&mut self, case: &Arc<Case>, is_retry: bool) -> (Option<Found>, i64) {
+        let (check, steps) = self.trial.check(case, self.changed, is_retry);
+        self.budget.spend(case, steps);
+        self.has_always_agreed &= matches!(check, Check::Agrees);
+        let found = match check {
+            Check::Fails(failure) => {
+                let flaws = match self.trial.question {
+                    Question::Result => self.trial.example(case).map(|example| example.flaws),
+                    Question::Statement => Some(Flaws::default()),
+                };
+                flaws.map(|flaws| Found { case: case.clone(), failure, flaws })
+            }
+            Check::OutOfSteps if !is_retry => {
+                self.slow.push(case.clone());
+                None
+            }
+            _ => None,
+        };
+        (found, steps)
+    }
+
+    /// The cases that reach the change, or else the closest node around it that any does.
+    fn near_cases(&self) -> Vec<Arc<Case>> {
+        let rounds = (0..self.budget.rounds).map_while(|it| self.corpus.round(it, &self.trial));
+        let rounds = Vec::from_iter(rounds);
+        let reaching = |node: NodeId| {
+            let all = rounds.iter().flat_map(|round| round.reaching(node));
+            Some(Vec::from_iter(all.cloned())).filter(|cases| !cases.is_empty())
+        };
+        let outwards = self.mutant.ancestors().map(|(node, _)| node.id);
+        let mut cases =
+            iter::once(self.changed.site).chain(outwards).find_map(reaching).unwrap_or_default();
+        if cases.iter().any(|case| case.is_novel) {
+            cases.retain(|case| case.is_novel);
+        }
+        cases
+    }
+
+    /// Edits the inputs that come near this very mutant. One on which it takes a new number of
+    /// steps more or fewer than the original has gone another way, and is edited further.
+    fn try_edits(&mut self, count: usize) {
+        let near = if count == 0 { Vec::new() } else { self.near_cases() };
+        let (mut random, mut diverging, mut gaps) =
+            (Rng::with_seed(0), Vec::new(), FxHashSet::default());
+        self.budget.begin_stage();
+        for _ in 0..count {
+            let Some(donor) = random.choice(&near).filter(|_| self.budget.has_steps()) else {
+                return;
+            };
+            let from = if diverging.is_empty() || random.bool() { &near } else { &diverging };
+            let parent = &from[random.usize(..from.len())];
+            let guide = self.trial.edit(parent, &donor.input, &mut random);
+            let run = self.trial.run_near(parent, &guide, &mut random);
+            self.budget.spend_steps(run.case.steps);
+            self.tried += usize::from(run.case.is_usable());
+            if run.case.is_usable() && run.reach.contains(&self.changed.site) {
+                self.reaching += 1;
+                let case = Arc::new(run.case);
+                let (fails, steps) = self.try_case(&case, false);
+                if fails {
+                    return;
+                }
+                diverging.extend(gaps.insert((case.steps - steps) / 8).then_some(case));
+            }
+        }
+    }
+
+    /// Real arguments that come near the change, the most varied first.
+    #[allow(dead_code)]
+    pub fn near_inputs<'s>(&self, arena: &'s Arena) -> Vec<Vec<Term<'s>>>
+    where
+        't: 's,
+    {
+        let entry = self.trial.entry;
+        let ty = self.trial.explainer.checked.program.item(entry).ty;
+        let (inputs, cases) = (self.trial.generator().inputs(entry, ty), self.near_cases());
+        let spread = cases.iter().step_by(cases.len().div_ceil(NEAR_INPUTS).max(1));
+        spread.filter_map(|case| Some(inputs.instance(arena, &case.input)?.arguments)).collect()
+    }
+
+    /// Tries closed arguments that were found elsewhere, and says whether the mutant fails on them.
+    /// [`Self::finish`] then gives what they shrink to.
+    #[allow(dead_code)]
+    pub fn try_arguments(&mut self, arguments: &[Term]) -> bool {
+        let Some(guide) = self.trial.input_of(arguments) else { return false };
+        let case = Arc::new(self.trial.run(Plan::replay(&guide), i64::MAX).case);
+        case.is_usable() && self.try_case(&case, true).0
+    }
+
+    /// The best that has been found, shrunk unless it is as a person would write it.
+    pub fn finish(&mut self) -> Option<Found> {
+        let mut best = self.best.clone()?;
+        let is_plain = best.case.is_natural && self.trial.question == Question::Result
+            || best.case.input.size() <= SMALL && self.budget.rounds <= 2;
+        if is_plain && best.flaws == Flaws::default() {
+            return Some(best);
+        }
+        self.budget.begin_stage();
+        let (start, steps) =
+            (Input::clone(&best.case.input), self.trial.steps() + 2 * best.case.steps);
+        shrink(start, self.budget.effort.shrinks, &mut |guide| {
+            let run =
+                self.budget.has_steps().then(|| self.trial.run(Plan::replay(guide), steps))?;
+            self.budget.spend_steps(run.case.steps);
+            let is_smaller = run.case.input.size() <= best.case.input.size();
+            let is_usable = run.case.is_usable();
+            (is_smaller && is_usable && run.reach.contains(&self.changed.site)).then_some(())?;
+            let found = self.failure(&Arc::new(run.case), false).0?;
+            (found.flaws <= best.flaws).then(|| best = found)?;
+            Some(Input::clone(&best.case.input))
+        });
+        self.best = Some(best.clone());
+        Some(best)
+    }
+}
