@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use toml::Spanned;
 
-/// Muro text, with its place in `muro.toml`.
+/// Muro text, with its place in `muro-mutants.toml`.
 pub(crate) type Text = Spanned<String>;
 
 /// An oracle that replays traces. `docs/oracles.md` describes the keys.

@@ -1,6 +1,6 @@
 //! Oracles: a second verdict on each mutant, from a model's traces or from Rust.
 //!
-//! An `[[oracle]]` table in `muro.toml` needs no code. An [`Oracle`] is a closure that calls the
+//! An `[[oracle]]` table in `muro-mutants.toml` needs no code. An [`Oracle`] is a closure that calls the
 //! book, and is run once on the book as it is and then with each mutant armed:
 //!
 //! ```

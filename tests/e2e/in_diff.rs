@@ -24,6 +24,12 @@ fn only_the_mutants_that_a_diff_bears_on_are_tests() {
 fn a_stream_that_other_processes_may_have_read_is_refused() {
     let user = Crate::with_boxes("diff-stream");
     user.test(&["--in-diff", "-"]).fails().says("another test binary");
+}
+
+#[test]
+#[ignore = "needs cargo-nextest"]
+fn nextest_takes_no_diff_from_a_stream() {
+    let user = Crate::with_boxes("diff-stream-nextest");
     Ran::of(user.cargo().env("MURO_IN_DIFF", "-").args(["nextest", "run"]))
         .fails()
         .says("write the diff to a file");

@@ -2,6 +2,7 @@
 
 mod books;
 mod build_script;
+mod ci_page;
 mod compile_errors;
 mod flags;
 mod in_diff;

@@ -9,6 +9,8 @@ use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike,
 use crate::line_ends::LineEnds;
 
 const DEPENDENCY: &str = "muro-harness";
+/// The checker, and its SAT solver.
+const OPTIMISED: [&str; 2] = ["muro-core", "batsat"];
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// A TOML file that is being edited.
@@ -94,18 +96,21 @@ impl Manifest {
         Ok(())
     }
 
-    /// Optimises the checker in test builds, unless a level is set. Tells whether it did.
+    /// Optimises the checker in test builds, where no level is set. Tells whether it did.
     pub fn optimise_checker(&mut self) -> anyhow::Result<bool> {
-        let profile = self.table(&["profile", "dev", "package", "muro-core"])?;
-        let unset = !profile.contains_key("opt-level");
-        if unset {
-            profile.insert("opt-level", value(3));
-            // Without these two, optimising it takes nearly twice as long.
-            for key in ["debug", "incremental"] {
-                profile.entry(key).or_insert(value(false));
+        let mut is_changed = false;
+        for package in OPTIMISED {
+            let profile = self.table(&["profile", "dev", "package", package])?;
+            if !profile.contains_key("opt-level") {
+                profile.insert("opt-level", value(3));
+                // Without these two, optimising it takes nearly twice as long.
+                for key in ["debug", "incremental"] {
+                    profile.entry(key).or_insert(value(false));
+                }
+                is_changed = true;
             }
         }
-        Ok(unset)
+        Ok(is_changed)
     }
 
     /// The table at a path of keys. Those made on the way get no header while they are empty.

@@ -15,8 +15,17 @@ muro-harness = { git = "file:///muro" }
 name = "mutants"
 harness = false
 "#;
-const PROFILE: &str =
-    "\n[profile.dev.package.muro-core]\nopt-level = 3\ndebug = false\nincremental = false\n";
+const PROFILE: &str = "
+[profile.dev.package.muro-core]
+opt-level = 3
+debug = false
+incremental = false
+
+[profile.dev.package.batsat]
+opt-level = 3
+debug = false
+incremental = false
+";
 
 fn crate_with(manifest: &str, files: &[(&str, &str)]) -> Sandbox {
     Sandbox::with(&[&[("Cargo.toml", manifest), ("src/lib.rs", "")], files].concat())

@@ -65,7 +65,7 @@ enum Baseline {
 }
 
 impl Oracles {
-    /// Those of `muro.toml` and those given, as far as they concern these books.
+    /// Those of `muro-mutants.toml` and those given, as far as they concern these books.
     pub fn new(project: &Project, given: Vec<Oracle>, books: &[Listed]) -> Result<Self> {
         let tables =
             project.config.oracles.iter().map(|table| Source::Table(Box::new(table.clone())));

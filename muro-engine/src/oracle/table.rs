@@ -46,7 +46,7 @@ impl Table {
     }
 }
 
-/// The message, shown at these bytes of the project's `muro.toml`.
+/// The message, shown at these bytes of the project's `muro-mutants.toml`.
 pub(super) fn locate(root: &Path, message: Message, span: Range<usize>) -> Error {
     locate_with(root, message, |_| span)
 }

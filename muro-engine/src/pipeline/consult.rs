@@ -6,7 +6,7 @@ use crate::oracle::{Oracle, Oracles};
 use crate::results::BookInfo;
 
 impl Run {
-    /// Has the oracles of `muro.toml`, and these, give their verdicts too. Otherwise none does.
+    /// Has the oracles of `muro-mutants.toml`, and these, give their verdicts too. Otherwise none does.
     pub fn with_oracles(self, given: Vec<Oracle>) -> Result<Self> {
         Ok(Self { oracles: Oracles::new(&self.project, given, &self.listed)?, ..self })
     }

@@ -17,14 +17,14 @@ use super::suite::Suite;
 /// The test of strict mode that every run definition has a row.
 const COVERAGE: &str = "lists::cover-every-definition";
 
-/// A list, with the book whose macro option names it. Those of `muro.toml` have none.
+/// A list, with the book whose macro option names it. Those of `muro-mutants.toml` have none.
 pub(super) struct Named<'r> {
     /// From the project's folder.
     path: String,
     book: Option<&'r Listed>,
 }
 
-/// The lists of a run. One that a macro names is not taken from `muro.toml` as well.
+/// The lists of a run. One that a macro names is not taken from `muro-mutants.toml` as well.
 pub(super) fn named_by(run: &Run) -> Vec<Named<'_>> {
     let named = |path: &PathBuf, book| Named { path: relative_path(path, &run.project.root), book };
     let mut lists = Vec::new();
