@@ -183,3 +183,23 @@ def fee-big : evidence {slow (fee 0 90000000000) ≡ 0 : Nat} := refl\n";
         report().exits(0);
     }
 }
+
+#[test]
+fn a_claim_of_sameness_is_refused_for_a_large_constant_and_for_one_row_of_a_table() {
+    let room = "import \"std:le.muro\"
+def room : run Π (used : Nat) → Nat := λ (used : Nat) → minus 65536 used
+def room-0 : evidence {room 0 ≡ 65536 : Nat} := refl\n";
+    let rows = (1..=64).rev().fold("toU32 0".to_owned(), |rest, row| {
+        let test = format!("eqi key (toU32 {})", row * 1009);
+        format!("match {test} motive (λ _ → U32) | wtrue => toU32 {row} | wfalse => {rest}")
+    });
+    let table = format!("def row : run Π (+key : U32) → U32 := λ (+key : U32) → {rows}\n");
+    for (book, id, witness) in [
+        (room, "room#1", "`room "),
+        (&table, "row#x453", "`toU32 57` in your book, but `toU32 58`"),
+    ] {
+        let project = Sandbox::with(&[("book.muro", book)]);
+        let told = project.run(&["accept", id, "--same", "alike"]).exits(1).stderr;
+        assert!(told.contains("is not the same function") && told.contains(witness), "{told}");
+    }
+}
