@@ -226,7 +226,9 @@ pub fn commands(records: &[&Record], book: &BookInfo) -> Vec<(&'static str, Stri
         commands.push(("to leave the gap", format!("{accept} --gap \"REASON\"")));
     }
     if record.suggestion.is_some() && record.suggestion_warning.is_none() {
-        let suggest = muro(&["suggest", record.local_id(), "--book", &book.path]);
+        let own = (record.local_id(), &book.path);
+        let (id, path) = record.decided_in.as_ref().map_or(own, |other| (&other.id, &other.book));
+        let suggest = muro(&["suggest", id, "--book", path]);
         commands.push(("to append that evidence", format!("{suggest} --write")));
     }
     commands

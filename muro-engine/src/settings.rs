@@ -30,7 +30,7 @@ pub struct Settings {
     #[arg(long, value_name = "N", env = "MURO_FUEL")]
     pub fuel: Option<NonZeroU32>,
 
-    /// Keep only the first N mutants of a definition [default: all; past 2000, a sample]
+    /// Keep at most N classic and N extra mutants of a definition [default: all, or a sample of 2000]
     #[arg(long, value_name = "N", env = "MURO_MAX_MUTANTS_PER_DEF")]
     pub max_mutants_per_def: Option<usize>,
 

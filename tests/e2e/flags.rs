@@ -21,7 +21,7 @@ fn filters_select_tests() {
         &["unit_test"][..],
         &["--exact", "boxes"],
         &["--exact", "boxes#999"],
-        &["--exact", "boxes#x1"],
+        &["--exact", "boxes#x99"],
     ] {
         assert!(user.test(nothing).passes().names().is_empty());
     }

@@ -9,7 +9,10 @@ const KILLED: &str = "other-port\tlib.muro\t80\t81\thttp\n";
 const GAP: &str = "other-limit\tlib.muro\t32 9\t32 8\t\tgap:nothing states it\n";
 
 fn user(name: &str, options: &str) -> Crate {
-    let user = Crate::new(name, &format!(r#"[muro_book!("specs/laws.muro", {options})]"#));
+    let user = Crate::new(
+        name,
+        &format!(r#"[muro_book!("specs/laws.muro", operators = classic, {options})]"#),
+    );
     user.write("specs/lib.muro", LIBRARY);
     user.write("specs/laws.muro", LAWS);
     user.write("specs/l.tsv", [KILLED, GAP].concat());

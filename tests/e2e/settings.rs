@@ -11,7 +11,7 @@ fn a_flag_outranks_the_environment_then_the_macro_then_the_file() {
     let user = Crate::with_boxes("precedence");
     user.write(
         "muro-mutants.toml",
-        "\u{feff}# Ours.\r\n\r\n[mutate]\r\nmax-mutants-per-def = 1\r\n",
+        "\u{feff}# Ours.\r\n\r\n[mutate]\r\noperators = \"classic\"\r\nmax-mutants-per-def = 1\r\n",
     );
     assert_eq!(mutants(&user.test(&[])), 1);
     user.set_books(r#"[muro_book!("specs/boxes.muro", max_mutants_per_def = 2)]"#);
@@ -33,7 +33,7 @@ fn macro_options_belong_to_their_book() {
     assert_eq!(user.test(&["stack::"]).passes().names(), ["stack::checks", "stack::top#1"]);
     assert!(user.test(&["--list"]).listed().iter().any(|name| name.starts_with("boxes::boxes#x")));
     user.test(&["boxes::", "--fuel=3000", "--ledger", "our ledger.toml"])
-        .says("suggest boxes.muro --only boxes --operators all --fuel 3000 --ledger 'our ledger.toml'")
+        .says("suggest 'boxes#10' --book boxes.muro --fuel 3000 --ledger 'our ledger.toml'")
         .says("--book boxes.muro --fuel 3000 --ledger 'our ledger.toml' --gap");
     // A name from a flag need only be in one of the books.
     let ran = user.test(&["--only", "depth", "#"]).passes();

@@ -92,7 +92,7 @@ fn a_mutant_that_is_shown_to_be_the_same_function_is_ignored_with_the_reason() {
          match a motive (λ _ → WBool) | wtrue => wtrue | wfalse => b\n\
          def either : run WBool → WBool → WBool := λ (a : WBool) → λ (b : WBool) → or a b\n",
     );
-    let ran = user.test(&[]).passes().says("ignored, the same function: ");
+    let ran = user.test(&[]).passes().says("ignored (the same function: ");
     assert_eq!(ran.with("ignored"), ["either#1"]);
     assert_eq!(user.test(&["--list", "--ignored"]).listed(), ["either#1"]);
     user.test(&["--json", "out.json"]).passes();

@@ -1,17 +1,20 @@
 //! From a judged mutant to its record.
 
 use std::collections::BTreeMap;
+use std::ptr;
 
 use muro_core::book::EntryId;
 use muro_core::explain::{self, Decision, Refutation};
 use muro_core::mutate::{Judge, Verdict};
 use rayon::prelude::*;
 
-use super::judge::{Judged, Kill};
+use super::judge::Judged;
+use super::search::Kill;
 use super::{Run, diff};
 use crate::book::{Case, OpenBook};
 use crate::record::{
-    Counterexample, Elsewhere, Killer, OracleVerdict, Record, SCHEMA, Same, Search, Status, Witness,
+    Counterexample, DecidedIn, Elsewhere, Killer, OracleVerdict, Record, SCHEMA, Same, Search,
+    Status, Witness,
 };
 
 impl Run {
@@ -28,7 +31,8 @@ impl Run {
     }
 
     fn record(&self, judged: &Judged) -> Record {
-        let Judged { case, verdict, decision, status, .. } = judged;
+        let Judged { case, verdict, decided, status, .. } = judged;
+        let decision = judged.decision();
         let Case { book, mutant, .. } = case;
         let (file, source) = (book.flat().file_of(mutant.def), book.text_of(mutant.def));
         let edit = mutant.edit(book.flat());
@@ -39,7 +43,7 @@ impl Run {
             Some(Decision::Differs(witness)) => Some(witness),
             _ => None,
         };
-        let suggestion = witness.and_then(|it| Some(book.explainer().suggestion(mutant, it)?.text));
+        let suggestion = decided.as_ref().and_then(|decided| decided.suggestion());
         let entry = judged.accepted.and_then(|_| self.ledger.decision(case));
         Record {
             schema: SCHEMA,
@@ -80,11 +84,11 @@ impl Run {
             tests_run: coverage.reached_by.len(),
             reached_by: names(book, &coverage.reached_by),
 
-            counterexample: judged.kill.as_ref().and_then(Kill::counterexample),
+            counterexample: judged.kill.as_deref().and_then(Kill::counterexample),
             killed_elsewhere: judged.kill_elsewhere().map(Kill::summary),
             witness: witness.map(Witness::from),
-            suggestion_warning: suggestion.as_ref().and_then(|text| book.warning_about(text)),
-            suggestion,
+            suggestion_warning: suggestion.and_then(|it| it.warning.clone()),
+            suggestion: suggestion.map(|it| it.text.clone()),
             same: judged.same().map(Same::from),
             search: match decision {
                 Some(Decision::Undecided(attempts)) => Some(attempts.into()),
@@ -95,6 +99,10 @@ impl Run {
             accepted_reason: entry.map(|entry| entry.reason.clone()),
             identity: (status.is_open() || decision.is_some()).then(|| case.identity()),
             duplicate_of: None,
+            decided_in: decided
+                .as_ref()
+                .filter(|it| !ptr::eq(it.book, *book))
+                .map(|it| DecidedIn { book: it.book.path.clone(), id: it.mutant.id.to_string() }),
         }
     }
 

@@ -1,18 +1,21 @@
 //! From cases to rulings. Nothing is put into words here.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ptr;
+use std::sync::Arc;
 
-use muro_core::book::EntryId;
-use muro_core::explain::{Decision, Refutation, Same};
-use muro_core::mutate::{Mutant, Verdict, classify_all};
+use muro_core::explain::{Decision, Same};
+use muro_core::mutate::{Verdict, classify_all};
 use rayon::prelude::*;
 
 use super::Run;
-use crate::book::{Case, OpenBook};
+use super::search::{Checked, Decided, Kill, Shared};
+use super::twins::Twins;
+use crate::book::Case;
 use crate::notices::Brief;
 use crate::policy::{self, Facts, Ruling};
 use crate::record::{Accepted, OracleVerdict, Standing, Status};
+use crate::tally::Tally;
 
 /// A mutant with all that its ruling rests on.
 #[derive(Clone)]
@@ -23,8 +26,6 @@ pub struct Judged {
     pub verdict: Verdict,
     /// The verdict, after the searches and with the run's other books taken into account.
     pub status: Status,
-    /// Whether it differs from the original, if it checks and no statement is false of it.
-    pub decision: Option<Decision>,
     /// The oracles' verdicts, if they could change the ruling.
     pub oracles: BTreeMap<String, OracleVerdict>,
     /// What the ledger says of it, unless that is refuted.
@@ -33,32 +34,28 @@ pub struct Judged {
     pub standing: Standing,
     /// Whether it fails the run.
     pub finding: bool,
-    pub(super) kill: Option<Kill>,
-}
-
-/// What a change breaks in one book.
-#[derive(Clone)]
-pub(super) struct Kill {
-    pub book: &'static OpenBook,
-    /// The entries that no longer check.
-    pub broken: Vec<EntryId>,
-    /// The statement or the axiom that is false of it, if one was found.
-    pub refutation: Option<Refutation>,
-}
-
-impl Kill {
-    /// What a mutant with this verdict breaks, if anything.
-    pub fn of(book: &'static OpenBook, mutant: Mutant<'static>, verdict: &Verdict) -> Option<Self> {
-        let Verdict::Killed(broken) = verdict else { return None };
-        let refutation = book.explainer().refutation(&mutant, broken);
-        Some(Self { book, broken: broken.clone(), refutation })
-    }
+    pub(super) kill: Option<Arc<Kill>>,
+    pub(super) decided: Option<Arc<Decided>>,
+    /// A number that it shares with the same change in other books.
+    change: usize,
 }
 
 impl Judged {
+    /// Counts the mutants, and a change that several books share only once.
+    pub fn tally(all: &[Self]) -> Tally {
+        let mut seen = HashSet::new();
+        let is_first = |it: &&Self| seen.insert((it.change, it.finding, it.standing.is_killed()));
+        all.iter().filter(is_first).map(|judged| judged.standing).collect()
+    }
+
+    /// Whether it differs from the original, if it checks and no statement is false of it.
+    pub fn decision(&self) -> Option<&Decision> {
+        self.decided.as_ref().map(|decided| &decided.decision)
+    }
+
     /// Why it is the same function as the original, if that was shown by more than conversion.
     pub fn same(&self) -> Option<&Same> {
-        match &self.decision {
+        match self.decision() {
             Some(Decision::Same(same)) => Some(same),
             _ => None,
         }
@@ -84,26 +81,40 @@ impl Judged {
     }
 
     pub(super) fn kill_elsewhere(&self) -> Option<&Kill> {
-        self.kill.as_ref().filter(|kill| !ptr::eq(kill.book, self.case.book))
+        self.kill.as_deref().filter(|kill| !ptr::eq(kill.book, self.case.book))
     }
 }
 
 impl Run {
     /// Judges the cases in parallel, and gives them back in the same order.
     pub fn judge(&self, cases: &[Case]) -> Vec<Judged> {
-        let verdicts = self.classify(cases);
-        let own = cases.par_iter().zip(&verdicts);
-        let mut kills: Vec<_> =
-            own.map(|(case, verdict)| Kill::of(case.book, case.mutant, verdict)).collect();
-        self.find_kills_elsewhere(cases, &verdicts, &mut kills);
-        let open = (0..cases.len()).filter(|&at| is_open(&verdicts[at], kills[at].as_ref()));
-        self.ready_oracles(open.map(|at| &cases[at]));
-        let judge = |((case, verdict), kill)| {
-            let judged = self.rule_on(case, verdict, kill);
-            self.progress.iter().for_each(|tick| tick());
-            judged
+        let check = |(case, verdict): (&Case, _)| Checked::new(case.book, &case.mutant, verdict);
+        let checked: Vec<_> = cases.par_iter().zip(self.classify(cases)).map(check).collect();
+        let open = cases.iter().zip(&checked).filter(|(_, checked)| checked.is_open());
+        self.ready_oracles(open.map(|(case, _)| case));
+
+        let mut twins = Twins::new(self, cases);
+        let groups = twins.groups();
+        let is_open = |group: &[usize]| group.iter().any(|&at| checked[at].is_open());
+        let twins: Vec<_> = groups.iter().map(|it| is_open(it).then(|| twins.of(it))).collect();
+        let share = |(group, twins): (&Vec<usize>, Option<Vec<_>>)| {
+            let shared = twins.map(|twins| Shared::new(&twins, &checked)).unwrap_or_default();
+            self.tick(group.len());
+            shared
         };
-        cases.par_iter().zip(verdicts).zip(kills).map(judge).collect()
+        // One search can take a thousand times as long as its neighbour.
+        let shared: Vec<_> = groups.par_iter().zip(twins).with_max_len(8).map(share).collect();
+
+        let mut changes = vec![0; cases.len()];
+        for (change, group) in groups.iter().enumerate() {
+            group.iter().for_each(|&at| changes[at] = change);
+        }
+        let rule = |((case, checked), change)| self.rule_on(case, checked, change, &shared[change]);
+        cases.par_iter().zip(checked).zip(changes).map(rule).collect()
+    }
+
+    fn tick(&self, times: usize) {
+        self.progress.iter().for_each(|tick| (0..times).for_each(|_| tick()));
     }
 
     /// What each case's own book makes of it.
@@ -111,7 +122,7 @@ impl Run {
         let classify = |cases: &[Case]| {
             let mutants: Vec<_> = cases.iter().map(|case| case.mutant).collect();
             let verdicts = classify_all(cases[0].book.checked(), &mutants);
-            self.progress.iter().for_each(|tick| cases.iter().for_each(|_| tick()));
+            self.tick(cases.len());
             verdicts
         };
         // Threads wait for each other after a batch, so there are several only to show progress.
@@ -120,11 +131,14 @@ impl Run {
         by_book.flat_map(|cases| cases.chunks(batch)).flat_map(classify).collect()
     }
 
-    fn rule_on(&self, case: &Case, verdict: Verdict, kill: Option<Kill>) -> Judged {
-        let Case { book, mutant, .. } = case;
-        let is_decidable = is_open(&verdict, kill.as_ref()) && is_checked(case, &verdict);
-        let decision = is_decidable.then(|| book.explainer().decide(mutant));
-        let status = status(case, &verdict, kill.as_ref(), decision.as_ref());
+    fn rule_on(&self, case: &Case, own: Checked, change: usize, shared: &Shared) -> Judged {
+        let shared = if own.is_open() { shared.clone() } else { Shared::default() };
+        let (Checked { verdict, kill }, decided) = (own, shared.decided);
+        // Its own book's kill is the one to show, unless only another's has a false statement.
+        let refuted = shared.kill.clone().filter(|kill| kill.refutation.is_some());
+        let kill = refuted.or(kill).or(shared.kill);
+        let decision = decided.as_ref().map(|decided| &decided.decision);
+        let status = status(case, &verdict, kill.as_deref(), decision);
         let oracles = match status.is_open() {
             true => self.oracles.verdicts(case, false),
             false => BTreeMap::new(),
@@ -135,21 +149,22 @@ impl Run {
             oracle_kills: oracles.values().any(|verdict| verdict.killed),
             accepted: self.ledger.decision(case).map(|entry| entry.decision),
         };
-        let Ruling { standing, finding, accepted } = policy::rule(facts, book.settings.rules());
+        let Ruling { standing, finding, accepted } =
+            policy::rule(facts, case.book.settings.rules());
         let case = case.clone();
-        Judged { case, verdict, status, decision, oracles, accepted, standing, finding, kill }
+        Judged {
+            case,
+            verdict,
+            status,
+            oracles,
+            accepted,
+            standing,
+            finding,
+            kill,
+            decided,
+            change,
+        }
     }
-}
-
-/// Whether a mutant is viable, and no statement was found false of it.
-pub(super) fn is_open(verdict: &Verdict, kill: Option<&Kill>) -> bool {
-    !matches!(verdict, Verdict::Equivalent | Verdict::Discarded(_))
-        && kill.is_none_or(|kill| kill.refutation.is_none())
-}
-
-/// False if the fuel ran out before the mutated definition itself was checked.
-fn is_checked(case: &Case, verdict: &Verdict) -> bool {
-    !matches!(verdict, Verdict::OutOfFuel(entries) if entries[..] == [case.mutant.def])
 }
 
 fn status(

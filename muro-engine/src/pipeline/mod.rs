@@ -7,14 +7,15 @@ mod carry;
 mod consult;
 mod describe;
 mod diff;
-mod elsewhere;
 mod judge;
 mod narrow;
 mod open;
 mod plan;
+mod search;
 mod stale;
 mod stems;
 mod trace;
+mod twins;
 
 pub use self::carry::Carried;
 pub use self::judge::Judged;

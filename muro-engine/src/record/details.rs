@@ -77,6 +77,15 @@ pub struct Elsewhere {
     pub killed_by: Vec<Killer>,
 }
 
+/// The same change to an imported file, in the book that decided it for all.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DecidedIn {
+    /// That book's path.
+    pub book: String,
+    /// The mutant's id within it.
+    pub id: String,
+}
+
 /// What one oracle made of a mutant.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

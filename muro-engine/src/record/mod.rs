@@ -10,7 +10,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::details::{Counterexample, Elsewhere, Killer, OracleVerdict, Same, Search, Witness};
+pub use self::details::{
+    Counterexample, DecidedIn, Elsewhere, Killer, OracleVerdict, Same, Search, Witness,
+};
 pub use self::identity::Identity;
 pub use self::standing::Standing;
 pub(crate) use self::words::shown_as_stored;
@@ -118,6 +120,9 @@ pub struct Record {
     /// The record that counts in its place: that of the same change in an earlier book.
     #[serde(default)]
     pub duplicate_of: Option<String>,
+    /// The other book that gave its `witness`, `suggestion`, `same` or `search`.
+    #[serde(default)]
+    pub decided_in: Option<DecidedIn>,
 }
 
 impl Record {

@@ -9,7 +9,6 @@ use muro_engine::notices::{blind_spots, remarks, sample_caveat};
 use muro_engine::pipeline::{Judged, Listed, Plan, Run};
 use muro_engine::record::{Record, Standing};
 use muro_engine::results::{BookInfo, Results};
-use muro_engine::tally::Tally;
 use muro_engine::text::abbreviate;
 use muro_engine::{finding, remedy};
 
@@ -185,6 +184,6 @@ fn next_edits(records: Vec<Record>, books: &[BookInfo]) -> String {
 
 /// The line that counts the mutants.
 fn summary(judged: &[Judged], books: &[BookInfo]) -> String {
-    let tally: Tally = judged.iter().map(|judged| judged.standing).collect();
+    let tally = Judged::tally(judged);
     sample_caveat(books).map_or(tally.to_string(), |caveat| format!("{tally}; {caveat}"))
 }

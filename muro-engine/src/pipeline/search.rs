@@ -1,0 +1,125 @@
+//! What the searches find out about a change: a false statement, a difference, or that there is none.
+
+use std::sync::{Arc, OnceLock};
+
+use muro_core::book::EntryId;
+use muro_core::explain::{Decision, Refutation};
+use muro_core::mutate::{Judge, Mutant, Verdict};
+
+use super::twins::Twin;
+use crate::book::OpenBook;
+use crate::results::Access;
+
+/// In how many books a change is tried while it stays undecided. Each has its own lemmas and calls.
+const MOST_DECIDING_BOOKS: usize = 4;
+
+/// What one book makes of a mutant.
+#[derive(Clone)]
+pub(super) struct Checked {
+    pub verdict: Verdict,
+    pub kill: Option<Arc<Kill>>,
+}
+
+/// What a change breaks in one book.
+pub(super) struct Kill {
+    pub book: &'static OpenBook,
+    /// The entries that no longer check.
+    pub broken: Vec<EntryId>,
+    /// The statement or the axiom that is false of it, if one was found.
+    pub refutation: Option<Refutation>,
+}
+
+/// Whether a change gives another function, as one book has decided.
+pub(super) struct Decided {
+    pub book: &'static OpenBook,
+    pub mutant: Mutant<'static>,
+    pub decision: Decision,
+    suggestion: OnceLock<Option<Suggestion>>,
+}
+
+/// Evidence that checks in a book and kills a mutant.
+pub(super) struct Suggestion {
+    pub text: String,
+    /// Why the reference would refuse it, if it would.
+    pub warning: Option<String>,
+}
+
+/// What all the books that have a change make of it together.
+#[derive(Clone, Default)]
+pub(super) struct Shared {
+    /// The first book's false statement, or else the first book's broken proof.
+    pub kill: Option<Arc<Kill>>,
+    /// It is left out if a statement is false.
+    pub decided: Option<Arc<Decided>>,
+}
+
+impl Checked {
+    /// Looks for a statement that is false of a mutant with this verdict.
+    pub fn new(book: &'static OpenBook, mutant: &Mutant, verdict: Verdict) -> Self {
+        let kill = match &verdict {
+            Verdict::Killed(broken) => {
+                let refutation = book.explainer().refutation(mutant, broken);
+                Some(Arc::new(Kill { book, broken: broken.clone(), refutation }))
+            }
+            _ => None,
+        };
+        Self { verdict, kill }
+    }
+
+    /// Whether the mutant is viable, and no statement was found false of it.
+    pub fn is_open(&self) -> bool {
+        !matches!(self.verdict, Verdict::Equivalent | Verdict::Discarded(_))
+            && self.kill.as_ref().is_none_or(|kill| kill.refutation.is_none())
+    }
+}
+
+/// Whether the mutated definition is known to check, and does not convert with the original.
+fn is_new_program(mutant: &Mutant, verdict: &Verdict) -> bool {
+    match verdict {
+        Verdict::Killed(_) | Verdict::Surviving => true,
+        Verdict::OutOfFuel(entries) => entries[..] != [mutant.def],
+        Verdict::Equivalent | Verdict::Discarded(_) => false,
+    }
+}
+
+impl Shared {
+    /// `known` holds what is known of the twins that are cases.
+    pub fn new(twins: &[Twin], known: &[Checked]) -> Self {
+        let (mut broken, mut decidable) = (None, Vec::new());
+        for twin @ Twin { book, mutant, case } in twins {
+            let check = || Checked::new(book, mutant, Judge::new(book.checked()).classify(mutant));
+            let Checked { verdict, kill } = case.map_or_else(check, |at| known[at].clone());
+            if kill.as_ref().is_some_and(|kill| kill.refutation.is_some()) {
+                return Self { kill, decided: None };
+            }
+            broken = broken.or(kill);
+            decidable.extend(is_new_program(mutant, &verdict).then_some(twin));
+        }
+        // No command can append evidence to a book that is written in a Rust file.
+        decidable.sort_by_key(|twin| twin.book.access == Access::InPlace);
+        Self { kill: broken, decided: Decided::by_any(&decidable).map(Arc::new) }
+    }
+}
+
+impl Decided {
+    fn by_any(twins: &[&Twin]) -> Option<Self> {
+        let mut decided =
+            twins.iter().take(MOST_DECIDING_BOOKS).map(|&&Twin { book, mutant, .. }| {
+                let decision = book.explainer().decide(&mutant);
+                Self { book, mutant, decision, suggestion: OnceLock::new() }
+            });
+        let is_settled = |it: &Self| !matches!(it.decision, Decision::Undecided(_));
+        let first = decided.next()?;
+        Some(if is_settled(&first) { first } else { decided.find(is_settled).unwrap_or(first) })
+    }
+
+    /// Evidence that checks in its book and kills the mutant.
+    pub fn suggestion(&self) -> Option<&Suggestion> {
+        let Decision::Differs(witness) = &self.decision else { return None };
+        let suggest = || {
+            let text = self.book.explainer().suggestion(&self.mutant, witness)?.text;
+            Some(Suggestion { warning: self.book.warning_about(&text), text })
+        };
+        self.suggestion.get_or_init(suggest).as_ref()
+    }
+}
