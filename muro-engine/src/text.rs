@@ -12,7 +12,7 @@ fn quote(word: &str) -> Cow<'_, str> {
 
 /// The text with its control characters, line ends and tabs apart, as visible signs.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |c: char| c.is_control() && c != '\n' && c != '\t';
+    let is_unsafe = |c: char| (c.is_control() && c != '\n' && c != '\t') || reorders(c);
     if !holds_control(text.as_bytes()) {
         return Cow::Borrowed(text);
     }
@@ -23,12 +23,18 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.replace("\r\n", "\n").chars().map(|c| if is_unsafe(c) { picture(c) } else { c }).collect()
 }
 
+/// Whether a character makes a terminal show the text after it in another order.
+fn reorders(c: char) -> bool {
+    matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Every message passes through here unoptimised, where an iterator costs ten times this loop.
 fn holds_control(mut bytes: &[u8]) -> bool {
     loop {
         match bytes {
             [] => return false,
             [0..=8 | 0x0b..=0x1f | 0x7f, ..] | [0xc2, 0x80..=0x9f, ..] => return true,
+            [0xe2, 0x80, 0xaa..=0xae, ..] | [0xe2, 0x81, 0xa6..=0xa9, ..] => return true,
             [_, rest @ ..] => bytes = rest,
         }
     }

@@ -1,48 +1,45 @@
 //! Errors and findings, drawn in the style of rustc.
 
+mod draw;
 mod excerpt;
 
 use std::fmt;
 use std::io::Write;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstream::{AutoStream, ColorChoice};
 use muro_core::Diagnostic;
 use muro_core::book::Book;
 
+use self::draw::{Canvas, Level};
 pub use self::excerpt::Excerpt;
 use crate::text::{self, printable};
 
 /// How many characters of a title, label or note are shown.
 const NOTE_LIMIT: usize = 2000;
 
-/// Stands for the location while a message is drawn. The renderer would count its column in
-/// characters of the excerpt, where ours are bytes of the file. No printable text holds it.
-const HEADING: &str = "\u{91}";
-
 /// A title, the source that it is about, and notes.
 #[derive(Clone, Debug)]
 pub struct Message {
-    level: Level<'static>,
+    level: Level,
     title: String,
     excerpt: Option<Box<Excerpt>>,
-    footer: Vec<(Level<'static>, String)>,
+    footer: Vec<(Level, String)>,
 }
 
 impl Message {
     /// A message that begins `error:`.
     pub fn error(title: impl Into<String>) -> Self {
-        Self { level: Level::ERROR, title: title.into(), excerpt: None, footer: Vec::new() }
+        Self { level: Level::Error, title: title.into(), excerpt: None, footer: Vec::new() }
     }
 
     /// A message that begins `warning:`.
     pub fn warning(title: impl Into<String>) -> Self {
-        Self { level: Level::WARNING, ..Self::error(title) }
+        Self { level: Level::Warning, ..Self::error(title) }
     }
 
     /// A message that begins `note:`.
     pub fn notice(title: impl Into<String>) -> Self {
-        Self { level: Level::NOTE, ..Self::error(title) }
+        Self { level: Level::Note, ..Self::error(title) }
     }
 
     /// The one notice that these books' protocol and host entries were not checked, if they have any.
@@ -68,13 +65,13 @@ impl Message {
 
     /// Adds a fact.
     pub fn note(mut self, note: impl Into<String>) -> Self {
-        self.footer.push((Level::NOTE, note.into()));
+        self.footer.push((Level::Note, note.into()));
         self
     }
 
     /// Adds a next step. It is never cut short, since it may be pasted.
     pub fn help(mut self, help: impl Into<String>) -> Self {
-        self.footer.push((Level::HELP, help.into()));
+        self.footer.push((Level::Help, help.into()));
         self
     }
 
@@ -90,7 +87,7 @@ impl Message {
 
     /// The message with its colours, for a stream that drops them where they are unwanted.
     pub fn styled(&self) -> String {
-        self.render(Renderer::styled())
+        self.render(true)
     }
 
     /// Prints the message on standard error.
@@ -100,26 +97,19 @@ impl Message {
         let _ = writeln!(AutoStream::new(std::io::stderr(), colour()), "{}{gap}", self.styled());
     }
 
-    fn render(&self, renderer: Renderer) -> String {
-        let mut group = Group::with_title(self.level.clone().secondary_title(clipped(&self.title)));
+    fn render(&self, is_coloured: bool) -> String {
+        let mut canvas = Canvas::new(self.level, &clipped(&self.title), is_coloured);
         if let Some(excerpt) = &self.excerpt {
-            let label = (!excerpt.label.is_empty()).then_some(&*excerpt.label);
-            let mark = AnnotationKind::Primary.span(excerpt.marked.clone()).label(label);
-            let lines = Snippet::source(&excerpt.text).line_start(excerpt.first_line).fold(false);
-            group = group.element(lines.path(HEADING).annotation(mark));
+            canvas.excerpt(excerpt);
         }
-        let footer = self.footer.iter().map(|(level, text)| {
-            let text = if *level == Level::HELP { printable(text).into() } else { clipped(text) };
-            level.clone().message(text)
-        });
-        let drawn = renderer.render(&[group.elements(footer)]);
-        match (&self.excerpt, drawn.split_once(HEADING)) {
-            (Some(excerpt), Some((before, rest))) => {
-                let after = rest.trim_start_matches(|c: char| c == ':' || c.is_ascii_digit());
-                [before, &excerpt.location, after].concat()
-            }
-            _ => drawn,
+        if !self.footer.is_empty() {
+            canvas.rule();
         }
+        for (level, text) in &self.footer {
+            let text = if *level == Level::Help { printable(text).into() } else { clipped(text) };
+            canvas.footer(*level, &text);
+        }
+        canvas.text
     }
 }
 
@@ -139,7 +129,7 @@ impl From<&Diagnostic> for Message {
 
 impl fmt::Display for Message {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.render(Renderer::plain()))
+        out.write_str(&self.render(false))
     }
 }
 

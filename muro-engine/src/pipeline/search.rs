@@ -85,7 +85,7 @@ fn is_new_program(mutant: &Mutant, verdict: &Verdict) -> bool {
 impl Shared {
     /// `known` holds what is known of the twins that are cases.
     pub fn new(twins: &[Twin], known: &[Checked]) -> Self {
-        let (mut broken, mut decidable) = (None, Vec::new());
+        let (mut broken, mut decidable) = (None, Vec::<&Twin>::new());
         for twin @ Twin { book, mutant, case } in twins {
             let check = || Checked::new(book, mutant, Judge::new(book.checked()).classify(mutant));
             let Checked { verdict, kill } = case.map_or_else(check, |at| known[at].clone());
