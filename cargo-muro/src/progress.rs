@@ -26,6 +26,7 @@ pub fn judge(runs: Vec<Run>) -> Result<Results> {
 }
 
 fn judge_one(mut run: Run, Plan { cases, mut books }: Plan) -> Result<Results> {
+    run.note_axioms(&mut books);
     run.note_stale_entries(&mut books);
     run.note_failed_oracles(&mut books).iter().for_each(Error::eprint);
     let records = show(cases.len(), |tick| {

@@ -100,6 +100,22 @@ fn a_mutant_that_is_shown_to_be_the_same_function_is_ignored_with_the_reason() {
 }
 
 #[test]
+fn each_axiom_is_a_test_and_kills_the_mutants_of_which_it_is_false() {
+    let user = Crate::new("axioms", r#"[muro_book!("up.muro")]"#);
+    user.write(
+        "up.muro",
+        "def up : run Nat → Nat := λ (n : Nat) → suc(n)\n\
+         axiom adds-one : evidence Π (+n : Nat) → {up n ≡ plus n 1 : Nat}\n\
+         axiom one : evidence Π (+n : Nat) → {up n ≡ 1 : Nat}\n",
+    );
+    let ran = user.test(&[]).fails().says("the axiom `one` is false").says("`one 1` claims");
+    assert_eq!(ran.with("FAILED"), ["up::axiom::one"]);
+    assert!(ran.with("ok").contains(&"up::axiom::adds-one") && ran.with("ok").contains(&"up#1"));
+    assert!(user.test(&["--list"]).listed().contains(&"up::axiom::one"));
+    user.test(&["--exact", "up::axiom::one"]).fails();
+}
+
+#[test]
 fn stored_diffs_apply_however_the_book_was_saved() {
     let user = Crate::new("diffs", r#"[muro_book!("a \"b\"/é é.muro"), muro_book!("c d.muro")]"#);
     let last_line = "def up : run Nat → Nat := λ (n : Nat) → suc(n)";

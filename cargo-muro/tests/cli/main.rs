@@ -24,4 +24,5 @@ mod support;
 #[cfg(unix)]
 mod surroundings;
 mod terminal;
+mod verdicts;
 mod workspace;

@@ -67,7 +67,7 @@ fn each_viable_mutant_gets_a_verdict_and_a_kill_names_its_earliest_step() {
     let sandbox = bank();
     let records = report(&sandbox);
     for record in &records {
-        let is_viable = record["outcome"] == "killed" || record["outcome"] == "surviving";
+        let is_viable = record["status"] != "EQUIVALENT" && record["status"] != "DISCARDED";
         assert_eq!(verdict(record).is_object(), is_viable);
         assert_eq!(verdict(record)["trace"].is_string(), verdict(record)["killed"] == true);
         assert_eq!(verdict(record)["reached"] == false, verdict(record)["cost"] == 0);

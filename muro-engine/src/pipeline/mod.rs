@@ -3,6 +3,7 @@
 //! [`Run::plan`] lists the mutants, [`Run::judge`] rules on them and [`Run::describe`] gives
 //! their records. The test runner and every command but `mutate` come this way.
 
+mod axioms;
 mod carry;
 mod consult;
 mod describe;

@@ -54,15 +54,19 @@ pub(super) struct Shared {
 }
 
 impl Checked {
-    /// Looks for a statement that is false of a mutant with this verdict.
+    /// Looks for a statement, or else an axiom, that is false of a mutant with this verdict.
     pub fn new(book: &'static OpenBook, mutant: &Mutant, verdict: Verdict) -> Self {
-        let kill = match &verdict {
-            Verdict::Killed(broken) => {
-                let refutation = book.explainer().refutation(mutant, broken);
-                Some(Arc::new(Kill { book, broken: broken.clone(), refutation }))
-            }
-            _ => None,
+        let explainer = book.explainer();
+        let broken = if let Verdict::Killed(broken) = &verdict { &broken[..] } else { &[] };
+        let refutation = match broken {
+            [] => None,
+            _ => explainer.refutation(mutant, broken),
         };
+        let of_axiom =
+            || is_new_program(mutant, &verdict).then(|| explainer.refuted_axiom(mutant))?;
+        let refutation = refutation.or_else(of_axiom);
+        let is_kill = !broken.is_empty() || refutation.is_some();
+        let kill = is_kill.then(|| Arc::new(Kill { book, broken: broken.to_vec(), refutation }));
         Self { verdict, kill }
     }
 

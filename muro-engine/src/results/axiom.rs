@@ -15,7 +15,7 @@ pub struct AxiomInfo {
     pub location: String,
     /// Whether it holds.
     pub result: AxiomResult,
-    /// How many inputs met its hypotheses, if it is only tested.
+    /// How many inputs met its hypotheses, unless it is false.
     pub inputs: u64,
     /// A smallest instance that is false, if it has one.
     pub counterexample: Option<Counterexample>,
@@ -25,7 +25,7 @@ pub struct AxiomInfo {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum AxiomResult {
-    /// It holds of every input.
+    /// Every input was tried, and it holds.
     Proved,
     /// It holds of the inputs that were tried.
     Tested,
@@ -49,7 +49,7 @@ impl AxiomInfo {
     /// The result, to follow the axiom's name in a sentence.
     pub fn summary(&self) -> String {
         match self.result {
-            AxiomResult::Proved => "is proved".into(),
+            AxiomResult::Proved => "holds of every input".into(),
             AxiomResult::Tested => {
                 format!("is tested on {}, not proved", counted(self.inputs as usize, "input"))
             }

@@ -42,6 +42,7 @@ impl Invocation<'_> {
         let exact = self.args.exact_names().filter(|names| !names.iter().any(|name| name == SETUP));
         let mut notices: Vec<_> =
             self.run.listed.iter().filter_map(|book| self.add_check(suite, book, exact)).collect();
+        self.run.listed.iter().for_each(|book| self.add_axioms(suite, book, exact));
         self.add_baselines(suite);
         let Plan { mut cases, mut books } = match exact {
             Some(names) => self.run.plan_around(names),
@@ -78,6 +79,7 @@ impl Invocation<'_> {
         let briefs: Vec<_> = judged.iter().map(Judged::brief).collect();
         notices.extend(self.run.passed_over());
         if !partial {
+            self.run.note_axioms(&mut books);
             notices.extend(blind_spots(&books, &briefs));
         }
         notices.extend(remarks(&briefs));

@@ -1,6 +1,7 @@
 //! The test runner.
 
 mod args;
+mod axioms;
 mod baselines;
 mod formats;
 mod invocation;

@@ -51,6 +51,7 @@ impl Invocation<'_> {
             return out_folder::remove_results(folder);
         }
         let mut results = Results { books: books.to_vec(), records };
+        self.run.note_axioms(&mut results.books);
         self.run.note_stale_entries(&mut results.books);
         self.run.note_failed_oracles(&mut results.books);
         results.mark_duplicates();
@@ -89,6 +90,7 @@ impl Invocation<'_> {
             return Ok(None);
         }
         let Plan { cases, mut books } = self.run.plan()?;
+        self.run.note_axioms(&mut books);
         self.run.note_stale_entries(&mut books);
         self.run.note_failed_oracles(&mut books);
         let ids = cases.iter().map(|case| case.name.clone()).collect();

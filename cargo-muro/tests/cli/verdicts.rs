@@ -1,0 +1,152 @@
+//! What fails a run under the default settings, and what the commands then agree on.
+
+use serde_json::{Value, json};
+
+use crate::support::{Ran, Sandbox};
+
+const FEE: &str = "def fee : run Nat → Nat := λ (n : Nat) → suc(n)\n";
+/// It holds of every `fee`, but its proof checks only for this one.
+const VACUOUS: &str = "
+def step : evidence Π (+n : Nat) → {suc(n) ≡ suc(n) : Nat} := λ (+n : Nat) → refl
+def vacuous : evidence Π (+n : Nat) → {fee n ≡ fee n : Nat} := λ (+n : Nat) → step n\n";
+const FEE_1: &str = "def fee-1 : evidence {fee 1 ≡ 2 : Nat} := refl\n";
+const TRIP: &str = "
+def up : run Π (x : U8) → U8 := λ (x : U8) → addi x (toU8 1)
+def down : run Π (x : U8) → U8 := λ (x : U8) → subi x (toU8 1)
+axiom trip : evidence Π (+x : U8) → {down (up x) ≡ x : U8}\n";
+
+fn report(project: &Sandbox, flags: &[&str]) -> (Ran, Vec<Value>) {
+    let ran = project.run(&[&["report", "--out", "out"], flags].concat());
+    (ran, project.records("out/results.jsonl"))
+}
+
+fn last_line(ran: &Ran) -> &str {
+    ran.stdout.lines().last().unwrap()
+}
+
+#[test]
+fn a_broken_proof_with_a_witness_is_a_finding_and_no_kill() {
+    let project = Sandbox::with(&[("fee.muro", &format!("{FEE}{VACUOUS}"))]);
+    let (ran, records) = report(&project, &[]);
+    assert!(last_line(&ran.exits(1)).ends_with("score 0%"));
+    for record in &records {
+        assert_eq!(record["outcome"], "killed");
+        assert_eq!(
+            (&record["standing"], &record["finding"]),
+            (&json!("broken_proof"), &json!(true))
+        );
+    }
+    assert!(!project.run(&["matrix", "--json"]).stdout.contains("\"kills\":[\""));
+    project.run(&["run", "fee#1"]).exits(1);
+
+    let lenient = "--require-counterexample=false";
+    assert!(last_line(&report(&project, &["--stored", lenient]).0.exits(0)).ends_with("100%"));
+    assert!(last_line(&report(&project, &[lenient]).0.exits(0)).ends_with("100%"));
+}
+
+#[test]
+fn stored_results_keep_the_rules_that_they_were_made_under() {
+    let project = Sandbox::with(&[("fee.muro", FEE)]);
+    project.run(&["accept", "fee", "--gap", "later"]).exits(0);
+    report(&project, &["--strict"]).0.exits(1);
+    report(&project, &["--stored"]).0.exits(1);
+    report(&project, &["--stored", "--strict=false"]).0.exits(0);
+}
+
+#[test]
+fn records_without_a_ruling_get_the_one_of_their_release() {
+    let spare = "def spare : run Nat := 1\n";
+    let project = Sandbox::with(&[("fee.muro", &format!("{FEE}{VACUOUS}{spare}"))]);
+    let (ran, records) = report(&project, &["--require-counterexample=false"]);
+    for (file, fields) in [("results", &["finding", "standing"][..]), ("books", &["rules"])] {
+        let file = format!("out/{file}.jsonl");
+        let old = project.records(&file).into_iter().map(|mut line| {
+            line.as_object_mut().unwrap().retain(|key, _| !fields.contains(&&**key));
+            format!("{line}\n")
+        });
+        project.write(&file, old.collect::<String>());
+    }
+    assert_eq!(report(&project, &["--stored"]).0.exits(1).stdout, ran.stdout);
+    project.run(&["export", "--out", "out"]).exits(0);
+    let findings = records.into_iter().filter(|record| record["finding"] == true);
+    assert_eq!(project.records("out/survivors.jsonl"), Vec::from_iter(findings));
+}
+
+#[test]
+fn more_fuel_is_not_advised_for_a_comparison_that_cannot_end() {
+    let project = Sandbox::with(&[("endless.muro", include_str!("../books/endless.muro"))]);
+    let (ran, records) = report(&project, &["--only", "double"]);
+    let is_endless = |record: &Value| record["endless"] == true && record["finding"] == true;
+    assert!(records.iter().any(is_endless));
+    assert!(!(ran.stdout + &ran.stderr).contains("--fuel"));
+}
+
+#[test]
+fn a_definition_with_too_many_mutants_is_sampled_to_its_end_and_the_score_says_so() {
+    let each = |line: fn(usize) -> String| (0..70).map(line).collect::<String>();
+    let book = format!(
+        "data D : Type where\n{}def f : run D → Nat := λ (d : D) → match d motive (λ _ → Nat)\n{}",
+        each(|n| format!("  c{n} : D\n")),
+        each(|n| format!("  | c{n} => {}\n", n + 5)),
+    );
+    let (ran, records) = report(&Sandbox::with(&[("wide.muro", &book)]), &[]);
+    assert!((1900..=2000).contains(&records.len()));
+    assert!((73..143).all(|line| records.iter().any(|record| record["line"] == line)));
+    assert!(last_line(&ran).contains("only a sample was judged of `f`"), "{}", last_line(&ran));
+}
+
+#[test]
+fn an_axiom_kills_the_mutants_of_which_it_is_false() {
+    let project = Sandbox::with(&[("trip.muro", TRIP)]);
+    let (ran, records) = report(&project, &[]);
+    ran.exits(0);
+    let killed: Vec<_> = records.iter().filter(|record| record["status"] == "KILLED").collect();
+    assert!(killed.len() > 10);
+    for record in killed {
+        assert_eq!(record["outcome"], "surviving");
+        assert_eq!(record["counterexample"]["evidence"], "trip");
+    }
+}
+
+#[test]
+fn a_false_axiom_fails_the_report_with_its_smallest_instance() {
+    let small = "axiom small : evidence Π (+x : U8) → {lti (up x) (toU8 100) ≡ wtrue : WBool}\n";
+    let idle = "axiom idle : evidence Π (+n : Nat) → {suc(n) ≡ 0 : Nat} → {n ≡ 5 : Nat}\n";
+    let project = Sandbox::with(&[("trip.muro", &format!("{TRIP}{small}{idle}"))]);
+    let told = report(&project, &["--only", "down"]).0.exits(1).stdout;
+    assert!(told.contains("`small (toU8 99)`"), "{told}");
+    assert!(told.contains("`idle` is not tested: no input met its hypotheses"), "{told}");
+}
+
+fn importers(first: &str, second: &str) -> Sandbox {
+    let [first, second] = [first, second].map(|own| format!("import \"lib.muro\"\n{own}"));
+    Sandbox::with(&[("lib.muro", FEE), ("a.muro", &first), ("b.muro", &second)])
+}
+
+#[test]
+fn a_change_to_a_shared_file_counts_once_and_one_command_kills_it_for_all() {
+    let project = importers("", "");
+    let (alone, own) = report(&project, &["a.muro"]);
+    let (both, records) = report(&project, &[]);
+    assert_eq!((last_line(&both), records.len()), (last_line(&alone), 2 * own.len()));
+    let second = &records[own.len()];
+    assert_eq!((&second["id"], &second["duplicate_of"]), (&json!("b::fee#1"), &json!("a::fee#1")));
+    assert_eq!(second["decided_in"], json!({"book": "a.muro", "id": "fee#1"}));
+
+    let by_itself = project.run(&["run", "b::fee#1", "--trace-json"]).exits(1).stdout;
+    let by_itself: Value = serde_json::from_str(&by_itself).unwrap();
+    assert_eq!(by_itself["suggestion"], second["suggestion"]);
+    project.run(&["suggest", "fee#1", "--book", "a.muro", "--write"]).exits(0);
+    project.run(&["run", "b::fee#1"]).exits(0);
+}
+
+#[test]
+fn a_false_statement_in_any_importer_outranks_a_broken_proof() {
+    report(&importers(VACUOUS, ""), &[]).0.exits(1);
+    for project in [importers(VACUOUS, FEE_1), importers(FEE_1, VACUOUS)] {
+        let (ran, records) = report(&project, &[]);
+        ran.exits(0);
+        assert!(records.iter().all(|record| record["status"] == "KILLED"));
+        project.run(&["run", "a::fee#1"]).exits(0);
+    }
+}
