@@ -10,6 +10,8 @@ mod inputs;
 mod sameness;
 mod search;
 mod symbolic;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use sameness::{Effort, same};
 pub(crate) use search::find_difference;

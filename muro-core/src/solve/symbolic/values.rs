@@ -155,7 +155,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The value that is `yes` where the condition holds, and `no` elsewhere.
-    pub(super) fn merge(&mut self, condition: Bit, yes: Id, no: Id) -> Tried<Id> {
+    pub fn merge(&mut self, condition: Bit, yes: Id, no: Id) -> Tried<Id> {
         if condition == Bit::TRUE || yes == no {
             return Ok(yes);
         }
