@@ -4,11 +4,13 @@ use std::sync::OnceLock;
 
 use super::budget::{Budget, Effort};
 use super::corpus::{OPENING_ROUNDS, Outcome};
+use super::searcher::Searcher;
 use super::trial::{Check, Trial};
 use super::{Explainer, Refutation};
 use crate::book::{EntryId, Origin};
 use crate::generate::{Input, Plan, shrink};
 use crate::mutate::Mutant;
+use crate::solve;
 use crate::syntax::{EntryKind, Mode};
 
 /// How many smaller instances are tried on the way to the smallest false one.
@@ -80,8 +82,12 @@ impl Explainer<'_> {
         }
         self.with_variant(mutant, |variant| {
             self.in_turns(&axioms, mutant, variant, OPENING_ROUNDS).or_else(|| {
-                self.differs(mutant)
-                    .then(|| self.search_statements(&axioms, mutant, variant, Effort::LONG))?
+                self.differs(mutant).then_some(())?;
+                axioms.iter().find_map(|&axiom| {
+                    let mut searcher = Searcher::new(self.statement(axiom), mutant, variant);
+                    let found = searcher.run(Effort::LONG).or_else(|| searcher.solve())?;
+                    Some(Refutation::new(axiom, found.failure))
+                })
             })
         })
     }
@@ -105,7 +111,24 @@ impl Trial<'_, '_> {
             inputs += round.cases.iter().filter(|case| case.outcome == Outcome::Holds).count();
             is_exhaustive = round.total.is_some();
         }
+        if let Some(found) = (!is_exhaustive).then(|| self.solve()).flatten() {
+            return AxiomTest::False(found);
+        }
         if inputs == 0 { AxiomTest::Untested } else { AxiomTest::Tested { inputs, is_exhaustive } }
+    }
+
+    /// Asks the solver for a false instance.
+    fn solve(self) -> Option<Refutation> {
+        let mut found = None;
+        solve::find_counterexample(self.explainer.checked, self.entry, None, &mut |arguments| {
+            found = self.input_of(arguments).and_then(|guide| {
+                let case = self.run(Plan::replay(&guide), i64::MAX).case;
+                (case.outcome == Outcome::False)
+                    .then(|| self.smallest_false(&case.input, case.steps))?
+            });
+            found.is_some()
+        });
+        found
     }
 
     /// Shrinks an instance that is false, and took so many steps, and puts it into words.

@@ -72,6 +72,9 @@ impl Explainer<'_> {
                 let reason = format!("they agree on all {inputs} inputs");
                 return Decision::Same(Same { by: SameBy::Cases, reason, proof: None });
             }
+            if let Some(witness) = searcher.solve().and_then(Found::witness) {
+                return Decision::Differs(witness);
+            }
             if let Some(same) = solve::same(self.checked, mutant, solve::Effort::Thorough) {
                 return Decision::Same(same);
             }

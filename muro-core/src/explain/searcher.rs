@@ -15,6 +15,7 @@ use crate::generate::{Input, Plan, shrink};
 use crate::kernel::term::Term;
 use crate::mutate::Mutant;
 use crate::recheck::Variant;
+use crate::solve;
 use crate::syntax::NodeId;
 
 /// How many poor witnesses are seen before the best is settled for. A slow one counts for several.
@@ -191,9 +192,23 @@ impl<'t, 'a> Searcher<'t, 'a> {
         }
     }
 
+    /// Asks the solver for an input, and gives what it shrinks to.
+    pub fn solve(&mut self) -> Option<Found> {
+        let Trial { explainer, entry, question } = self.trial;
+        let (checked, variant, arena) = (explainer.checked, self.changed.variant, Arena::new());
+        let near = if question == Question::Result { self.near_inputs(&arena) } else { Vec::new() };
+        let confirm = &mut |arguments: &[Term]| self.try_arguments(arguments);
+        match question {
+            Question::Result => solve::find_difference(checked, variant, &near, confirm),
+            Question::Statement => {
+                solve::find_counterexample(checked, entry, Some(variant), confirm)
+            }
+        };
+        self.finish()
+    }
+
     /// Real arguments that come near the change, the most varied first.
-    #[allow(dead_code)]
-    pub fn near_inputs<'s>(&self, arena: &'s Arena) -> Vec<Vec<Term<'s>>>
+    fn near_inputs<'s>(&self, arena: &'s Arena) -> Vec<Vec<Term<'s>>>
     where
         't: 's,
     {
@@ -206,8 +221,7 @@ impl<'t, 'a> Searcher<'t, 'a> {
 
     /// Tries closed arguments that were found elsewhere, and says whether the mutant fails on them.
     /// [`Self::finish`] then gives what they shrink to.
-    #[allow(dead_code)]
-    pub fn try_arguments(&mut self, arguments: &[Term]) -> bool {
+    fn try_arguments(&mut self, arguments: &[Term]) -> bool {
         let Some(guide) = self.trial.input_of(arguments) else { return false };
         let case = Arc::new(self.trial.run(Plan::replay(&guide), i64::MAX).case);
         case.is_usable() && self.try_case(&case, true).0

@@ -1,11 +1,20 @@
 //! Unknown arguments for a function type, and the terms that a solution makes of them.
 
+use std::ops::Range;
+
 use super::bits::Bit;
 use super::symbolic::{Env, Evaluator, GaveUp, Id, Tag, Tried, Value};
 use crate::kernel::term::{Form, Term};
 use crate::primitive::{Literal, Prim};
 use crate::stack::deep;
 use crate::syntax::{Expr, Kind};
+
+/// Real arguments, whose constructors and lengths are kept.
+pub(super) struct Model<'a> {
+    pub arguments: &'a [Term<'a>],
+    /// The positions in a text whose octets may change.
+    pub free: Range<usize>,
+}
 
 pub(super) struct Inputs {
     pub arguments: Vec<Id>,
@@ -17,14 +26,25 @@ pub(super) struct Inputs {
 }
 
 impl Inputs {
-    pub fn new<'a>(evaluator: &mut Evaluator<'a>, ty: &'a Term<'a>) -> Tried<Self> {
+    pub fn new<'a>(
+        evaluator: &mut Evaluator<'a>,
+        ty: &'a Term<'a>,
+        model: Option<Model<'a>>,
+    ) -> Tried<Self> {
         let result = evaluator.eval(ty, Env::default())?;
         let mut inputs =
             Self { arguments: Vec::new(), types: Vec::new(), result, hypotheses: Bit::TRUE };
         while evaluator.is_closure(inputs.result, Form::Pi) {
             let domain = evaluator.domain(inputs.result)?;
-            let argument = match evaluator.head(domain) {
-                Some((Form::Prim(Prim::Type), _)) => {
+            let real = model
+                .as_ref()
+                .and_then(|it| Some((it.arguments.get(inputs.types.len())?, &it.free)));
+            let argument = match (real, evaluator.head(domain)) {
+                (Some((real, free)), _) => {
+                    let real = evaluator.eval(real, Env::default())?;
+                    evaluator.vary(real, free)?
+                }
+                (_, Some((Form::Prim(Prim::Type), _))) => {
                     evaluator.eval(Term::keyword(Prim::Nat), Env::default())?
                 }
                 _ => evaluator.any(domain)?,

@@ -3,8 +3,6 @@
 //! [`same`] is trusted: no proof backs it, so all of `bits` and `symbolic` must be right. The
 //! searches are not, since the kernel confirms what they find.
 
-#![allow(dead_code, unused_imports)]
-
 mod bits;
 mod inputs;
 mod sameness;
@@ -14,4 +12,4 @@ mod symbolic;
 mod tests;
 
 pub(crate) use sameness::{Effort, same};
-pub(crate) use search::find_difference;
+pub(crate) use search::{find_counterexample, find_difference};

@@ -67,7 +67,8 @@ pub(crate) fn same(checked: &Checked, mutant: &Mutant, effort: Effort) -> Option
             continue;
         }
         let mut evaluator = Evaluator::new(&arena, program, precision, budget);
-        match prove(&mut evaluator, whole) {
+        let proved = prove(&mut evaluator, whole);
+        match proved {
             Ok(Some(same)) => {
                 // A mutant that ran out of fuel may not have come as far as the termination check.
                 let typed =

@@ -1,5 +1,7 @@
 //! Values of which only the type is known.
 
+use std::ops::Range;
+
 use super::calls::Function;
 use super::{Case, Env, Evaluator, GaveUp, Id, Precision, Tag, Tried, Value};
 use crate::book::EntryId;
@@ -48,6 +50,33 @@ impl<'a> Evaluator<'a> {
             }
         };
         Ok(self.intern(value))
+    }
+
+    /// A value of the shape of a known one, with any words, and any octets at the free positions.
+    pub fn vary(&mut self, known: Id, free: &Range<usize>) -> Tried<Id> {
+        self.step(|this| match this.value(known) {
+            Value::Word(width, _) => {
+                let any = this.circuit.any_number(width.wrap(u64::MAX));
+                Ok(this.word(width, any))
+            }
+            Value::Text(text) => {
+                let octets = this.known_octets(text).ok_or(GaveUp)?.iter().enumerate();
+                let octets: Vec<_> = octets
+                    .map(|(at, &octet)| match free.contains(&at) {
+                        true => this.circuit.any_number(255),
+                        false => this.circuit.constant(octet.into()),
+                    })
+                    .collect();
+                let text = this.text_of(&octets, text.length);
+                Ok(this.intern(Value::Text(text)))
+            }
+            Value::Sum([case]) => {
+                let fields = case.fields.iter().map(|&field| this.vary(field, free));
+                let fields = fields.collect::<Tried<Vec<_>>>()?;
+                Ok(this.node(case.tag, &fields))
+            }
+            _ => Ok(known),
+        })
     }
 
     pub fn type_of_unknown(&self, unknown: usize) -> Id {

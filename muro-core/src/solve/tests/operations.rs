@@ -15,11 +15,16 @@ const BUDGET: Budget = Budget { work: 10_000_000, conflicts: 1_000_000 };
 const SHORT_TEXTS: Precision = Precision::Bounded { octets: 5, depth: 40 };
 
 fn literal<'a>(rng: &mut Rng, arena: &'a Arena, sort: Sort, width: Width) -> Literal<'a> {
-    let text = |rng: &mut Rng| -> String { (0..rng.u8(..=5)).map(|_| rng.char('a'..='c')).collect() };
+    let text =
+        |rng: &mut Rng| -> String { (0..rng.u8(..=5)).map(|_| rng.char('a'..='c')).collect() };
     match sort {
-        Sort::Plain(Prim::Nat) => Literal::Nat(rng.choice([0, 1, 7, 8, 31, 32, 63, 64, 65]).unwrap()),
+        Sort::Plain(Prim::Nat) => {
+            Literal::Nat(rng.choice([0, 1, 7, 8, 31, 32, 63, 64, 65]).unwrap())
+        }
         Sort::Plain(Prim::String) => Literal::String(arena.alloc_str(&text(rng))),
-        Sort::Plain(Prim::Bytes | Prim::Slice) => Literal::Bytes(arena.alloc_str(&text(rng)).as_bytes()),
+        Sort::Plain(Prim::Bytes | Prim::Slice) => {
+            Literal::Bytes(arena.alloc_str(&text(rng)).as_bytes())
+        }
         Sort::Plain(Prim::U8) => Literal::Word(Width::U8, rng.u64(97..=100)),
         Sort::Plain(_) if rng.u8(..6) > 0 => Literal::Word(Width::U64, rng.u64(..=5)),
         _ => {
@@ -55,7 +60,12 @@ fn operand<'a>(
 }
 
 /// Whether the table's answer is possible, and whether another is.
-fn possible(checked: &Checked, prim: Prim, precision: Precision, rng: &mut Rng) -> Tried<[bool; 2]> {
+fn possible(
+    checked: &Checked,
+    prim: Prim,
+    precision: Precision,
+    rng: &mut Rng,
+) -> Tried<[bool; 2]> {
     let Rule::Operation(sorts, _, compute) = *prim.rule() else { unreachable!() };
     let arena = Arena::new();
     let mut evaluator = Evaluator::new(&arena, &checked.program, precision, BUDGET);
