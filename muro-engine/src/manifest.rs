@@ -14,8 +14,8 @@ use crate::toml_file::parse_toml;
 pub const MANIFEST_FILE: &str = "muro.toml";
 
 /// The most fuel that a manifest can give. The reference's fuel bounds depth alone, so projects
-/// set millions. Ours also bounds an entry's memory, which at this value stays near 1 GiB.
-const MOST_FUEL: u32 = 20_000;
+/// set millions. Ours also bounds an entry's memory, which at this value stays under 1 GiB.
+const MOST_FUEL: u32 = 16_000;
 
 /// The keys that bear on judging. The others are the reference's business.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -82,6 +82,11 @@ impl Manifest {
     pub fn fuel(&self) -> Option<NonZeroU32> {
         let fuel = self.fuel?.get().min(MOST_FUEL.into()) as u32;
         NonZeroU32::new(fuel).filter(|_| Fuel(fuel) > Fuel::default())
+    }
+
+    /// Whether the reference has more fuel than [`Self::fuel`] tells.
+    pub fn has_more_fuel(&self) -> bool {
+        self.fuel.is_some_and(|fuel| fuel.get() > MOST_FUEL.into())
     }
 
     /// The books from which it generates modules.

@@ -101,7 +101,9 @@ impl Project {
         let ledger = real(&self.ledger_path(given));
         let warn = |folder: &Path| {
             let own = [CONFIG_FILE, LEDGER_FILE].map(|name| folder.join(name));
-            let unread = own.iter().find(|file| file.is_file() && real(file) != ledger)?;
+            let old = Config::read(folder).is_err().then(|| folder.join(MANIFEST_FILE));
+            let unread =
+                own.iter().chain(&old).find(|file| file.is_file() && real(file) != ledger)?;
             let title = format!("{} is not read: it belongs to another project", shown(unread));
             let help = format!("run this in {} to use its settings and ledger", shown(folder));
             Some(Message::warning(title).help(help))

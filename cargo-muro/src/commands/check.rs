@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::num::NonZeroU32;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use muro_core::book::Origin;
 use muro_core::kernel::Fuel;
@@ -39,6 +39,14 @@ pub struct Args {
     packages: Packages,
 }
 
+/// A book to check.
+struct Target {
+    path: PathBuf,
+    fuel: Fuel,
+    /// Whether its manifest lets Muro's own checker go deeper than we can estimate.
+    may_go_deep: bool,
+}
+
 #[derive(Serialize)]
 struct Report {
     errors: Vec<Row>,
@@ -53,7 +61,7 @@ struct Row {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let errors = match self.books_and_fuel() {
+        let errors = match self.targets() {
             Ok(books) => self.check_all(&books)?,
             Err(error) if !self.json => return Err(error.into()),
             Err(error) => vec![Row { name: None, location: None, message: error.to_string() }],
@@ -65,20 +73,25 @@ impl Args {
         Ok(exit)
     }
 
-    fn books_and_fuel(&self) -> Result<Vec<(PathBuf, Fuel)>, Error> {
+    fn targets(&self) -> Result<Vec<Target>, Error> {
         let (given, mut books) = (Settings { fuel: self.fuel, ..Settings::default() }, Vec::new());
         for member in self.packages.select(&self.books)? {
             let fuel = member.project.settings(&given).fuel();
-            books.extend(member.books()?.into_iter().map(|book| (book, fuel)));
+            let may_go_deep = member.project.manifest.has_more_fuel();
+            books.extend(member.books()?.into_iter().map(|path| Target {
+                path,
+                fuel,
+                may_go_deep,
+            }));
         }
         Ok(books)
     }
 
-    fn check_all(&self, books: &[(PathBuf, Fuel)]) -> anyhow::Result<Vec<Row>> {
+    fn check_all(&self, books: &[Target]) -> anyhow::Result<Vec<Row>> {
         let disk = RelativeDisk::new()?;
         let (mut errors, mut told) = (Vec::new(), HashSet::new());
-        for &(ref path, fuel) in books {
-            let verdict = match check(&disk, path, fuel, &mut told) {
+        for target @ Target { path, .. } in books {
+            let verdict = match check(&disk, target, &mut told) {
                 Ok(entries) => format!("ok, {entries}"),
                 Err(mut diagnostics) => {
                     let count = text::counted(diagnostics.len(), "error");
@@ -103,17 +116,19 @@ impl Args {
 /// been said of other books.
 fn check(
     disk: &RelativeDisk,
-    path: &Path,
-    fuel: Fuel,
+    target: &Target,
     told: &mut HashSet<String>,
 ) -> Result<String, Vec<Diagnostic>> {
     let arena = Arena::new();
-    let checked = muro_core::open(&arena, disk, path, fuel)?;
+    let checked = muro_core::open(&arena, disk, &target.path, target.fuel)?;
     let book = checked.book();
     Message::passed_over([book]).iter().for_each(Message::eprint);
     let own = |&id: &_| book.file_of(id).origin == Origin::User;
     for entry in book.ids().filter(own) {
         let Some(leaning) = compatibility::of_entry(&checked, entry) else { continue };
+        if target.may_go_deep && matches!(leaning, compatibility::Leaning::Depth) {
+            continue;
+        }
         let (place, name) = (book.entry_location(entry), book.entry(entry).name);
         let title = format!("{place}: `{name}` may check only here");
         if told.insert(title.clone()) {

@@ -101,7 +101,8 @@ impl Packages {
     fn owners(&self, named: &[PathBuf], home: &Path) -> Result<Vec<Member>> {
         let disk = Disk::new(files::working_directory()?);
         let mut owned: Vec<(PathBuf, Vec<PathBuf>)> = Vec::new();
-        for path in named.iter().map(|path| disk.root(path)) {
+        for path in named {
+            let path = disk.root(&self.locate(path, home)?);
             let inside = if path.is_dir() { books::unimported_in(&path)? } else { Vec::new() };
             for book in if inside.is_empty() { vec![path] } else { inside } {
                 let folder = self.folder_for(&book, home)?;
@@ -119,6 +120,22 @@ impl Packages {
             })
         };
         owned.into_iter().map(member).collect()
+    }
+
+    /// A failing test names its book from its crate's folder, and the command that it prints may
+    /// be run at the workspace's root.
+    fn locate(&self, book: &Path, home: &Path) -> Result<PathBuf> {
+        if book.exists() || book.is_absolute() {
+            return Ok(book.to_owned());
+        }
+        let places = self.folders(home)?.into_iter().filter(|folder| folder != home);
+        let mut found: Vec<_> = places.map(|it| it.join(book)).filter(|it| it.exists()).collect();
+        if found.len() > 1 {
+            let choices = listed(found.iter().map(|path| shown(path)));
+            let several = Error::new(format!("several members have {}", book.display()));
+            return Err(several.help(format!("name one of {choices}")));
+        }
+        Ok(found.pop().unwrap_or_else(|| book.to_owned()))
     }
 
     /// The member that `-p` names; else, from a workspace's root, the member that holds the book.

@@ -74,6 +74,9 @@ fn plain_diffs_are_read_only_if_unified_and_whole() {
     for line in ["diff -u ../../old/book.muro book.muro", "diff -ru ../../old \"$PWD\""] {
         assert_eq!(repository.kept_by(&repository.shell(line)), TWICE, "{line}");
     }
+    let expanded = repository.shell("diff -u ../../old/book.muro book.muro | expand");
+    assert_eq!(repository.kept_by(&expanded), TWICE);
+    repository.refuses(&repository.git(&["diff"]).replace('\n', " \n"), "does not fit");
     repository.0.write("notes.txt", "New.\n");
     repository.git(&["add", "../../notes.txt"]);
     let unified = repository.git(&["diff", "--cached"]);

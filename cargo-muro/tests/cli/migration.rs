@@ -98,7 +98,7 @@ fn the_manifests_fuel_is_the_lowest_ranking_default() {
         let project = Sandbox::with(&[("muro/b.muro", book), (file, start), ("src/lib.rs", "")]);
         assert!(project.run(&["check"]).exits(2).stderr.contains("fuel"));
         project.write(file, format!("{start}fuel = 5_000_000_000\n"));
-        project.run(&["check"]).exits(0);
+        assert_eq!(project.run(&["check"]).exits(0).stderr, "");
         project.write(NEW, "[mutate]\nfuel = 2000\n");
         project.run(&["check"]).exits(2);
         project.write(file, format!("{start}fuel = \"much\"\n"));

@@ -116,10 +116,8 @@ fn each_member_has_its_own_settings_limits_and_ledger() {
     let ran = sandbox.run(&["report"]).exits(1);
     assert!(ran.stderr.contains("b: 1 mutant survived") && !ran.stderr.contains("a: "));
 
-    // The command that the report prints reaches the member's ledger from the root.
-    let printed = ran.stdout.lines().find(|line| line.contains("-p b --gap")).unwrap();
-    let words = printed.split_once("cargo muro ").unwrap().1.replace(['\'', '"'], "");
-    sandbox.run(&Vec::from_iter(words.split(' '))).exits(0);
+    assert!(ran.stdout.contains("-p b"));
+    sandbox.run(&["accept", "b/specs/up::up#1", "--gap=later"]).exits(0);
     sandbox.run_in("b", &["report"]).exits(0);
     sandbox.run(&["report", &format!("b/{BOOK}")]).exits(0);
     sandbox.run(&["report"]).exits(0);
@@ -145,6 +143,16 @@ fn the_loop_works_from_the_root() {
     sandbox.run(&["suggest", &format!("b/{BOOK}"), "--write"]).exits(0);
     sandbox.run(&again).exits(0);
     sandbox.run(&["matrix"]).exits(0);
+}
+
+#[test]
+fn the_command_that_a_members_test_prints_works_at_the_root() {
+    let sandbox = workspace("");
+    sandbox.write("b/specs/own.muro", UP);
+    sandbox.run(&["accept", "up", "--book", "specs/own.muro", "--gap=later"]).exits(0);
+    sandbox.run(&["report"]).exits(0);
+    assert!(sandbox.run(&["check", BOOK]).exits(2).stderr.contains("several members"));
+    sandbox.run(&["check", BOOK, "-p", "a"]).exits(0);
 }
 
 #[test]

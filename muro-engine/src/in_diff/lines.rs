@@ -9,7 +9,7 @@ pub struct Refusal {
 
 pub const UNIFIED: &str =
     "write it with `git diff --no-color --no-ext-diff` or `diff -u`, in UTF-8";
-pub const CUT_SHORT: (&str, &str) = ("it is cut short, or was edited", "make it again");
+pub const CUT_SHORT: (&str, &str) = ("it is cut short, or was edited", UNIFIED);
 
 const GIT_HEADERS: [&str; 11] = [
     "old mode ",

@@ -99,7 +99,7 @@ impl<'a> Change<'a> {
             operation = Operation::Submodule;
         }
         let [old_path, path] =
-            [old, new].map(|path| PathBuf::from(&*String::from_utf8_lossy(path)));
+            [old, new].map(|path| path_in_header(&String::from_utf8_lossy(path)));
         let lines = match patch.into_patch() {
             PatchKind::Text(lines) => Some(lines),
             PatchKind::Binary(_) => None,
@@ -142,5 +142,14 @@ impl<'a> Change<'a> {
             && !self.is_binary()
             && has_hash(present, new)
             && !self.undo(present).is_some_and(|earlier| has_hash(&earlier, old))
+    }
+}
+
+/// The path without what follows it where an editor has padded the line, or expanded its tab.
+fn path_in_header(text: &str) -> PathBuf {
+    let is_date = |rest: &str| rest.trim_start().starts_with(|c: char| c.is_ascii_digit());
+    match text.rsplit_once(".muro ") {
+        Some((stem, rest)) if is_date(rest) && rest.contains(':') => format!("{stem}.muro").into(),
+        _ => text.trim_end().into(),
     }
 }

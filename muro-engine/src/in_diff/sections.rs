@@ -24,6 +24,9 @@ const MERGE: (&str, &str) = (
 /// The sections of a diff whose every line ends in LF.
 pub fn split(text: &[u8]) -> Result<Vec<Section<'_>>, Refusal> {
     let mut lines = Lines::new(text);
+    if text.contains(&b'\r') && !text.trim_ascii().contains(&b'\n') {
+        return Err(lines.refuse(("its lines end in CR alone", UNIFIED)));
+    }
     let mut sections = Vec::new();
     // A title or a commit message may say anything, up to the next section.
     let (mut in_message, mut bare_merge) = (true, None);
