@@ -1,13 +1,16 @@
 //! Which entries a change can affect, and what becomes of them.
 
 use super::Variant;
+use super::equivalent::are_equivalent;
+use super::examples::Examples;
+use super::large_blocks::DescentPositions;
+use super::other_arms::OtherArms;
 use super::shortcuts::Shortcuts;
 use crate::Arena;
 use crate::book::EntryId;
-use crate::kernel::machine::Machine;
 use crate::kernel::program::{FlippedUnfolds, MOST_ROUNDS};
-use crate::kernel::typing::{Typer, settle_block};
-use crate::kernel::{Checked, Failure, Fault, Fuel};
+use crate::kernel::typing::{Observer, Typed, Typer, settle_block};
+use crate::kernel::{Checked, Failure, Fault};
 use crate::syntax::{Expr, NodeId};
 
 /// What one thread keeps from one change of a book to the next. No answer depends on it.
@@ -16,6 +19,8 @@ pub(crate) struct Workspace {
     /// Holds the values of one entry's check.
     scratch: Arena,
     shortcuts: Shortcuts,
+    examples: Examples,
+    descent_positions: DescentPositions,
 }
 
 /// A change whose own definition still checks.
@@ -25,6 +30,7 @@ pub(crate) struct Change<'a> {
     pub variant: Variant<'a>,
 }
 
+const TYPE_ERROR: Failure = Failure { fault: Fault::Type, inconclusive: false, error_text: None };
 /// The sorts of the unfolds did not settle within their rounds.
 const UNSETTLED: Failure =
     Failure { fault: Fault::OutOfFuel, inconclusive: true, error_text: None };
@@ -40,6 +46,10 @@ impl<'a> Change<'a> {
     ) -> Result<Self, Failure> {
         let variant = Variant::new(arena, &checked.program, definition, edit);
         let mut change = Self { checked, site: edit.0.id, variant };
+        if change.stays_in_its_block(workspace) {
+            return Ok(change);
+        }
+        change.variant.regroup(&checked.program.graph);
         for _ in 0..MOST_ROUNDS {
             let (mut failures, mut wrong) = (Vec::new(), FlippedUnfolds::default());
             change.check_block(&[definition], workspace, &mut wrong, &mut failures);
@@ -49,9 +59,7 @@ impl<'a> Change<'a> {
             }
             return match failures.pop() {
                 Some((_, failure)) => Err(failure),
-                None if change.variant.assumes => {
-                    Err(Failure { fault: Fault::Type, inconclusive: false, error_text: None })
-                }
+                None if change.variant.assumes => Err(TYPE_ERROR),
                 None => Ok(change),
             };
         }
@@ -74,17 +82,34 @@ impl<'a> Change<'a> {
             change = Self::new(checked, definition, edit, arena, workspace).unwrap_or(change);
             change.failures_among(workspace, &unfolds);
         }
+        change.variant.regroup(&checked.program.graph);
         change.variant
+    }
+
+    /// Whether the change checks, by a test that types no other member of its mutual block.
+    fn stays_in_its_block(&self, workspace: &mut Workspace) -> bool {
+        let Variant { definition, joins_block, assumes, body, .. } = self.variant;
+        let block = self.checked.program.graph.block(definition);
+        let is_member = |entry| block.binary_search(entry).is_ok();
+        if block.len() == 1
+            || joins_block
+            || assumes
+            || body.unfolds
+            || self.checked.reached_by(self.site).iter().any(is_member)
+        {
+            return false;
+        }
+        workspace.descent_positions.of(self.checked, block).is_some_and(|position| {
+            let typed =
+                self.type_entry(definition, block, workspace, &mut FlippedUnfolds::default());
+            typed.descends_at(position) && typed.into_error().is_none()
+        })
     }
 
     /// Whether the new body is the same function as the old, as far as conversion can tell.
     pub fn is_equivalent(&self, Workspace { scratch, .. }: &mut Workspace) -> bool {
         scratch.reset();
-        let fuel = Fuel((self.checked.fuel().0 / 4).max(1));
-        let mut machine = Machine::new(scratch, &self.checked.program, fuel);
-        let [old, new] = [machine.body(self.variant.definition), &self.variant.body]
-            .map(|body| machine.delay(body.term, None));
-        machine.equivalent(old, new) == Ok(true)
+        are_equivalent(self.checked, self.variant.definition, self.variant.body.term, scratch)
     }
 
     /// The entries that depend on the definition and now fail, in book order.
@@ -99,8 +124,16 @@ impl<'a> Change<'a> {
     ) -> Vec<(EntryId, Failure)> {
         for _ in 0..MOST_ROUNDS {
             let (mut failures, mut wrong) = (Vec::new(), FlippedUnfolds::default());
-            let mut done = Vec::new();
-            for entry in self.affected().filter(wanted) {
+            let (mut entries, mut done) =
+                (Vec::from_iter(self.affected().filter(wanted)), Vec::new());
+            if self.keeps_sorts() {
+                let is_well_formed = |entry| !self.checked.reached_for_type(entry, self.site);
+                let examples = &mut workspace.examples;
+                let refuted =
+                    examples.decide(self.checked, &self.variant, &mut entries, &is_well_formed);
+                failures.extend(refuted.into_iter().map(|entry| (entry, TYPE_ERROR)));
+            }
+            for entry in entries {
                 let block = self.block(entry);
                 if done.contains(&block[0]) {
                     continue;
@@ -146,30 +179,49 @@ impl<'a> Change<'a> {
     fn check_block(
         &self,
         members: &[EntryId],
-        Workspace { scratch, shortcuts }: &mut Workspace,
+        workspace: &mut Workspace,
         wrong_sorts: &mut FlippedUnfolds,
         failures: &mut Vec<(EntryId, Failure)>,
     ) {
-        let (checked, block) = (self.checked, self.block(members[0]));
-        let typed = |entry: EntryId| {
-            scratch.reset();
-            let machine =
-                checked.machine(scratch).with_more_deep_steps(4 * checked.steps_of(entry));
-            let mut typer = Typer::new(machine.with_variant(&self.variant));
-            let is_unchanged = entry != self.variant.definition
-                && self.variant.block(entry).is_none()
-                && self.keeps_sorts();
-            if is_unchanged && let Some(shortcuts) = shortcuts.of(checked, entry, scratch) {
-                typer = typer.with_observer(shortcuts);
-            }
-            let type_may_fail = checked.reached_for_type(entry, self.site) || !self.keeps_sorts();
-            let declaration = type_may_fail.then(|| typer.declaration(entry)).flatten();
-            let typed = typer.body_after(declaration, entry, block);
-            wrong_sorts.merge(&typer.wrong_sorts);
-            typed
-        };
-        settle_block(checked.program.entries(), block, members, typed, |entry, failure| {
+        let block = self.block(members[0]);
+        let typed = |entry| self.type_entry(entry, block, workspace, wrong_sorts);
+        settle_block(self.checked.program.entries(), block, members, typed, |entry, failure| {
             failures.extend(failure.map(|failure| (entry, failure)));
         });
+    }
+
+    fn type_entry(
+        &self,
+        entry: EntryId,
+        block: &[EntryId],
+        Workspace { scratch, shortcuts, .. }: &mut Workspace,
+        wrong_sorts: &mut FlippedUnfolds,
+    ) -> Typed {
+        let (checked, variant) = (self.checked, &self.variant);
+        scratch.reset();
+        let other_arms;
+        let observer: Option<&dyn Observer> = if !self.keeps_sorts() {
+            None
+        } else if entry == variant.definition {
+            let old = checked.program.bodies[entry.0 as usize].term;
+            let is_unseen = checked.reached_by(self.site).binary_search(&entry).is_err();
+            other_arms =
+                is_unseen.then(|| OtherArms::new(old, variant, self.site, block)).flatten();
+            other_arms.as_ref().map(|it| it as _)
+        } else if variant.block(entry).is_none() {
+            shortcuts.of(checked, entry, scratch).map(|it| it as _)
+        } else {
+            None
+        };
+        let machine = checked.machine(scratch).with_more_deep_steps(4 * checked.steps_of(entry));
+        let mut typer = Typer::new(machine.with_variant(variant));
+        if let Some(observer) = observer {
+            typer = typer.with_observer(observer);
+        }
+        let type_may_fail = checked.reached_for_type(entry, self.site) || !self.keeps_sorts();
+        let declaration = type_may_fail.then(|| typer.declaration(entry)).flatten();
+        let typed = typer.body_after(declaration, entry, block);
+        wrong_sorts.merge(&typer.wrong_sorts);
+        typed
     }
 }

@@ -5,6 +5,9 @@
 
 mod change;
 mod equivalent;
+mod examples;
+mod large_blocks;
+mod other_arms;
 mod shortcuts;
 mod variant;
 

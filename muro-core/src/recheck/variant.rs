@@ -16,6 +16,8 @@ pub(crate) struct Variant<'a> {
     pub body: Body<'a>,
     /// The blocks that the change may have joined or split; none if the definition stays alone.
     pub blocks: Vec<Vec<EntryId>>,
+    /// Whether the new part names an entry outside the old block that leads back to it.
+    pub(super) joins_block: bool,
     /// Whether the new part depends on an axiom.
     pub assumes: bool,
     pub(super) flipped: FlippedUnfolds,
@@ -24,7 +26,7 @@ pub(crate) struct Variant<'a> {
 impl<'a> Variant<'a> {
     /// Puts `replacement`, whose names are read at that place, for the node `site` of a run body.
     ///
-    /// The sorts of its unfolds are not confirmed yet; `Change` does that.
+    /// Its blocks and the sorts of its unfolds are left for `Change` to settle.
     pub(super) fn new(
         arena: &'a Arena,
         program: &'a Program<'a>,
@@ -37,23 +39,31 @@ impl<'a> Variant<'a> {
         let term = &*arena.alloc(term.expect("a mutant's site lies in its definition's body"));
         let (found, graph) = (resolver.found, &program.graph);
 
-        let leads_back = |id| graph.dependents(definition).binary_search(id).is_ok();
-        let mut blocks = Vec::new();
-        if graph.block(definition).len() > 1 || found.entries.iter().any(leads_back) {
+        let leads_back = |id: &&EntryId| graph.dependents(definition).binary_search(id).is_ok();
+        let joins_block = found
+            .entries
+            .iter()
+            .filter(leads_back)
+            .any(|id| graph.block(definition).binary_search(id).is_err());
+        let recursive = old.recursive || joins_block || found.entries.contains(&definition);
+        let body = Body::new(term, old.grades || found.grades, old.unfolds || found.unfolds);
+        let assumes = found.entries.iter().any(|&id| !graph.axioms(id).is_empty());
+        let (body, flipped) = (Body { recursive, ..body }, program.flipped.clone());
+        Self { definition, body, blocks: Vec::new(), joins_block, assumes, flipped }
+    }
+
+    /// Fills in [`Self::blocks`].
+    pub(super) fn regroup(&mut self, graph: &Graph) {
+        if graph.block(self.definition).len() > 1 || self.joins_block {
             let mut callees = Vec::new();
-            term.any(&mut |node, _| {
+            self.body.term.any(&mut |node, _| {
                 if let Form::Definition(callee) = node.form {
                     callees.push(callee);
                 }
                 false
             });
-            blocks = blocks_after(graph, definition, &callees);
+            self.blocks = blocks_after(graph, self.definition, &callees);
         }
-        let recursive = old.recursive || !blocks.is_empty() || found.entries.contains(&definition);
-        let body = Body::new(term, old.grades || found.grades, old.unfolds || found.unfolds);
-        let assumes = found.entries.iter().any(|&id| !graph.axioms(id).is_empty());
-        let flipped = program.flipped.clone();
-        Self { definition, body: Body { recursive, ..body }, blocks, assumes, flipped }
     }
 
     /// The block of an entry, if the change may have altered it.

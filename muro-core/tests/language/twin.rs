@@ -166,3 +166,14 @@ fn books_with_deep_comparisons() {
     }
     assert!(undecided > 0, "no comparison reached a bound");
 }
+
+/// These are evaluated incrementally, with calls shared from one mutant to the next.
+#[test]
+fn books_of_closed_examples() {
+    let of_book = |name: String| {
+        let arena = Arena::new();
+        let checked = open_file(&arena, "examples", &name);
+        compare(&arena, &checked.unwrap_or_else(|errors| panic!("{}", errors[0])))
+    };
+    assert_varied(&books_in("examples").into_iter().flat_map(of_book).collect::<Vec<_>>());
+}

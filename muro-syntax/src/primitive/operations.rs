@@ -6,7 +6,7 @@ use crate::Arena;
 
 type Computed<'a> = Option<Answer<'a>>;
 
-#[inline]
+#[inline(always)]
 fn word<'a>(width: Width, bits: u64) -> Computed<'a> {
     Some(Answer::Literal(Word(width, width.wrap(bits))))
 }
@@ -16,7 +16,7 @@ fn bytes(octets: &[u8]) -> Computed<'_> {
     Some(Answer::Literal(Bytes(octets)))
 }
 
-#[inline]
+#[inline(always)]
 fn two_words(operands: &[Literal]) -> Option<(Width, u64, u64)> {
     match *operands {
         [Word(width, a), Word(other, b)] if width == other => Some((width, a, b)),
@@ -24,7 +24,7 @@ fn two_words(operands: &[Literal]) -> Option<(Width, u64, u64)> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn convert<'a>(operands: &[Literal], to: Width) -> Computed<'a> {
     match *operands {
         [Nat(bits) | Word(_, bits)] => word(to, bits),
@@ -39,7 +39,7 @@ pub fn to_nat<'a>(operands: &[Literal]) -> Computed<'a> {
     Some(Answer::Literal(Nat(bits)))
 }
 
-#[inline]
+#[inline(always)]
 pub fn wrapping<'a>(operands: &[Literal], operation: fn(u64, u64) -> u64) -> Computed<'a> {
     let (width, a, b) = two_words(operands)?;
     word(width, operation(a, b))
@@ -61,7 +61,7 @@ pub fn remainder<'a>(operands: &[Literal]) -> Computed<'a> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn compare<'a>(operands: &[Literal], holds: fn(&i128, &i128) -> bool) -> Computed<'a> {
     let (width, a, b) = two_words(operands)?;
     Some(Answer::Bool(holds(&width.value(a), &width.value(b))))
@@ -102,7 +102,7 @@ pub fn concatenate<'a>(operands: &[Literal<'a>], arena: &'a Arena) -> Computed<'
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn length<'a>(operands: &[Literal]) -> Computed<'a> {
     match *operands {
         [String(text)] => Some(Answer::Literal(Nat(text.chars().count() as u64))),
@@ -123,7 +123,7 @@ pub fn encode<'a>(operands: &[Literal<'a>]) -> Computed<'a> {
     bytes(text.as_bytes())
 }
 
-#[inline]
+#[inline(always)]
 pub fn get<'a>(operands: &[Literal]) -> Computed<'a> {
     let [Bytes(octets), Word(_, index)] = *operands else { return None };
     let octet = usize::try_from(index).ok().and_then(|index| octets.get(index));

@@ -33,14 +33,14 @@ macro_rules! primitives {
             }
 
             /// Whether it has a rule of reduction; if not, it is a value as it stands.
-            #[inline]
+            #[inline(always)]
             pub fn reduces(self) -> bool {
                 static REDUCES: &[bool] = &[$(matches!($rule, Operation(..) | Fold(_))),*];
                 REDUCES[self as usize] || self == Self::Uncons
             }
 
             /// The answer of an operation. Each row is inlined, which a call through it would not be.
-            #[inline]
+            #[inline(always)]
             pub fn compute<'a>(self, operands: &[Literal<'a>], arena: &'a Arena) -> Option<Answer<'a>> {
                 match self {
                     $(Self::$variant => match const { $rule } {
@@ -51,7 +51,7 @@ macro_rules! primitives {
             }
 
             /// How it is typed and reduced.
-            #[inline]
+            #[inline(always)]
             pub fn rule(self) -> &'static Rule {
                 static RULES: &[Rule] = &[$($rule),*];
                 &RULES[self as usize]
@@ -154,7 +154,7 @@ primitives! {
 
 impl Prim {
     /// The steps that an operation takes beyond its first, for the bytes that it copies or scans.
-    #[inline]
+    #[inline(always)]
     pub fn cost(self, operands: &[Literal]) -> usize {
         let bytes_per_step = match self {
             Self::StrCat | Self::BytesCat => 32,

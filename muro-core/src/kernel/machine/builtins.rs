@@ -65,18 +65,19 @@ impl<'a> Machine<'a> {
             };
         }
         self.spend(prim.cost(&literals))?;
-        match prim.compute(&literals, self.arena).and_then(|answer| self.answer(answer)) {
-            Some(value) => {
-                self.stuck.progress += 1;
-                Ok(value)
-            }
-            None => self.stuck_operation(prim, &values),
+        if let Some(answer) = prim.compute(&literals, self.arena)
+            && let Some(value) = self.answer(answer)
+        {
+            self.stuck.progress += 1;
+            return Ok(value);
         }
+        self.stuck_operation(prim, &values)
     }
 
     #[inline(never)]
     fn stuck_operation(&mut self, prim: Prim, values: &[&'a Value<'a>]) -> Reduced<&'a Value<'a>> {
         self.spend(values.len())?;
+        self.stuck_operations += 1;
         let operands =
             self.arena.alloc_slice_fill_iter(values.iter().map(|value| self.computed(value)));
         Ok(self.value(Value::Node(Form::Prim(prim), operands)))

@@ -51,6 +51,8 @@ pub(crate) struct Machine<'a> {
     depth: u32,
     /// How often conversion needed the value of a term that does not show it.
     computations: u64,
+    /// How often an operation was left stuck.
+    pub stuck_operations: u64,
     constants: constants::Constants<'a>,
     mismatches: mismatches::Mismatches,
     stuck: stuck::StuckPath,
@@ -83,6 +85,7 @@ impl<'a> Machine<'a> {
             deep_steps: fuel.deep_steps(),
             depth: 0,
             computations: 0,
+            stuck_operations: 0,
             constants: Default::default(),
             mismatches: Default::default(),
             stuck: Default::default(),

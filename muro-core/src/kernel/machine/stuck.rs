@@ -44,12 +44,13 @@ impl<'a> Machine<'a> {
         let (matches, envs) =
             (pair.map(|(term, _)| ptr::from_ref(term).addr()), pair.map(|(_, env)| env));
         let (progress, recursions) = (path.progress, path.recursions);
-        let rounds = path
-            .inside
-            .iter()
-            .filter(|earlier| earlier.matches == matches && earlier.recursions < recursions);
+        let is_round =
+            |earlier: &&Visit| earlier.matches == matches && earlier.recursions < recursions;
+        let first_round = path.inside.iter().position(|earlier| is_round(&earlier));
+        let rounds =
+            path.inside[first_round.unwrap_or(path.inside.len())..].iter().filter(is_round);
         let idle = rounds.clone().filter(|earlier| earlier.progress == progress).count();
-        let busy = idle == 0 && rounds.clone().next().is_some();
+        let busy = idle == 0 && first_round.is_some();
         let state = busy.then(|| fingerprint(envs, self.mismatches.opened_count())).flatten();
         if path.inside.len() == SHALLOW {
             path.floor = self.steps - self.deep_steps;

@@ -37,6 +37,18 @@ pub(crate) struct Call {
     descends: Vec<(u32, u32)>,
 }
 
+impl Typed {
+    /// Whether every call descends if all members descend on this position.
+    pub fn descends_at(&self, position: u32) -> bool {
+        self.calls.iter().all(|call| call.descends.contains(&(position, position)))
+    }
+
+    /// The first error, descent apart.
+    pub fn into_error(self) -> Option<Failure> {
+        self.early.or(self.body).or(self.late)
+    }
+}
+
 impl<'a> Typer<'a> {
     #[inline]
     pub(super) fn must_descend(&self, head: &Term, place: Place) -> bool {
@@ -65,7 +77,10 @@ impl<'a> Typer<'a> {
 }
 
 /// The positions that a definition may descend on.
-fn candidates<'a>(entries: Entries<'a>, id: EntryId) -> impl Iterator<Item = u32> + use<'a> {
+pub(crate) fn candidates<'a>(
+    entries: Entries<'a>,
+    id: EntryId,
+) -> impl Iterator<Item = u32> + use<'a> {
     let parameters = (0..).zip(entries.item(id).ty.leading(Form::Pi));
     parameters.filter(|(_, pi)| pi.quantity() != Quantity::Erased).map(|(position, _)| position)
 }
@@ -81,11 +96,11 @@ pub(crate) fn settle_block(
 ) {
     if let (&[id], [_]) = (block, wanted) {
         let own = typed(id);
-        let descends_at = |at| own.calls.iter().all(|call| call.descends.contains(&(at, at)));
+        let descends_at = |at| own.descends_at(at);
         let first = candidates(entries, id).next().unwrap_or(0);
         let descends = descends_at(first) || candidates(entries, id).any(descends_at);
         if descends_at(first) || descends && own.body.is_none() {
-            return settled(id, own.early.or(own.body).or(own.late));
+            return settled(id, own.into_error());
         }
         let search = Search::new(entries, block);
         return settled(id, search.blame(0, &own, descends, None));
@@ -95,12 +110,10 @@ pub(crate) fn settle_block(
         block.iter().map(|id| wanted.binary_search(id).is_ok().then(|| typed(*id))).collect();
     let mut descends = search.solves(&members.iter().map(Option::as_ref).collect::<Vec<_>>());
     // One member's failure is everyone's, so the others are typed only while nothing has failed.
-    for (at, &id) in block.iter().enumerate().filter(|_| !search.fallback) {
-        if members[at].is_none()
-            && descends
-            && members.iter().flatten().all(|member| member.body.is_none())
-        {
-            members[at] = Some(typed(id));
+    let mut all_pass = descends && members.iter().flatten().all(|member| member.body.is_none());
+    for (member, &id) in members.iter_mut().zip(block).filter(|_| !search.fallback) {
+        if member.is_none() && all_pass {
+            all_pass = member.insert(typed(id)).body.is_none();
         }
     }
     let known: Vec<_> = members.iter().map(Option::as_ref).collect();

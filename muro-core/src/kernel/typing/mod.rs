@@ -24,7 +24,7 @@ mod uses;
 mod wlink;
 
 use bumpalo::collections::Vec as ArenaVec;
-pub(crate) use descent::settle_block;
+pub(crate) use descent::{candidates, settle_block};
 pub(crate) use entry::Typed;
 pub(crate) use observer::{Judgement, Observer, Rule};
 
@@ -59,8 +59,8 @@ pub(crate) struct Typer<'a> {
     /// The unfolds that were found to be of the other sort. The check has to be run again.
     pub wrong_sorts: FlippedUnfolds,
     observer: Option<&'a dyn Observer<'a>>,
-    /// The observer had a rule left out, so some uses were not counted.
-    uses_are_partial: bool,
+    /// The outermost so many variables may have uses in a rule that the observer had left out.
+    partly_counted: usize,
 }
 
 /// What descent and productivity know of the body that is being typed.
@@ -128,7 +128,7 @@ impl<'a> Typer<'a> {
             error_text: None,
             wrong_sorts: FlippedUnfolds::default(),
             observer: None,
-            uses_are_partial: false,
+            partly_counted: 0,
         }
     }
 
@@ -208,6 +208,7 @@ impl<'a> Typer<'a> {
 
     fn forget(&mut self) {
         self.variables.pop();
+        self.partly_counted = self.partly_counted.min(self.variables.len());
         self.env = self.env.and_then(|frame| frame.parent);
     }
 

@@ -17,7 +17,7 @@ pub(crate) enum Rule {
 /// Is told what typing does. The checks that make a `Checked` or an `Extension` have none.
 pub(crate) trait Observer<'a> {
     /// A rule is about to run on a term. To answer `false` is to vouch that it passes; it is then
-    /// left out, and linear variables are no longer tested.
+    /// left out, and the linear variables in scope are not tested.
     fn enter(&self, _typer: &Typer<'a>, _rule: Rule, _term: &Term) -> bool {
         true
     }
@@ -65,7 +65,7 @@ impl<'a> Typer<'a> {
         run: impl FnOnce(&mut Self) -> Checking<Uses<'a>>,
     ) -> Checking<Uses<'a>> {
         if self.observer.is_some_and(|observer| !observer.enter(self, rule, term)) {
-            self.uses_are_partial = true;
+            self.partly_counted = self.variables.len();
             return Ok(&[]);
         }
         let uses = run(self)?;

@@ -79,7 +79,10 @@ impl<'a> Typer<'a> {
                 return Err(self.refuse(at, message));
             }
             Some((last, rest)) if last.level as usize == level => rest,
-            _ if quantity == Quantity::Linear && mode != Mode::Spec && !self.uses_are_partial => {
+            _ if quantity == Quantity::Linear
+                && mode != Mode::Spec
+                && level >= self.partly_counted =>
+            {
                 return Err(self.refuse(at, format_args!("linear variable `{name}` is unused")));
             }
             _ => uses,

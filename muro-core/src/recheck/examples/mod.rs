@@ -1,0 +1,131 @@
+//! Closed examples, evaluated incrementally.
+//!
+//! Most evidence in real books is `{call ≡ value : T} := refl`, and most of that call does not
+//! depend on the changed node. So each example is run once with every call recorded. Under a
+//! mutant, a call is run again only if it ran the changed definition's code, or if a call that it
+//! made now gives another result.
+//!
+//! There is an answer only where the kernel's is certain: both sides come out as plain data, in
+//! far fewer steps than the kernel has. A recorded call is charged the steps that it took, so the
+//! record saves time and changes nothing else.
+
+mod calls;
+mod compile;
+mod evaluate;
+mod values;
+
+use rustc_hash::FxHashMap;
+
+use self::calls::{Calls, DefinitionSet};
+use self::compile::Code;
+use self::evaluate::Evaluator;
+use self::values::{Store, Value};
+use super::Variant;
+use crate::Arena;
+use crate::book::EntryId;
+use crate::kernel::Checked;
+use crate::kernel::term::{Form, Term};
+use crate::primitive::Prim;
+
+/// Examples that take the kernel fewer steps than this, all together, are left to it.
+const WORTH_STEPS: i64 = 150;
+/// All is forgotten once the store holds this many bytes.
+const MOST_BYTES: usize = 16 << 20;
+
+/// What one thread has recorded of one book.
+#[derive(Default)]
+pub(super) struct Examples {
+    code: Code,
+    store: Store,
+    calls: Calls,
+    stack: Vec<Value>,
+    callees: Vec<u32>,
+    text: Arena,
+    /// Each example that has been run; none if it is left to the kernel.
+    recorded: FxHashMap<EntryId, Option<Example>>,
+}
+
+#[derive(Clone, Copy)]
+struct Example {
+    /// The functions that give its two sides.
+    sides: [u32; 2],
+    /// Past this, evaluating arguments at once is doing far more than the kernel would.
+    most_steps: u64,
+}
+
+/// The two sides of an entry that is an equation, proved by `refl`.
+fn sides_of<'a>(checked: &Checked<'a>, entry: EntryId) -> Option<&'a [Term<'a>]> {
+    let (ty, body) = (checked.program.item(entry).ty, &checked.program.bodies[entry.0 as usize]);
+    let is_example = ty.form == Form::Equation && body.term.form == Form::Prim(Prim::Refl);
+    (is_example && !body.unfolds).then(|| &ty.parts[1..])
+}
+
+impl Examples {
+    /// Takes out of `entries` the examples that it can decide, and gives those that are false.
+    pub fn decide(
+        &mut self,
+        checked: &Checked,
+        variant: &Variant,
+        entries: &mut Vec<EntryId>,
+        is_well_formed: &dyn Fn(EntryId) -> bool,
+    ) -> Vec<EntryId> {
+        let is_example = |entry: &EntryId| sides_of(checked, *entry).is_some();
+        let steps = entries.iter().filter(|it| is_example(it)).map(|&it| checked.steps_of(it));
+        let old = &checked.program.bodies[variant.definition.0 as usize];
+        if steps.sum::<i64>() < WORTH_STEPS || old.arity != variant.body.arity {
+            return Vec::new();
+        }
+        if self.store.bytes() + self.calls.bytes() > MOST_BYTES {
+            *self = Self::default();
+        }
+        let recorded = |&entry: &EntryId| self.record(checked, entry);
+        let examples: Vec<_> = entries.iter().map(recorded).collect();
+
+        let patch = self.code.patch(&checked.program, &mut self.store, variant);
+        self.calls.begin_change(patch.changed);
+        let (mut examples, mut refuted) = (examples.into_iter(), Vec::new());
+        entries.retain(|&entry| {
+            let example = examples.next().flatten().filter(|_| is_well_formed(entry));
+            let holds =
+                example.and_then(|example| self.run(checked, example)).map(|(holds, _)| holds);
+            refuted.extend((holds == Some(false)).then_some(entry));
+            holds.is_none()
+        });
+        self.calls.end_change();
+        self.code.restore(patch);
+        refuted
+    }
+
+    /// Runs an example in the unchanged book, unless that has been done.
+    fn record(&mut self, checked: &Checked, entry: EntryId) -> Option<Example> {
+        let terms = sides_of(checked, entry)?;
+        if let Some(&known) = self.recorded.get(&entry) {
+            return known;
+        }
+        let sides =
+            [0, 1].map(|at| self.code.closed(&checked.program, &mut self.store, &terms[at]));
+        // The kernel takes a few steps for each of ours, and must not run out where we answer.
+        let bound = checked.fuel().steps() as u64 / 8;
+        let allowance = |steps: u64| (8 * steps + 2000).min(bound);
+        let first = Example { sides, most_steps: allowance(checked.steps_of(entry) as u64) };
+        let example = match self.run(checked, first) {
+            Some((true, steps)) => Some(Example { sides, most_steps: allowance(steps) }),
+            _ => None,
+        };
+        self.recorded.insert(entry, example);
+        example
+    }
+
+    /// Whether an example holds, and the steps that it took.
+    fn run(&mut self, checked: &Checked, example: Example) -> Option<(bool, u64)> {
+        let mut evaluator = Evaluator::new(self, &checked.program, example.most_steps);
+        let [(left, left_ran), (right, right_ran)] =
+            example.sides.map(|side| evaluator.closed(side));
+        // The kernel compares the arguments of two calls first, and for functions that may not end.
+        let compares_functions =
+            [left_ran, right_ran].iter().all(|ran| ran.has(DefinitionSet::CLOSURES));
+        let is_certain = !evaluator.is_exhausted() && !compares_functions;
+        (is_certain && left.is_plain() && right.is_plain())
+            .then(|| (left == right, evaluator.steps()))
+    }
+}
