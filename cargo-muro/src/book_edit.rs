@@ -57,6 +57,11 @@ impl BookEdit {
         Ok(Self { disk, fuel, path: own.path.clone(), text: own.text.to_vec(), importers, taken })
     }
 
+    /// The names that a new entry cannot have, in no order.
+    pub fn taken(&self) -> impl Iterator<Item = &str> {
+        self.taken.iter().map(String::as_str)
+    }
+
     /// Takes a name for a new entry: this one, with primes after it if the book or an importer
     /// has it already.
     pub fn fresh_name(&mut self, wanted: &str) -> String {

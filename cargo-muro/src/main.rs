@@ -48,6 +48,8 @@ enum Command {
     Matrix(commands::matrix::Args),
     /// Print evidence that kills a book's survivors, or append it
     Suggest(commands::suggest::Args),
+    /// Prove the evidence whose body is `?`, or show that it is false
+    Prove(commands::prove::Args),
     /// Copy the survivors of the last report to survivors.jsonl
     Export(commands::export::Args),
     /// Judge some mutants afresh, by their ids
@@ -70,6 +72,7 @@ impl Command {
             Self::Report(args) => args.run(),
             Self::Matrix(args) => args.run(),
             Self::Suggest(args) => args.run(),
+            Self::Prove(args) => args.run(),
             Self::Export(args) => args.run(),
             Self::Run(args) => args.run(),
             Self::Accept(args) => args.run(),

@@ -37,6 +37,7 @@ mod generate;
 pub mod kernel;
 pub mod mutate;
 mod open;
+pub mod prove;
 mod recheck;
 mod sameness;
 mod solve;

@@ -8,6 +8,7 @@ pub mod export;
 pub mod init;
 pub mod matrix;
 pub mod mutate;
+pub mod prove;
 pub mod report;
 pub mod run;
 mod scope;

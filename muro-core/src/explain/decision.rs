@@ -79,13 +79,15 @@ impl Explainer<'_> {
                 return Decision::Same(same);
             }
             let (inputs, reaching) = (searcher.tried, searcher.reaching);
-            Decision::Undecided(Attempts { inputs, reaching, solver: true, ..Attempts::default() })
+            Decision::Undecided(Attempts { inputs, reaching, prover: true, solver: true })
         })
     }
 
     /// Shows that a mutant is the same function without trying inputs.
     fn sameness(&self, mutant: &Mutant) -> Option<Same> {
-        solve::same(self.checked, mutant, solve::Effort::Quick)
+        self.prover
+            .prove(mutant)
+            .or_else(|| solve::same(self.checked, mutant, solve::Effort::Quick))
     }
 }
 

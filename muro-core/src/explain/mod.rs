@@ -33,6 +33,7 @@ use crate::generate::Generator;
 use crate::kernel::Checked;
 use crate::kernel::machine::{Machine, Trace};
 use crate::kernel::term::Term;
+use crate::prove::SamenessProver;
 pub use crate::sameness::{Same, SameBy};
 use crate::syntax::NodeId;
 
@@ -47,6 +48,7 @@ pub struct Explainer<'a> {
     /// What the search for a counterexample had to decide, by the site and its replacement.
     decisions: Mutex<FxHashMap<(NodeId, String), Decision>>,
     spare_traces: Mutex<Vec<Trace>>,
+    prover: SamenessProver<'a>,
 }
 
 impl<'a> Explainer<'a> {
@@ -60,6 +62,7 @@ impl<'a> Explainer<'a> {
             evidence: Mutex::default(),
             decisions: Mutex::default(),
             spare_traces: Mutex::default(),
+            prover: SamenessProver::new(checked),
         }
     }
 

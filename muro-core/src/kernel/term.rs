@@ -68,7 +68,7 @@ impl Form {
 }
 
 /// What a mark allows, as far as the core rules go.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Quantity {
     /// Only in types.
     Erased,

@@ -1,0 +1,185 @@
+//! Lemmas that no generalisation of a goal gives, conjectured from the enumeration of small terms.
+
+use super::Search;
+use super::close::{Form, Stuck};
+use super::enumerate::{Enumeration, Operator, operators};
+use super::generalise::THOROUGH_TESTS;
+use super::goal::Goal;
+use super::rewriter::Rewriter;
+use super::rule::{Effect, Rules};
+use crate::book::EntryId;
+use crate::primitive::Prim;
+use crate::prove::theory::{
+    Conjecture, Head, Statement, Term, Tested, Theory, subterms, variables,
+};
+
+const SAMPLES: usize = 32;
+
+/// The equations among small terms, a size at a time.
+pub struct Exploration<'a> {
+    theory: &'a Theory<'a>,
+    pub terms: Enumeration<'a>,
+    /// The statements that have been given out, of which no instance is given again.
+    given: Vec<Statement<'a>>,
+}
+
+impl<'a> Exploration<'a> {
+    pub fn new(theory: &'a Theory<'a>, operators: Vec<Operator<'a>>) -> Option<Self> {
+        let mut leaves: Vec<(Term<'a>, Term<'a>)> = Vec::new();
+        for &ty in operators.iter().flat_map(|operator| &operator.operands) {
+            if leaves.iter().all(|&(_, other)| other != ty) {
+                let variable = |&name| (theory.variable(name, ty, theory.quantity_for(ty)), ty);
+                leaves.extend(names_for(theory, ty).iter().map(variable));
+            }
+        }
+        let samples = |leaves: &[(Term<'a>, Term<'a>)]| {
+            let mention = leaves.iter().map(|&(leaf, _)| leaf).collect::<Vec<_>>();
+            samples(
+                theory,
+                &Conjecture { premises: Vec::new(), claim: theory.term(Head::Apply, &mention) },
+            )
+        };
+        leaves.retain(|&leaf| samples(&[leaf]).is_some());
+        Some(Self {
+            theory,
+            terms: Enumeration::new(theory, operators, samples(&leaves)?, &leaves),
+            given: Vec::new(),
+        })
+    }
+
+    /// The conjectures that the terms of the next size add, the more general first.
+    pub fn next_size(&mut self) -> Vec<Statement<'a>> {
+        let theory = self.theory;
+        self.terms.grow();
+        let mut equations = std::mem::take(&mut self.terms.equations);
+        equations.sort_by_cached_key(|&[_, left, right]| {
+            (usize::MAX - variables([left, right]).len(), right.size)
+        });
+        let first = self.given.len();
+        for [ty, left, right] in equations {
+            let [claim, mirrored] =
+                [[left, right], [right, left]].map(|[a, b]| theory.equation(ty, a, b));
+            let covers = |given: &Statement<'a>| {
+                let unbound = vec![None; given.binders.len()];
+                [claim, mirrored]
+                    .into_iter()
+                    .any(|it| theory.matching(given.claim, it, &unbound).is_some())
+            };
+            if theory.is_exhausted()
+                || theory.normal(left) == theory.normal(right)
+                || self.given.iter().any(covers)
+            {
+                continue;
+            }
+            let (statement, _) = theory.quantify(&Conjecture { premises: Vec::new(), claim });
+            if matches!(theory.test(&statement, THOROUGH_TESTS / 2), Tested::Held(_)) {
+                self.given.push(statement);
+            }
+        }
+        self.given[first..].to_vec()
+    }
+}
+
+fn names_for<'a>(theory: &Theory<'a>, ty: Term<'a>) -> &'static [&'static str] {
+    match ty.head {
+        Head::Arrow(_) => &["f"],
+        Head::Data(_) if theory.is_recursive(ty) => &["xs", "ys", "zs"],
+        Head::Data(_) | Head::Prim(Prim::WBool) => &["a", "b"],
+        _ => &["x", "y", "z"],
+    }
+}
+
+/// The variables of a conjecture, and values for them that meet its premises.
+fn samples<'a>(
+    theory: &Theory<'a>,
+    conjecture: &Conjecture<'a>,
+) -> Option<(Vec<Term<'a>>, Vec<Vec<Term<'a>>>)> {
+    let (statement, variables) = theory.quantify(conjecture);
+    let samples =
+        theory.samples(&Statement { claim: theory.keyword(Prim::Unit), ..statement }, SAMPLES);
+    (2 * samples.len() >= SAMPLES).then_some((variables, samples))
+}
+
+/// The definitions that some terms call, directly or through each other, callees first.
+pub fn called<'a>(theory: &Theory<'a>, terms: impl Iterator<Item = Term<'a>>) -> Vec<EntryId> {
+    let (mut pending, mut found) = (subterms(terms), Vec::new());
+    while let Some(term) = pending.pop() {
+        match term.head {
+            Head::Call(entry) if !found.contains(&entry) => {
+                found.push(entry);
+                pending.extend(subterms(theory.body(entry).map(|body| body.template)));
+            }
+            Head::Closure(template) => pending.extend(subterms([template])),
+            _ => {}
+        }
+    }
+    found.sort_unstable();
+    found
+}
+
+impl<'a> Search<'a> {
+    /// The operators for all that a conjecture calls.
+    pub(super) fn operators_of(&self, conjecture: &Conjecture<'a>) -> Vec<Operator<'a>> {
+        let theory = self.theory;
+        let is_type_argument = |call: &Term<'a>| {
+            theory
+                .argument_types(*call, None)
+                .is_some_and(|types| types.first().is_some_and(|it| it.is(Prim::Type)))
+        };
+        let polymorphic = subterms(conjecture.parts())
+            .into_iter()
+            .filter(|it| matches!(it.head, Head::Call(_)))
+            .find(is_type_argument);
+        let element = polymorphic.map_or(theory.keyword(Prim::Nat), |call| call.args[0]);
+        operators(theory, &called(theory, conjecture.parts()), element)
+    }
+
+    /// Proves what it can of some conjectures, and keeps those that the lemmas do not already give.
+    pub(super) fn learn(&mut self, conjectures: &mut Vec<Statement<'a>>, depth: u32, steps: u64) {
+        let theory = self.theory;
+        conjectures.retain(|&statement| {
+            let claim = theory.eval(statement.claim, &theory.variables_for(&statement));
+            let no_rules = Rules::default();
+            let mut rewriter = Rewriter::new(self, &[], &no_rules, Effect::Reorders);
+            theory.is_exhausted()
+                || theory.within(steps, || rewriter.prove(claim)).is_none()
+                    && theory.within(steps, || self.lemma(statement, depth)).is_none()
+        });
+    }
+
+    /// Equations that would bring a part of the claim into a form to which a hypothesis applies.
+    pub(super) fn speculations<'s>(
+        &self,
+        goal: &Goal<'a>,
+        stuck: &'s Stuck<'a>,
+    ) -> Vec<(&'s Form<'a>, Term<'a>)> {
+        const LARGEST: usize = 4;
+        const STEPS: u64 = 20_000;
+        let (theory, own) = (self.theory, &stuck.forms[0]);
+        let (mut conjecture, mut found) = (goal.conjecture(), Vec::new());
+        let mut known = theory.typed_subterms(stuck.instances.iter().map(|it| it.proposition));
+        known.retain(|&(term, _)| term.is_computation() && !own.claim.contains(term));
+        if known.is_empty() || !self.speculates {
+            return found;
+        }
+        let operators = self.operators_of(&conjecture);
+        let parts = theory.typed_subterms([own.claim].into_iter());
+        let mut leaves: Vec<_> =
+            parts.iter().copied().filter(|(term, _)| term.variable().is_some()).collect();
+        leaves.extend(&known);
+        conjecture.claim =
+            theory.term(Head::Apply, &leaves.iter().map(|it| it.0).collect::<Vec<_>>());
+        let Some(samples) = samples(theory, &conjecture) else { return found };
+        let mut terms = Enumeration::new(theory, operators, samples, &leaves);
+        theory.within(STEPS, || (1..LARGEST).for_each(|_| terms.grow()));
+        for &(part, ty) in parts.iter().rev().filter(|(part, _)| part.is_computation()) {
+            let Some(smallest) = terms.equal_to(part, ty) else { continue };
+            let others = terms.equations.iter().filter(|it| it[2] == smallest).map(|it| it[1]);
+            let is_progress =
+                |other: &Term<'a>| known.iter().any(|&(term, _)| other.contains(term));
+            let other = [smallest].into_iter().chain(others).find(is_progress);
+            found.extend(other.map(|other| (own, theory.equation(ty, part, other))));
+        }
+        found
+    }
+}
