@@ -230,6 +230,7 @@ impl OpenBook {
             flags: self.flags.clone(),
             stale: Vec::new(),
             failed_oracles: Vec::new(),
+            disagreements: Vec::new(),
             axioms: Vec::new(),
             rules: Some(self.settings.rules()),
         }

@@ -1,7 +1,7 @@
 //! Oracles: a second verdict on each mutant, from a model's traces or from Rust.
 //!
-//! An `[[oracle]]` table in `muro-mutants.toml` needs no code. An [`Oracle`] is a closure that calls the
-//! book, and is run once on the book as it is and then with each mutant armed:
+//! An `[[oracle]]` table in `muro-mutants.toml` needs no code. An [`Oracle`] holds Rust code to the
+//! book, on inputs that are generated:
 //!
 //! ```
 //! use muro_harness::muro_book;
@@ -15,15 +15,9 @@
 //!             def twice-3 : evidence {twice 3 ≡ 6 : Nat} := refl
 //!         ",
 //!     );
-//!     let rust = Oracle::new("rust", |book| {
-//!         for n in 0..10_u64 {
-//!             assert_eq!(book.call::<u64>("twice", (n,))?, 2 * n);
-//!         }
-//!         Ok(())
-//!     });
-//!     muro_harness::run_with_oracles([book], [rust])
+//!     muro_harness::run_with_oracles([book], [Oracle::function("twice", |n: u8| 2 * u16::from(n))])
 //! }
 //! ```
 
 pub use muro_core::call::{Arguments, BigInt, CallError, FromValue, Value};
-pub use muro_engine::oracle::{Armed, Oracle, Outcome, Step, Trace};
+pub use muro_engine::oracle::{Armed, Function, Oracle, Outcome, Step, Trace};

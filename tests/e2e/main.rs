@@ -5,6 +5,7 @@ mod build_script;
 mod ci_page;
 mod compile_errors;
 mod flags;
+mod functions;
 mod in_diff;
 mod ledger;
 mod lists;

@@ -86,13 +86,17 @@ fn score_table(title: &str, mut rows: Vec<Row>) -> String {
     format!("| {title} | {columns} |\n| :-- |{alignments}\n{}", first_rows(rows))
 }
 
-fn oracle_section(Figures { name, figures, gaps }: &Figures, report: &Report) -> Vec<String> {
+fn oracle_section(Figures { name, figures, gaps, blind_spots }: &Figures, report: &Report) -> Vec<String> {
     let figures = figures.iter().map(|(label, value)| format!("- {label}: {value}"));
     let mut blocks = vec![format!("### Oracle {}", code(name)), first_rows(figures)];
+    let id = |at: usize| code(&report.mutants[at].record.id);
     if !gaps.is_empty() {
-        let id = |at: usize| code(&report.mutants[at].record.id);
         let gaps = gaps.iter().map(|(at, place)| format!("- {}: {}", id(*at), code(place)));
         blocks.extend(["It kills these, and the evidence does not:".to_owned(), first_rows(gaps)]);
+    }
+    if !blind_spots.is_empty() {
+        let rows = first_rows(blind_spots.iter().map(|&at| format!("- {}", id(at))));
+        blocks.extend(["The evidence kills these, and it does not:".to_owned(), rows]);
     }
     blocks
 }

@@ -202,8 +202,7 @@ fn false_axioms(results: &Results) -> impl Iterator<Item = (String, Message)> {
 fn failed_oracles(results: &Results) -> impl Iterator<Item = (String, Message)> {
     results.books.iter().flat_map(|book| {
         book.failed_oracles.iter().map(|name| {
-            let title = format!("the oracle `{name}` fails on the unchanged {}", book.path);
-            (format!("{name}::baseline"), Message::error(title))
+            (format!("{name}::baseline"), Message::error(book.oracle_headline(name)))
         })
     })
 }

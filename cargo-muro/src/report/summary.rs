@@ -26,12 +26,18 @@ pub fn summary(report: &Report, details: usize) -> String {
     paragraphs.join("\n\n") + "\n"
 }
 
-fn oracle_figures(Figures { name, figures, gaps }: &Figures, report: &Report) -> String {
+fn oracle_figures(Figures { name, figures, gaps, blind_spots }: &Figures, report: &Report) -> String {
     let mut lines = vec![format!("{BOLD}Oracle `{}`{BOLD:#}", abbreviate(name, 200))];
     lines.extend(figures.iter().map(|(label, value)| format!("  {label:18}{value}")));
     lines.extend((!gaps.is_empty()).then(|| "  It kills these, and the evidence does not:".into()));
     lines.extend(gaps.iter().map(|(at, place)| {
         format!("    {}", abbreviate(&format!("{}: {place}", report.mutants[*at].record.id), 400))
+    }));
+    let heading = "  The evidence kills these, and it does not, so they are its blind spots:";
+    lines.extend((!blind_spots.is_empty()).then(|| heading.into()));
+    lines.extend(blind_spots.iter().map(|&at| {
+        let record = report.mutants[at].record;
+        format!("    {}: {}", abbreviate(&record.id, 200), super::change::sentence(record))
     }));
     lines.join("\n")
 }

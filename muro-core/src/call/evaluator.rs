@@ -2,6 +2,7 @@
 
 use super::fit::Fitter;
 use super::read::Reader;
+use super::shape::Shape;
 use super::{CallError, Caller, Formula, Value};
 use crate::Arena;
 use crate::kernel::Fault;
@@ -41,6 +42,11 @@ impl<'a> Evaluator<'a> {
 
     /// The value of a formula, given one value for each of its inputs. Each call has full fuel.
     pub fn call(&mut self, formula: &Formula, inputs: &[&Value]) -> Result<Value, CallError> {
+        self.call_within(formula, inputs, u64::MAX)
+    }
+
+    /// Like [`Self::call`], in no more than so many steps.
+    pub(super) fn call_within(&mut self, formula: &Formula, inputs: &[&Value], steps: u64) -> Result<Value, CallError> {
         self.scratch.reset();
         let mut machine = self.caller.machine(&self.scratch);
         if let Some(change) = &self.change {
@@ -49,7 +55,8 @@ impl<'a> Evaluator<'a> {
         if let Some(trace) = &mut self.trace {
             machine = machine.with_trace(trace);
         }
-        let fuel = machine.steps_left();
+        let fuel = machine.steps_left().min(steps.try_into().unwrap_or(i64::MAX));
+        machine.refuel(fuel);
         let call = self.caller.instance(&machine, formula, inputs)?;
         let value = Reader { caller: self.caller, machine: &mut machine }.value(call, 0);
         self.steps += fuel.abs_diff(machine.steps_left().max(0));
@@ -58,9 +65,13 @@ impl<'a> Evaluator<'a> {
 
     /// The result that a value stands for, as [`Self::call`] would give it for this formula.
     pub fn as_result(&mut self, formula: &Formula, value: &Value) -> Result<Value, CallError> {
+        self.as_type(&formula.result, value)
+    }
+
+    pub(super) fn as_type(&mut self, shape: &Shape, value: &Value) -> Result<Value, CallError> {
         self.scratch.reset();
         let (caller, arena) = (self.caller, &self.scratch);
-        let term = Fitter::new(caller, arena).fit(&formula.result, value)?;
+        let term = Fitter::new(caller, arena).fit(shape, value)?;
         let machine = &mut caller.machine(arena);
         let thunk = machine.delay(caller.resolve(arena, &[], term), None);
         Reader { caller, machine }.value(thunk, 0)

@@ -92,7 +92,12 @@ impl<'a> Fitter<'a, '_> {
 
     fn mismatch(&self, shape: &Shape, value: &Value) -> CallError {
         let shape = self.parameters.map_or(shape.clone(), |(parameters, _)| shape.with(parameters));
-        CallError::expected(format_args!("`{}`", shape.shown(self.caller)), value)
+        let error = CallError::expected(format_args!("`{}`", shape.shown(self.caller)), value);
+        let is_number = |ty| ty == Prim::Nat || Width::of(ty).is_some();
+        match (shape, value.bare()) {
+            (Shape::Base(ty), Value::Int(_)) if is_number(ty) => error.out_of_range(),
+            _ => error,
+        }
     }
 
     fn base(&self, ty: Prim, value: &Value) -> Option<Expr<'a>> {

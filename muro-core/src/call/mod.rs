@@ -7,6 +7,7 @@
 mod convert;
 mod decode;
 mod deserialize;
+pub mod differential;
 mod error;
 mod evaluator;
 mod fit;

@@ -77,6 +77,23 @@ impl Shape {
         }
     }
 
+    /// The type of a tuple of these.
+    pub fn product(parts: Vec<Self>) -> Self {
+        let pair = |front, last| Self::Pair(Box::new([front, last]));
+        parts.into_iter().reduce(pair).unwrap_or(Self::Base(Prim::Unit))
+    }
+
+    /// Whether it is, or is made from, a type that has no plain values.
+    pub fn is_opaque(&self) -> bool {
+        match self {
+            Self::Opaque | Self::Base(Prim::Type | Prim::F32) => true,
+            Self::Base(_) | Self::Parameter(_) => false,
+            Self::Opt(payload) => payload.is_opaque(),
+            Self::Pair(halves) => halves.iter().any(Self::is_opaque),
+            Self::Data(_, parameters) => parameters.iter().any(Self::is_opaque),
+        }
+    }
+
     /// The type as it is written, but for its indices.
     pub fn shown(&self, caller: &Caller) -> String {
         let operand = |shape: &Self| match shape.shown(caller) {

@@ -56,6 +56,10 @@ impl<'a> Decoder<'a> {
         Self { caller: Some(caller), shape: shape.clone(), ..Self::untyped(value) }
     }
 
+    pub(super) fn lossless(self) -> Self {
+        Self { lossless: true, ..self }
+    }
+
     pub(super) fn into_value(self) -> Value {
         self.value
     }

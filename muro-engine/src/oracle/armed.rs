@@ -2,8 +2,10 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use fnv::FnvBuildHasher;
 use muro_core::call::{
     Arguments, CallError, Caller, Decoder, Evaluator, Formula, FromValue, Value,
 };
@@ -30,6 +32,10 @@ pub(super) struct Log {
     pub last: Option<(Arc<Formula>, Vec<Value>)>,
     /// Why a call gave no answer. Whatever the closure makes of that says nothing of the book.
     pub undecided: Option<CallError>,
+    /// Whether a text, an argument or a result did not have the type that was needed.
+    pub has_misfit: bool,
+    /// A hash of the results.
+    pub answers: u64,
 }
 
 impl Functions {
@@ -66,6 +72,7 @@ impl<'a> Armed<'a> {
         arguments: impl Arguments,
     ) -> Result<T, CallError> {
         let result = self.evaluate(function, arguments.into_values()).and_then(T::from_typed);
+        self.log.borrow_mut().has_misfit |= result.as_ref().is_err_and(CallError::is_misfit);
         result.map_err(|fault| fault.within(format_args!("calling `{function}`")))
     }
 
@@ -74,6 +81,7 @@ impl<'a> Armed<'a> {
         let result = self.evaluator.borrow_mut().call(&function, &Vec::from_iter(&arguments));
         let mut log = self.log.borrow_mut();
         (log.calls, log.last) = (log.calls + 1, Some((Arc::clone(&function), arguments)));
+        log.answers = FnvBuildHasher::default().hash_one((log.answers, result.as_ref().ok()));
         if let Err(fault) = &result
             && !fault.is_misfit()
         {

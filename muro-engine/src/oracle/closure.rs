@@ -1,67 +1,32 @@
-//! Oracles that are written in Rust.
+//! Oracles that are closures, and call the book themselves.
 
 use std::path::PathBuf;
 
 use muro_core::call::{Caller, Evaluator};
+use muro_core::Arena;
+use muro_core::mutate::{Operators, Selection};
 use muro_core::syntax::NodeId;
 
 use super::armed::{Armed, Functions, Log};
-use super::panel::{Finding, MOST_UNDECIDED};
+use super::declared::Outcome;
+use super::failure::{Failure, Place, Side};
+use super::judge::{Finding, MOST_UNDECIDED};
 use super::quiet;
 use super::trace::{Trace, shown};
 use crate::error::{Error, Result};
+use crate::book::OpenBook;
 use crate::message::Message;
-
-/// What an oracle's closure returns. An `Err` fails it, as a panic does.
-pub type Outcome = Result<(), Box<dyn std::error::Error>>;
+use crate::text::counted;
 
 type Test = dyn Fn(&Armed, Option<&Trace>) -> Outcome + Send + Sync;
 
-/// A named closure that judges a book by calling it.
-///
-/// It must pass on the book as it is, and it kills each mutant on which it fails. It is called on
-/// several threads at once, and must make the same calls whenever it gets the same answers.
-pub struct Oracle {
-    pub(super) name: String,
-    pub(super) books: Option<Vec<String>>,
-    pub(super) folder: Option<PathBuf>,
-    test: Box<Test>,
+/// A test that calls the book, once or for each trace of a folder.
+pub(super) struct Closure {
+    pub folder: Option<PathBuf>,
+    pub test: Box<Test>,
 }
 
-impl Oracle {
-    /// An oracle that is run once for each mutant.
-    pub fn new(name: &str, test: impl Fn(&Armed) -> Outcome + Send + Sync + 'static) -> Self {
-        Self {
-            name: name.to_owned(),
-            books: None,
-            folder: None,
-            test: Box::new(move |book, _| test(book)),
-        }
-    }
-
-    /// An oracle that is run on each `*.itf.json` of a folder, given from the crate's folder.
-    pub fn over_traces(
-        name: &str,
-        folder: impl Into<PathBuf>,
-        test: impl Fn(&Armed, &Trace) -> Outcome + Send + Sync + 'static,
-    ) -> Self {
-        let test = move |book: &Armed, trace: Option<&Trace>| {
-            trace.map_or(Ok(()), |trace| test(book, trace))
-        };
-        Self {
-            name: name.to_owned(),
-            books: None,
-            folder: Some(folder.into()),
-            test: Box::new(test),
-        }
-    }
-
-    /// Limits it to the books with these paths, globs or names. Otherwise it judges them all.
-    #[must_use]
-    pub fn books(self, books: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self { books: Some(books.into_iter().map(Into::into).collect()), ..self }
-    }
-
+impl Closure {
     /// What it is run on: each trace, or nothing, once.
     fn inputs<'t>(&self, traces: &'t [Trace]) -> impl Iterator<Item = Option<&'t Trace>> {
         traces.iter().map(Some).chain(self.folder.is_none().then_some(None))
@@ -70,41 +35,88 @@ impl Oracle {
     /// Runs the closure, and gives its calls and its failure.
     fn run(&self, book: &Armed, trace: Option<&Trace>) -> (Log, Option<String>) {
         let outcome = quiet::catch(|| (self.test)(book, trace).map_err(|error| error.to_string()));
-        (book.log.take(), outcome.unwrap_or_else(Err).err())
+        (book.log.take(), outcome.unwrap_or_else(|panic| Err(format!("it {panic}"))).err())
     }
 }
 
 /// What a closure did with the unchanged book.
 pub(super) struct Baseline {
     functions: Functions,
-    /// For each of its runs, the nodes that it reached, sorted.
-    reaches: Vec<Vec<NodeId>>,
+    runs: Vec<Run>,
+}
+
+struct Run {
+    /// The nodes that it reached, sorted.
+    reach: Vec<NodeId>,
+    answers: u64,
 }
 
 impl Baseline {
-    pub fn new(oracle: &Oracle, caller: &Caller, traces: &[Trace]) -> Result<Self> {
-        let (functions, mut reaches, mut calls) = (Functions::default(), Vec::new(), 0);
+    pub fn new(closure: &Closure, caller: &Caller, traces: &[Trace]) -> Result<Self, Failure> {
+        let (functions, mut runs, mut calls) = (Functions::default(), Vec::new(), 0);
         let book = Armed::new(caller, &functions, Evaluator::original(caller));
-        for trace in oracle.inputs(traces) {
-            let (log, failure) = oracle.run(&book, trace);
+        for trace in closure.inputs(traces) {
+            let (log, failure) = closure.run(&book, trace);
             if let Some(cause) = log.undecided.as_ref().map(ToString::to_string).or(failure) {
                 let place = trace.map(|trace| format!("{}: ", trace.name)).unwrap_or_default();
                 let message = Message::error(place + &cause);
-                return Err(last_call(&log).into_iter().fold(message, Message::note).into());
+                let detail = last_call(&log).into_iter().fold(message, Message::note).into();
+                if log.calls == 0 || log.undecided.is_some() || log.has_misfit {
+                    return Err(Failure::Unusable(detail));
+                }
+                let place = Place { trace: trace.map(|trace| trace.name.clone()), step: None };
+                return Err(Failure::Differs { side: Side::Rust, place, steps: Vec::new(), detail });
             }
             calls += log.calls;
-            reaches.push(book.evaluator.borrow_mut().take_reach());
+            runs.push(Run { reach: book.evaluator.borrow_mut().take_reach(), answers: log.answers });
         }
         drop(book);
         if calls == 0 {
-            return Err(Error::new("it never calls the book"));
+            return Err(Error::new("it never calls the book").into());
         }
-        Ok(Self { functions, reaches })
+        Ok(Self { functions, runs })
+    }
+
+    /// Refuses a closure that passes on every mutant that gives it other answers.
+    pub fn require_comparison(
+        &self,
+        closure: &Closure,
+        caller: &Caller,
+        book: &OpenBook,
+        traces: &[Trace],
+    ) -> Result<()> {
+        let (arena, mutator) = (crate::book::lasting_arena(), book.mutator());
+        let selection = Selection { operators: Operators::ALL, ..Selection::default() };
+        let mutants = mutator.targets().into_iter().flat_map(|def| mutator.mutants(arena, def, &selection).list);
+        let mut unnoticed = 0;
+        for mutant in mutants.filter(|mutant| self.reaches(mutant.site.id)) {
+            let scratch = Arena::new();
+            let Some(armed) = Evaluator::armed(caller, &mutant, &scratch) else { continue };
+            let (armed, mut differs) = (self.arm(caller, armed), false);
+            for (trace, run) in closure.inputs(traces).zip(&self.runs) {
+                match closure.run(&armed, trace) {
+                    (Log { undecided: Some(_), .. }, _) => break,
+                    // A result that the Rust type cannot hold fails a closure that compares nothing too.
+                    (Log { has_misfit: true, .. }, Some(_)) => {}
+                    (_, Some(_)) => return Ok(()),
+                    (log, None) => differs |= log.answers != run.answers,
+                }
+            }
+            unnoticed += usize::from(differs);
+        }
+        if unnoticed == 0 {
+            return Ok(());
+        }
+        let cause = format!(
+            "it never compares anything: it gets other answers from {}, and passes all the same",
+            counted(unnoticed, "mutant")
+        );
+        Err(Error::new(cause).help("assert what each call should give, or use `Oracle::function`"))
     }
 
     /// Whether any run reaches a node.
     pub fn reaches(&self, site: NodeId) -> bool {
-        self.reaches.iter().any(|nodes| nodes.binary_search(&site).is_ok())
+        self.runs.iter().any(|run| run.reach.binary_search(&site).is_ok())
     }
 
     /// The book with a mutant in force.
@@ -115,7 +127,7 @@ impl Baseline {
     /// Finds the run that fails in the fewest calls on a mutant of the node `site`.
     pub fn judge(
         &self,
-        oracle: &Oracle,
+        closure: &Closure,
         mutant: &Armed,
         site: NodeId,
         traces: &[Trace],
@@ -123,12 +135,12 @@ impl Baseline {
     ) -> Finding {
         let mut finding = Finding::default();
         let mut shortest: Option<(Log, String, Option<&Trace>)> = None;
-        for (trace, nodes) in oracle.inputs(traces).zip(&self.reaches) {
-            if finding.undecided == MOST_UNDECIDED || nodes.binary_search(&site).is_err() {
+        for (trace, run) in closure.inputs(traces).zip(&self.runs) {
+            if finding.undecided == MOST_UNDECIDED || run.reach.binary_search(&site).is_err() {
                 continue;
             }
             finding.replays += 1;
-            match oracle.run(mutant, trace) {
+            match closure.run(mutant, trace) {
                 (Log { undecided: Some(_), .. }, _) => finding.undecided += 1,
                 (log, Some(cause))
                     if shortest.as_ref().is_none_or(|(best, ..)| log.calls < best.calls) =>

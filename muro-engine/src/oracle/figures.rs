@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::record::{OracleVerdict, Record};
+use crate::record::{OracleVerdict, Record, Status};
 use crate::results::Results;
 use crate::text::{abbreviate, counted};
 
@@ -18,6 +18,8 @@ pub struct Figures {
     pub figures: Vec<(&'static str, String)>,
     /// The records that it kills and the evidence does not, by index, each with where it fails.
     pub gaps: Vec<(usize, String)>,
+    /// The records that the evidence kills and it does not, by index.
+    pub blind_spots: Vec<usize>,
 }
 
 /// The figures of each oracle that gave a verdict, by name.
@@ -47,6 +49,12 @@ fn of_oracle(name: &str, records: &[Record]) -> Figures {
         })
     };
     let gaps: Vec<_> = gaps.map(|&(at, _, verdict)| (at, place(verdict))).collect();
+    // A mutant that only breaks a proof may be the same function, which no oracle could kill.
+    let is_refuted = |record: &Record| {
+        record.status == Status::Killed || record.status.is_killed() && record.witness.is_some()
+    };
+    let blind_spots = judged.iter().filter(|(_, record, verdict)| is_refuted(record) && !verdict.killed);
+    let blind_spots = blind_spots.map(|&(at, ..)| at).collect();
     let replays: u64 = judged.iter().map(|(.., verdict)| u64::from(verdict.replays)).sum();
     let cost: u64 = judged.iter().map(|(.., verdict)| verdict.cost).sum();
 
@@ -62,5 +70,5 @@ fn of_oracle(name: &str, records: &[Record]) -> Figures {
     ];
     let undecided = count(|_, verdict| verdict.undecided);
     figures.extend((undecided > 0).then(|| ("undecided", share(undecided))));
-    Figures { name: name.to_owned(), figures, gaps }
+    Figures { name: name.to_owned(), figures, gaps, blind_spots }
 }

@@ -5,36 +5,18 @@ use std::fs;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use muro_core::Arena;
-use muro_core::call::{Caller, Evaluator};
-
-use super::mapping::Mapping;
-use super::table::Table;
+use super::closure::Closure;
+use super::declared::{Kind, Oracle, is_name_character};
+use super::failure::Failure;
+use super::judge::{Judge, Source};
 use super::trace::Trace;
-use super::{Oracle, closure, replay};
 use crate::book::{Case, Listed, OpenBook};
 use crate::error::{Error, Result};
 use crate::message::Message;
 use crate::project::Project;
 use crate::record::OracleVerdict;
+use crate::results::Disagreement;
 use crate::{discovery, parts};
-
-/// After this many replays of one mutant have given no answer, no more are tried: each may have
-/// spent all of its fuel.
-pub(super) const MOST_UNDECIDED: u32 = 3;
-
-/// What the replays of one mutant found.
-#[derive(Default)]
-pub(super) struct Finding {
-    pub replays: u32,
-    pub undecided: u32,
-    /// The shortest failure, and where it is.
-    pub failure: Option<String>,
-    pub trace: Option<String>,
-    pub step: Option<usize>,
-    /// An equation that holds in the book and not in the mutant.
-    pub claim: Option<String>,
-}
 
 /// A run's oracles. Nothing is read or started until a verdict is needed.
 #[derive(Default)]
@@ -45,45 +27,28 @@ struct Member {
     source: Source,
     traces: OnceLock<Result<Vec<Trace>>>,
     /// The books in its scope, by their stems.
-    books: BTreeMap<String, OnceLock<Result<Prepared>>>,
-}
-
-enum Source {
-    Table(Box<Table>),
-    Rust(Oracle),
-}
-
-/// An oracle that has passed on one book.
-struct Prepared {
-    caller: Caller<'static>,
-    baseline: Baseline,
-}
-
-enum Baseline {
-    Table(Box<replay::Baseline>),
-    Rust(closure::Baseline),
+    books: BTreeMap<String, OnceLock<Result<Judge, Failure>>>,
 }
 
 impl Oracles {
     /// Those of `muro-mutants.toml` and those given, as far as they concern these books.
     pub fn new(project: &Project, given: Vec<Oracle>, books: &[Listed]) -> Result<Self> {
-        let tables =
-            project.config.oracles.iter().map(|table| Source::Table(Box::new(table.clone())));
+        let tables = project.config.oracles.iter().map(|table| {
+            let source = Source::Table(Box::new(table.clone()));
+            (table.name.get_ref().clone(), Some(table.books.clone()), source)
+        });
+        let given = given.into_iter().map(|it| (it.name, it.books, Source::Rust(it.kind)));
         let mut members: Vec<Member> = Vec::new();
-        for source in tables.chain(given.into_iter().map(Source::Rust)) {
-            let (name, patterns) = match &source {
-                Source::Table(table) => (table.name.get_ref(), Some(&table.books)),
-                Source::Rust(oracle) => (&oracle.name, oracle.books.as_ref()),
-            };
-            // The name stands in the names of a test and of a folder.
-            if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) {
+        for (name, patterns, source) in tables.chain(given) {
+            if name.is_empty() || !name.chars().all(is_name_character) {
                 return Err(Error::new(format!("an oracle cannot be named `{name}`"))
                     .help("use letters, digits, `-` and `_`"));
             }
-            if members.iter().any(|member| member.name == *name) {
-                return Err(Error::new(format!("two oracles are named `{name}`")));
+            if members.iter().any(|member| member.name == name) {
+                return Err(Error::new(format!("two oracles are named `{name}`"))
+                    .help("in Rust, `.named(\"…\")` gives one another name"));
             }
-            let scope = match patterns {
+            let scope = match &patterns {
                 Some(patterns) => in_scope(project, patterns, books).map_err(|error| {
                     error.help(format!("see the `books` of the oracle `{name}`"))
                 })?,
@@ -96,7 +61,7 @@ impl Oracles {
             }
             let books =
                 scope.into_iter().map(|book| (book.stem.clone(), OnceLock::new())).collect();
-            members.push(Member { name: name.clone(), source, traces: OnceLock::new(), books });
+            members.push(Member { name, source, traces: OnceLock::new(), books });
         }
         members.retain(|member| !member.books.is_empty());
         Ok(Self(members))
@@ -112,31 +77,45 @@ impl Oracles {
         self.0.iter().any(|member| member.name == name && member.books.contains_key(stem))
     }
 
-    /// Replays the oracle `name` on an unchanged book in its scope, once, and gives its failure.
+    /// Whether an unchanged book has the definition that the oracle `name` is held to, if any.
+    pub fn applies_to(&self, name: &str, book: &OpenBook) -> bool {
+        self.0.iter().any(|member| member.name == name && member.source.applies_to(book))
+    }
+
+    /// Runs the oracle `name` on an unchanged book in its scope, once, and gives its failure or
+    /// what it has to say.
     ///
     /// It must not be called from a task of the thread pool, which a closure may use too.
-    pub fn baseline(&self, project: &Project, name: &str, book: &'static OpenBook) -> Result<()> {
-        let member = self.0.iter().find(|member| member.name == name);
-        let Some((member, slot)) =
-            member.and_then(|member| Some((member, member.books.get(&book.stem)?)))
-        else {
-            return Ok(());
-        };
-        slot.get_or_init(|| member.prepare(project, book)).as_ref().map(drop).map_err(|cause| {
-            let title = format!(
-                "the oracle `{name}` kills nothing: it fails on the unchanged {}",
-                book.path
-            );
-            Error([Message::error(title)].into_iter().chain(cause.0.iter().cloned()).collect())
-        })
+    pub fn baseline(
+        &self,
+        project: &Project,
+        name: &str,
+        book: &'static OpenBook,
+    ) -> Result<Option<Message>> {
+        match self.judge(project, name, book) {
+            Some(Ok(judge)) => Ok(judge.summary(name, &book.path)),
+            Some(Err(failure)) => Err(failure.error(name, &book.path)),
+            None => Ok(None),
+        }
+    }
+
+    /// How the oracle `name` departs from an unchanged book, if that is why its baseline fails.
+    pub fn disagreement(&self, project: &Project, name: &str, book: &'static OpenBook) -> Option<Disagreement> {
+        self.judge(project, name, book)?.as_ref().err()?.disagreement(name, &book.path)
+    }
+
+    fn judge(&self, project: &Project, name: &str, book: &'static OpenBook) -> Option<&Result<Judge, Failure>> {
+        let member = self.0.iter().find(|member| member.name == name)?;
+        let prepare = || Judge::new(&member.source, member.traces(project)?, book, project);
+        Some(member.books.get(&book.stem)?.get_or_init(prepare))
     }
 
     /// The verdicts on a viable mutant, from the oracles whose [`Self::baseline`] has passed.
     pub fn verdicts(&self, case: &Case, is_killed: bool) -> BTreeMap<String, OracleVerdict> {
         let verdict = |member: &Member| {
-            let prepared = member.books.get(&case.book.stem)?.get()?.as_ref().ok()?;
+            let judge = member.books.get(&case.book.stem)?.get()?.as_ref().ok()?;
             let traces = member.traces.get()?.as_ref().ok()?;
-            Some((member.name.clone(), prepared.verdict(&member.source, traces, case, !is_killed)))
+            Some((member.name.clone(), judge.verdict(&member.source, traces, case, !is_killed)?))
         };
         self.0.iter().filter_map(verdict).collect()
     }
@@ -182,77 +161,11 @@ impl Member {
     fn traces(&self, project: &Project) -> Result<&[Trace]> {
         let load = || match &self.source {
             Source::Table(table) => table.load(project),
-            Source::Rust(Oracle { folder: Some(folder), .. }) => {
+            Source::Rust(Kind::Closure(Closure { folder: Some(folder), .. })) => {
                 Trace::read_in_project(folder, &project.root)
             }
             Source::Rust(_) => Ok(Vec::new()),
         };
         self.traces.get_or_init(load).as_deref().map_err(Error::clone)
-    }
-
-    fn prepare(&self, project: &Project, book: &'static OpenBook) -> Result<Prepared> {
-        let (caller, traces) = (Caller::new(book.checked()), self.traces(project)?);
-        let baseline = match &self.source {
-            Source::Table(table) => {
-                let mapping = Mapping::new(table, &caller, traces, &project.root)?;
-                Baseline::Table(Box::new(replay::Baseline::new(mapping, &caller, traces)?))
-            }
-            Source::Rust(oracle) => {
-                Baseline::Rust(closure::Baseline::new(oracle, &caller, traces)?)
-            }
-        };
-        Ok(Prepared { caller, baseline })
-    }
-}
-
-impl Prepared {
-    fn verdict(
-        &self,
-        source: &Source,
-        traces: &[Trace],
-        case: &Case,
-        wants_claim: bool,
-    ) -> OracleVerdict {
-        let (site, arena) = (case.mutant.site.id, Arena::new());
-        let reached = match &self.baseline {
-            Baseline::Table(baseline) => baseline.reaches(site),
-            Baseline::Rust(baseline) => baseline.reaches(site),
-        };
-        let mutant =
-            reached.then(|| Evaluator::armed(&self.caller, &case.mutant, &arena)).flatten();
-        let (finding, cost) = match (mutant, &self.baseline, source) {
-            (Some(mut mutant), Baseline::Table(baseline), _) => {
-                (baseline.judge(&mut mutant, site, traces, wants_claim), mutant.steps())
-            }
-            (Some(mutant), Baseline::Rust(baseline), Source::Rust(oracle)) => {
-                let book = baseline.arm(&self.caller, mutant);
-                (
-                    baseline.judge(oracle, &book, site, traces, wants_claim),
-                    book.evaluator.into_inner().steps(),
-                )
-            }
-            _ => return OracleVerdict { reached, undecided: reached, ..OracleVerdict::default() },
-        };
-        let killed = finding.failure.is_some();
-        // The same equation gets the same name, and another equation another.
-        let evidence = |claim| {
-            format!(
-                "def {}-{} : evidence {claim} := refl",
-                case.mutant.id.def,
-                &parts::digest(&claim)[..6]
-            )
-        };
-        OracleVerdict {
-            reached,
-            killed,
-            trace: finding.trace,
-            step: finding.step,
-            failure: finding.failure,
-            suggestion: finding.claim.map(evidence),
-            undecided: !killed && finding.undecided > 0,
-            counts: killed && case.book.settings.lets_oracles_count(),
-            replays: finding.replays,
-            cost,
-        }
     }
 }

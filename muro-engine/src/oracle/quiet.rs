@@ -31,7 +31,7 @@ pub(super) fn catch<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     result.map_err(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str);
         format!(
-            "it panicked{place}: {}",
+            "panicked{place}: {}",
             text.or(payload.downcast_ref().copied()).unwrap_or("no message")
         )
     })

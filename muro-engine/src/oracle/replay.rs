@@ -6,10 +6,12 @@ use muro_core::call::{CallError, Caller, Evaluator, Value};
 use muro_core::syntax::NodeId;
 
 use super::mapping::{Mapping, view_call};
-use super::panel::{Finding, MOST_UNDECIDED};
+use super::failure::{self, KEPT_STEPS, Place, Side};
+use super::judge::{Finding, MOST_UNDECIDED};
 use super::trace::{Trace, shown};
 use crate::error::{Error, Result};
 use crate::message::Message;
+use crate::results::ComparedStep;
 
 /// The bytes of states that are kept where the model does not give them. A step whose state is
 /// not kept is replayed for each mutant that the trace reaches, instead of being skipped.
@@ -50,7 +52,7 @@ struct Failure {
 
 impl Baseline {
     /// Replays every trace on the book, or says where the first fails.
-    pub fn new(mapping: Mapping, caller: &Caller, traces: &[Trace]) -> Result<Self> {
+    pub fn new(mapping: Mapping, caller: &Caller, traces: &[Trace]) -> Result<Self, failure::Failure> {
         let mut book = Evaluator::original(caller);
         let (mut steps, mut reaches, mut kept) = (Vec::new(), HashMap::new(), 0);
         for trace in traces {
@@ -80,11 +82,16 @@ impl Baseline {
                     advance(&mapping, &mut book, (trace, at), before.as_ref(), &expected)
                         .map_err(stopped)?;
                 if let Some(Difference { what, model, found }) = difference {
-                    let differs = fail(format!("the book and the model differ in {what}"));
-                    return Err(differs
+                    let differs = fail(format!("they differ in {what}"))
                         .note(format!("the model has `{model}`"))
-                        .note(format!("the book has  `{found}`"))
-                        .into());
+                        .note(format!("the book has  `{found}`"));
+                    expectations.push(expected);
+                    return Err(failure::Failure::Differs {
+                        side: Side::Model,
+                        place: Place { trace: Some(trace.name.clone()), step: Some(at) },
+                        steps: compared_steps(&mapping, &mut book, trace, &expectations, &after),
+                        detail: differs.into(),
+                    });
                 }
                 if expected.state.is_none() && kept < KEPT_BYTES {
                     kept += after.size();
@@ -182,6 +189,30 @@ impl Baseline {
             .chain(views)
             .find_map(|(formula, inputs)| mutant.killing_claim(formula, &inputs))
     }
+}
+
+/// The last steps of a trace on the book, which has this state after the last, beside the model.
+fn compared_steps(
+    mapping: &Mapping,
+    book: &mut Evaluator,
+    trace: &Trace,
+    expected: &[Expected],
+    last_state: &Value,
+) -> Vec<ComparedStep> {
+    let describe = |state: Option<&Value>, views: &[Value]| {
+        let views = mapping.views.iter().zip(views).map(|((name, _), it)| format!("{name} = {}", shown(it)));
+        Vec::from_iter(state.filter(|_| mapping.is_total()).map(shown).into_iter().chain(views)).join(", ")
+    };
+    let steps = trace.steps.iter().zip(expected).skip(expected.len().saturating_sub(KEPT_STEPS));
+    let mut steps = Vec::from_iter(steps.map(|(step, expected)| {
+        let model = describe(expected.state.as_ref(), &expected.views);
+        ComparedStep { call: step.describe().replace('`', ""), book: model.clone(), other: model }
+    }));
+    if let Some(last) = steps.last_mut() {
+        let views = mapping.views_of(book, &trace.steps[expected.len() - 1], last_state);
+        last.book = describe(Some(last_state), &views.unwrap_or_default());
+    }
+    steps
 }
 
 /// Takes one step, and compares the new state with the model's.

@@ -2,6 +2,7 @@
 
 use super::{Case, OpenBook, Run};
 use crate::error::{Error, Result};
+use crate::message::Message;
 use crate::oracle::{Oracle, Oracles};
 use crate::results::BookInfo;
 
@@ -24,8 +25,21 @@ impl Run {
 
     /// Runs each oracle on the unchanged book, and gives those that fail there, with the cause.
     fn baselines(&self, book: &'static OpenBook) -> Vec<(&str, Error)> {
-        let failure = |name| Some((name, self.oracles.baseline(&self.project, name, book).err()?));
+        let failure = |name| Some((name, self.baseline(name, book).err()?));
         self.oracles.names().filter_map(failure).collect()
+    }
+
+    /// Runs an oracle on an unchanged book, and gives its failure or what it has to say.
+    pub fn baseline(&self, oracle: &str, book: &'static OpenBook) -> Result<Option<Message>> {
+        if !self.oracles.covers(oracle, &book.stem) {
+ return Ok(None);
+ }
+ let applies = |book: &OpenBook| self.oracles.applies_to(oracle, book);
+        // A book may lack the definition that an oracle is held to, but only if another has it.
+        if !applies(book) && self.listed.iter().any(|other| self.oracles.covers(oracle, &other.stem) && other.open().is_ok_and(applies)) {
+            return Ok(None);
+        }
+        self.oracles.baseline(&self.project, oracle, book)
     }
 
     /// Notes in each book which oracles fail on it, and gives the causes.
@@ -33,12 +47,10 @@ impl Run {
         let mut causes = Vec::new();
         for info in books {
             let listed = self.listed.iter().find(|book| book.stem == info.stem);
-            for (name, cause) in listed
-                .and_then(|book| book.opened())
-                .into_iter()
-                .flat_map(|book| self.baselines(book))
-            {
+            let Some(book) = listed.and_then(|book| book.opened()) else { continue };
+            for (name, cause) in self.baselines(book) {
                 info.failed_oracles.push(name.to_owned());
+                info.disagreements.extend(self.oracles.disagreement(&self.project, name, book));
                 causes.push(cause);
             }
         }

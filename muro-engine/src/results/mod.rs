@@ -1,6 +1,7 @@
 //! The results of a run: its books, and a record for each mutant.
 
 mod axiom;
+mod disagreement;
 mod stale;
 
 use std::collections::{BTreeMap, HashMap};
@@ -8,6 +9,8 @@ use std::collections::{BTreeMap, HashMap};
 use serde::{Deserialize, Serialize};
 
 pub use self::axiom::{AxiomInfo, AxiomResult};
+pub(crate) use self::disagreement::cannot_judge;
+pub use self::disagreement::{ComparedStep, Disagreement};
 pub use self::stale::Stale;
 use crate::policy::Rules;
 use crate::record::Record;
@@ -54,6 +57,9 @@ pub struct BookInfo {
     /// The oracles that fail on it unchanged, and so gave no verdicts.
     #[serde(default)]
     pub failed_oracles: Vec<String>,
+    /// How those of them that could be compared with it differ from it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub disagreements: Vec<Disagreement>,
     /// The axioms in the user's files, in book order.
     #[serde(default)]
     pub axioms: Vec<AxiomInfo>,

@@ -1,6 +1,7 @@
 //! The test of each oracle on the unchanged books.
 
 use muro_engine::error::{Error, Result};
+use muro_engine::message::Message;
 
 use super::invocation::Invocation;
 use super::suite::Suite;
@@ -23,7 +24,9 @@ impl Invocation<'_> {
                 let unchecked = |_| {
                     Error::new(format!("{} does not check, so no oracle can call it", book.path()))
                 };
-                run.oracles.baseline(&run.project, oracle, book.open().map_err(unchecked)?)
+                let summary = run.baseline(oracle, book.open().map_err(unchecked)?)?;
+ summary.iter().for_each(Message::eprint);
+ Ok(())
             },
         )
     }

@@ -185,13 +185,13 @@ impl Declared {
 }
 
 impl<'a> Oracle<'a> {
-    fn of(Figures { name, figures, gaps }: &'a Figures) -> Self {
+    fn of(Figures { name, figures, gaps, blind_spots }: &'a Figures) -> Self {
         let figures = figures
             .iter()
             .map(|(label, value)| (*label, &**value, meanings::of_figure(label)))
             .collect();
         let gaps = gaps.iter().map(|(mutant, place)| (*mutant, printable(place))).collect();
-        Self { name: printable(name), figures, gaps, missed: &[] }
+        Self { name: printable(name), figures, gaps, missed: blind_spots }
     }
 }
 
