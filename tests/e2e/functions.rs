@@ -162,7 +162,7 @@ fn code_that_cannot_be_compared_says_why() {
         Oracle::function("length", |list: Vec<u8>| list.len()).books(["small"]),
         Oracle::function("same", |never: Never| 0).named("skipped"),
         Oracle::state_machine("zero", "same", || 0, |_, (): ()| 0).named("stateless"),
-        Oracle::new("careless", |book| Ok(drop(book.call::<u64>("twice", (3,))?))).books(["small"])"#;
+        Oracle::new("careless", |book| Ok(book.call::<u64>("twice", (3,)).map(drop)?)).books(["small"])"#;
     let user = user("functions-unusable", oracles);
     let never = r#"#[derive(serde::Deserialize)] #[serde(try_from = "u32")] struct Never;
         impl TryFrom<u32> for Never {

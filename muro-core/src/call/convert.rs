@@ -14,7 +14,6 @@ pub trait FromValue: Sized {
     fn from_value(value: &Value) -> Result<Self, CallError>;
 
     /// Reads a value whose type, and so the names of whose fields, the book gives.
-    #[doc(hidden)]
     fn from_typed(value: Decoder) -> Result<Self, CallError> {
         Self::from_value(&value.into_value())
     }
@@ -91,7 +90,6 @@ impl Value {
     }
 
     /// What stands for a value that could not be written. It is an error only where it is used.
-    #[doc(hidden)]
     pub fn unserializable(cause: String) -> Self {
         Self::Constructor("#unserializable".into(), vec![cause.into()])
     }

@@ -16,7 +16,6 @@ type Written<T = Value> = Result<T, CallError>;
 
 impl Value {
     /// A Rust value, with each part labelled by its Rust type for the sake of errors.
-    #[doc(hidden)]
     pub fn from_rust<T: Serialize + ?Sized>(value: &T) -> Written {
         Writer { depth: 0 }.part(value)
     }

@@ -45,7 +45,6 @@ pub enum Value {
     /// Stands for the list of these pairs.
     Map(Vec<(Value, Value)>),
     /// An argument, with the name of the Rust type that it was written from.
-    #[doc(hidden)]
     Rust(&'static str, Box<Value>),
 }
 
@@ -72,7 +71,6 @@ impl Value {
 
     /// Whether it is the unit. Quint has written that as an empty tuple and as an empty record,
     /// and Apalache as `"U_OF_UNIT"` and as `{"tag": "UNIT"}`.
-    #[doc(hidden)]
     pub fn is_unit(&self) -> bool {
         match self.bare() {
             Self::Tuple(parts) => parts.is_empty(),

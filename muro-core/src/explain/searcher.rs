@@ -199,7 +199,7 @@ impl<'t, 'a> Searcher<'t, 'a> {
         let near = if question == Question::Result { self.near_inputs(&arena) } else { Vec::new() };
         let confirm = &mut |arguments: &[Term]| self.try_arguments(arguments);
         match question {
-            Question::Result => solve::find_difference(checked, variant, &near, confirm),
+            Question::Result => solve::find_difference(checked, entry, variant, &near, confirm),
             Question::Statement => {
                 solve::find_counterexample(checked, entry, Some(variant), confirm)
             }

@@ -90,7 +90,8 @@ impl<'a> Explainer<'a> {
     #[allow(dead_code)]
     pub(crate) fn witness_input(&self, entry: EntryId, mutant: &Mutant) -> Option<Input> {
         self.with_variant(mutant, |variant| {
-            Some(Input::clone(&self.searcher(entry, mutant, variant).run(Effort::LONG)?.case.input))
+            let mut searcher = self.searcher(entry, mutant, variant);
+            Some(Input::clone(&searcher.run(Effort::LONG).or_else(|| searcher.solve())?.case.input))
         })
     }
 

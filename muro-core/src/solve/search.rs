@@ -18,16 +18,18 @@ const SIZES: &[(usize, u32)] = &[(3, 2), (10, 4), (24, 6)];
 const MODELS: usize = 2;
 const BUDGET: Budget = Budget { work: 400_000, conflicts: 4000 };
 
-/// Looks for arguments on which a changed definition differs from the original.
+/// Looks for arguments on which `entry`, which is or uses a changed definition, differs from the
+/// original.
 ///
 /// `near` has real arguments that come near the change.
 pub(crate) fn find_difference(
     checked: &Checked,
+    entry: EntryId,
     variant: &Variant,
     near: &[Vec<Term>],
     confirm: Confirm,
 ) -> bool {
-    Search { checked, entry: variant.definition, wanted: Wanted::Difference(variant), confirm }
+    Search { checked, entry, wanted: Wanted::Difference(variant), confirm }
         .run(near)
 }
 
@@ -87,7 +89,7 @@ impl Search<'_, '_> {
         }
         let solution =
             Inputs::new(&mut evaluator, program.item(self.entry).ty, model).and_then(|inputs| {
-                let wanted = self.wanted.holds_of(&mut evaluator, &inputs)?;
+                let wanted = self.wanted.holds_of(&mut evaluator, self.entry, &inputs)?;
                 inputs.solve(&mut evaluator, wanted)
             });
         #[allow(clippy::let_and_return)]
@@ -103,15 +105,21 @@ impl Search<'_, '_> {
 }
 
 impl<'a> Wanted<'a> {
-    fn holds_of(self, evaluator: &mut Evaluator<'a>, inputs: &Inputs) -> Tried<Bit> {
+    fn holds_of(self, evaluator: &mut Evaluator<'a>, entry: EntryId, inputs: &Inputs) -> Tried<Bit> {
         let Self::Difference(variant) = self else { return Ok(!holds(evaluator, inputs.result)?) };
-        // Recursive calls mean the original, as they may on a smallest input that shows the change.
-        let old = evaluator.program.bodies[variant.definition.0 as usize].term;
-        let mut result = |body| {
+        let body = evaluator.program.bodies[entry.0 as usize].term;
+        let result = |evaluator: &mut Evaluator<'a>, body| {
             let function = evaluator.eval(body, Env::default())?;
             evaluator.apply(function, &inputs.arguments)
         };
-        let (old, new) = (result(old)?, result(variant.body.term)?);
+        let old = result(evaluator, body)?;
+        let new = if entry == variant.definition {
+            // Recursive calls mean the original, as they may on a smallest input that shows the change.
+            result(evaluator, variant.body.term)?
+        } else {
+            evaluator.switch_to(variant);
+            result(evaluator, body)?
+        };
         Ok(!evaluator.equal(old, new)?)
     }
 }

@@ -22,10 +22,10 @@ pub trait Function<Arguments>: Send + Sync + 'static {
     /// Its result.
     type Output;
 
-    #[doc(hidden)]
+    /// How many arguments it takes.
     const ARITY: usize;
 
-    #[doc(hidden)]
+    /// Reads the arguments, and calls it.
     fn call_with(&self, arguments: Given) -> Result<Self::Output, CallError>;
 }
 

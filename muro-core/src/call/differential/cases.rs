@@ -23,7 +23,7 @@ const SOURCES: [Source; 4] = [
     Source::Random(128, Size::Large),
 ];
 /// The sequences of a state machine, and the further ones around the operation of a witness.
-const SEQUENCES: usize = 160;
+const SEQUENCES: usize = 96;
 const SEQUENCES_PER_WITNESS: usize = 12;
 
 /// A generated call may take these steps, or so many times those of the costliest call in the

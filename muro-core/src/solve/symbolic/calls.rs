@@ -30,6 +30,13 @@ pub(super) struct Calls<'a> {
 }
 
 impl<'a> Evaluator<'a> {
+    /// Evaluates under a change from now on. Calls that were left unknown are taken to be as they
+    /// were, so this serves to find differences, and never to rule them out.
+    pub fn switch_to(&mut self, variant: &'a crate::recheck::Variant<'a>) {
+        self.variant = Some(variant);
+        self.calls.results.clear();
+    }
+
     pub(super) fn call(&mut self, id: EntryId, arguments: &[Id]) -> Tried<Id> {
         let Some((own, rest)) = arguments.split_at_checked(self.shape(id).arity) else {
             let function = self.eval(self.body(id), Env::default())?;
