@@ -28,10 +28,14 @@ def add : run U8 → U8 → WBool → U8 := λ (by : U8) → λ (total : U8) →
 fn user(name: &str, oracles: &str) -> Crate {
     let user = Crate::new(name, "[]");
     let manifest = fs::read_to_string(user.root.join("Cargo.toml")).unwrap();
-    user.write("Cargo.toml", manifest + "[dependencies]\nserde = { version = '1', features = ['derive'] }\n");
+    user.write(
+        "Cargo.toml",
+        manifest + "[dependencies]\nserde = { version = '1', features = ['derive'] }\n",
+    );
     user.write("small.muro", BOOK);
     for name in ["varint", "cache"] {
-        let read = |file: &str| fs::read(repository().join("examples").join(name).join(file)).unwrap();
+        let read =
+            |file: &str| fs::read(repository().join("examples").join(name).join(file)).unwrap();
         user.write(&format!("{name}.muro"), read(&format!("specs/{name}.muro")));
         user.write(&format!("tests/{name}/mod.rs"), read("src/lib.rs"));
     }
@@ -81,7 +85,9 @@ fn code_that_agrees_passes_and_its_blind_spots_are_listed() {
     user.test(&["--out", "out", "small::"]).fails().says("in the Rust code, but");
     let results = Results::load(&user.root.join("out")).unwrap();
     // No random input comes near the boundary, which lies in a helper and behind a mask.
-    let of_limit = Vec::from_iter(results.records.iter().filter(|it| it.def == "limit" && it.status.is_viable()));
+    let of_limit = Vec::from_iter(
+        results.records.iter().filter(|it| it.def == "limit" && it.status.is_viable()),
+    );
     assert!(of_limit.len() > 4);
     for record in of_limit {
         assert_eq!(Vec::from_iter(record.oracles.keys()), ["fits"]);

@@ -45,7 +45,10 @@ fn a_closure_and_a_table_agree_and_panics_make_no_noise() {
         ran.with("ok").contains(&"model::baseline") && ran.with("ok").contains(&"replay::baseline")
     );
     // Neither looks at the message that is received.
-    assert_eq!(ran.with("FAILED"), ["receive#3", "receive#x1", "receive#x2", "receive#x3", "receive#x4"]);
+    assert_eq!(
+        ran.with("FAILED"),
+        ["receive#3", "receive#x1", "receive#x2", "receive#x3", "receive#x4"]
+    );
 
     let results = Results::load(&user.root.join("out")).unwrap();
     for record in results.records.iter().filter(|record| record.status.is_viable()) {

@@ -86,7 +86,10 @@ fn score_table(title: &str, mut rows: Vec<Row>) -> String {
     format!("| {title} | {columns} |\n| :-- |{alignments}\n{}", first_rows(rows))
 }
 
-fn oracle_section(Figures { name, figures, gaps, blind_spots }: &Figures, report: &Report) -> Vec<String> {
+fn oracle_section(
+    Figures { name, figures, gaps, blind_spots }: &Figures,
+    report: &Report,
+) -> Vec<String> {
     let figures = figures.iter().map(|(label, value)| format!("- {label}: {value}"));
     let mut blocks = vec![format!("### Oracle {}", code(name)), first_rows(figures)];
     let id = |at: usize| code(&report.mutants[at].record.id);

@@ -201,9 +201,9 @@ fn false_axioms(results: &Results) -> impl Iterator<Item = (String, Message)> {
 /// The test and the message of each oracle that could give no verdicts.
 fn failed_oracles(results: &Results) -> impl Iterator<Item = (String, Message)> {
     results.books.iter().flat_map(|book| {
-        book.failed_oracles.iter().map(|name| {
-            (format!("{name}::baseline"), Message::error(book.oracle_headline(name)))
-        })
+        book.failed_oracles
+            .iter()
+            .map(|name| (format!("{name}::baseline"), Message::error(book.oracle_headline(name))))
     })
 }
 

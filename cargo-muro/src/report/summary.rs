@@ -26,7 +26,10 @@ pub fn summary(report: &Report, details: usize) -> String {
     paragraphs.join("\n\n") + "\n"
 }
 
-fn oracle_figures(Figures { name, figures, gaps, blind_spots }: &Figures, report: &Report) -> String {
+fn oracle_figures(
+    Figures { name, figures, gaps, blind_spots }: &Figures,
+    report: &Report,
+) -> String {
     let mut lines = vec![format!("{BOLD}Oracle `{}`{BOLD:#}", abbreviate(name, 200))];
     lines.extend(figures.iter().map(|(label, value)| format!("  {label:18}{value}")));
     lines.extend((!gaps.is_empty()).then(|| "  It kills these, and the evidence does not:".into()));

@@ -28,15 +28,27 @@ fn a_book_that_departs_from_the_model_is_shown_with_the_trace_the_step_and_both_
     let sandbox = bank();
     edit(&sandbox, "bank.muro", "withdraw state (plus amount fee)", "withdraw state amount");
     expect![[r#"
-        error: the oracle `bank` kills nothing: it fails on the unchanged bank.muro
-        error: bank.traces/trace1.itf.json, step 9 (`pay` with amount = 2, fee = 1): the book and the model differ in the state
+        error: the model and bank.muro disagree, in the oracle `bank`
+        error: bank.traces/trace1.itf.json, step 9 (`pay` with amount = 2, fee = 1): they differ in the state
          |
          = note: before the step, the state was `account 10 0 false`
          = note: the model has `account 7 0 false`
          = note: the book has  `account 8 0 false`
         note: wrote out/results.jsonl
-        error: the oracle `bank` fails on the unchanged bank.muro
+        error: the model and bank.muro disagree, in the oracle `bank`
     "#]].assert_eq(&failure(&sandbox));
+    let stored = &sandbox.records("out/books.jsonl")[0]["disagreements"][0];
+    assert_eq!(
+        (&stored["trace"], &stored["step"]),
+        (&"bank.traces/trace1.itf.json".into(), &9.into())
+    );
+    let failing = serde_json::json!({
+        "call": "pay with amount = 2, fee = 1", "book": "account 8 0 false", "other": "account 7 0 false",
+    });
+    assert_eq!(
+        (&stored["steps"][8]["book"], &stored["steps"][9]),
+        (&"account 10 0 false".into(), &failing)
+    );
 }
 
 #[test]
@@ -44,7 +56,7 @@ fn an_ill_typed_call_is_shown_in_muro_toml() {
     let sandbox = bank();
     edit(&sandbox, "muro-mutants.toml", "pay state amount fee", "pay state amount true");
     expect![[r#"
-        error: the oracle `bank` kills nothing: it fails on the unchanged bank.muro
+        error: the oracle `bank` cannot judge bank.muro
         error: mismatched types
           --> muro-mutants.toml:18:25
            |
@@ -56,7 +68,7 @@ fn an_ill_typed_call_is_shown_in_muro_toml() {
            = note: found: `true`, a constructor of `Bool`
 
         note: wrote out/results.jsonl
-        error: the oracle `bank` fails on the unchanged bank.muro
+        error: the oracle `bank` cannot judge bank.muro
     "#]]
     .assert_eq(&failure(&sandbox));
 }

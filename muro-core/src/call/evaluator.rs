@@ -46,7 +46,12 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Like [`Self::call`], in no more than so many steps.
-    pub(super) fn call_within(&mut self, formula: &Formula, inputs: &[&Value], steps: u64) -> Result<Value, CallError> {
+    pub(super) fn call_within(
+        &mut self,
+        formula: &Formula,
+        inputs: &[&Value],
+        steps: u64,
+    ) -> Result<Value, CallError> {
         self.scratch.reset();
         let mut machine = self.caller.machine(&self.scratch);
         if let Some(change) = &self.change {

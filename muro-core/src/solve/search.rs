@@ -29,8 +29,7 @@ pub(crate) fn find_difference(
     near: &[Vec<Term>],
     confirm: Confirm,
 ) -> bool {
-    Search { checked, entry, wanted: Wanted::Difference(variant), confirm }
-        .run(near)
+    Search { checked, entry, wanted: Wanted::Difference(variant), confirm }.run(near)
 }
 
 /// Looks for arguments that make the type of an entry false, in the book or under a change.
@@ -105,7 +104,12 @@ impl Search<'_, '_> {
 }
 
 impl<'a> Wanted<'a> {
-    fn holds_of(self, evaluator: &mut Evaluator<'a>, entry: EntryId, inputs: &Inputs) -> Tried<Bit> {
+    fn holds_of(
+        self,
+        evaluator: &mut Evaluator<'a>,
+        entry: EntryId,
+        inputs: &Inputs,
+    ) -> Tried<Bit> {
         let Self::Difference(variant) = self else { return Ok(!holds(evaluator, inputs.result)?) };
         let body = evaluator.program.bodies[entry.0 as usize].term;
         let result = |evaluator: &mut Evaluator<'a>, body| {

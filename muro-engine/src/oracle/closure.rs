@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use muro_core::call::{Caller, Evaluator};
 use muro_core::Arena;
+use muro_core::call::{Caller, Evaluator};
 use muro_core::mutate::{Operators, Selection};
 use muro_core::syntax::NodeId;
 
@@ -13,8 +13,8 @@ use super::failure::{Failure, Place, Side};
 use super::judge::{Finding, MOST_UNDECIDED};
 use super::quiet;
 use super::trace::{Trace, shown};
-use crate::error::{Error, Result};
 use crate::book::OpenBook;
+use crate::error::{Error, Result};
 use crate::message::Message;
 use crate::text::counted;
 
@@ -65,10 +65,18 @@ impl Baseline {
                     return Err(Failure::Unusable(detail));
                 }
                 let place = Place { trace: trace.map(|trace| trace.name.clone()), step: None };
-                return Err(Failure::Differs { side: Side::Rust, place, steps: Vec::new(), detail });
+                return Err(Failure::Differs {
+                    side: Side::Rust,
+                    place,
+                    steps: Vec::new(),
+                    detail,
+                });
             }
             calls += log.calls;
-            runs.push(Run { reach: book.evaluator.borrow_mut().take_reach(), answers: log.answers });
+            runs.push(Run {
+                reach: book.evaluator.borrow_mut().take_reach(),
+                answers: log.answers,
+            });
         }
         drop(book);
         if calls == 0 {
@@ -87,7 +95,10 @@ impl Baseline {
     ) -> Result<()> {
         let (arena, mutator) = (crate::book::lasting_arena(), book.mutator());
         let selection = Selection { operators: Operators::ALL, ..Selection::default() };
-        let mutants = mutator.targets().into_iter().flat_map(|def| mutator.mutants(arena, def, &selection).list);
+        let mutants = mutator
+            .targets()
+            .into_iter()
+            .flat_map(|def| mutator.mutants(arena, def, &selection).list);
         let mut unnoticed = 0;
         for mutant in mutants.filter(|mutant| self.reaches(mutant.site.id)) {
             let scratch = Arena::new();

@@ -41,7 +41,9 @@ fn describe(steps: &[ShownStep]) -> Message {
     let book = last.book.as_ref().or(last.state.as_ref()).map_or("", String::as_str);
     let message = message.note(format!("the book gives      `{book}`"));
     let message = match &last.rust {
-        Ok(output) => message.note(format!("the Rust code gives `{}`", output.as_deref().unwrap_or_default())),
+        Ok(output) => {
+            message.note(format!("the Rust code gives `{}`", output.as_deref().unwrap_or_default()))
+        }
         Err(panic) => message.note(format!("the Rust code {panic}")),
     };
     message.help("mend whichever is wrong, and state this call as evidence")
@@ -84,7 +86,8 @@ pub(super) fn summary(oracle: &str, book: &str, counts: Counts) -> Message {
         (counts.uncomputed, "the book does not compute within the bound"),
     ];
     let skipped = skipped.iter().filter(|(count, _)| *count > 0);
-    let skipped = String::from_iter(skipped.map(|(count, cause)| format!("; skipped {count} that {cause}")));
+    let skipped =
+        String::from_iter(skipped.map(|(count, cause)| format!("; skipped {count} that {cause}")));
     let calls = counted(counts.compared, "call");
     Message::notice(format!("`{oracle}` and {book} agree on {calls}{skipped}"))
 }

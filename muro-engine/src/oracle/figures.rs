@@ -53,7 +53,8 @@ fn of_oracle(name: &str, records: &[Record]) -> Figures {
     let is_refuted = |record: &Record| {
         record.status == Status::Killed || record.status.is_killed() && record.witness.is_some()
     };
-    let blind_spots = judged.iter().filter(|(_, record, verdict)| is_refuted(record) && !verdict.killed);
+    let blind_spots =
+        judged.iter().filter(|(_, record, verdict)| is_refuted(record) && !verdict.killed);
     let blind_spots = blind_spots.map(|&(at, ..)| at).collect();
     let replays: u64 = judged.iter().map(|(.., verdict)| u64::from(verdict.replays)).sum();
     let cost: u64 = judged.iter().map(|(.., verdict)| verdict.cost).sum();

@@ -80,9 +80,9 @@ impl Judge {
                 baseline.require_comparison(closure, &caller, book, traces)?;
                 Baseline::Closure(baseline)
             }
-            Source::Rust(Kind::Comparison(target, code)) => {
-                Baseline::Comparison(Box::new(Agreement::find(&caller, book.explainer(), target, code)?))
-            }
+            Source::Rust(Kind::Comparison(target, code)) => Baseline::Comparison(Box::new(
+                Agreement::find(&caller, book.explainer(), target, code)?,
+            )),
         };
         Ok(Self { caller, baseline })
     }
@@ -105,7 +105,9 @@ impl Judge {
         let reached = match &self.baseline {
             Baseline::Table(baseline) => baseline.reaches(site),
             Baseline::Closure(baseline) => baseline.reaches(site),
-            Baseline::Comparison(agreement) if agreement.concerns(case.mutant.def) => agreement.reaches(site),
+            Baseline::Comparison(agreement) if agreement.concerns(case.mutant.def) => {
+                agreement.reaches(site)
+            }
             Baseline::Comparison(_) => return None,
         };
         let mutant =
@@ -124,7 +126,13 @@ impl Judge {
                     book.evaluator.into_inner().steps(),
                 )
             }
-            _ => return Some(OracleVerdict { reached, undecided: reached, ..OracleVerdict::default() }),
+            _ => {
+                return Some(OracleVerdict {
+                    reached,
+                    undecided: reached,
+                    ..OracleVerdict::default()
+                });
+            }
         };
         let killed = finding.failure.is_some();
         // The same equation gets the same name, and another equation another.

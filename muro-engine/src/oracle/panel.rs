@@ -100,11 +100,21 @@ impl Oracles {
     }
 
     /// How the oracle `name` departs from an unchanged book, if that is why its baseline fails.
-    pub fn disagreement(&self, project: &Project, name: &str, book: &'static OpenBook) -> Option<Disagreement> {
+    pub fn disagreement(
+        &self,
+        project: &Project,
+        name: &str,
+        book: &'static OpenBook,
+    ) -> Option<Disagreement> {
         self.judge(project, name, book)?.as_ref().err()?.disagreement(name, &book.path)
     }
 
-    fn judge(&self, project: &Project, name: &str, book: &'static OpenBook) -> Option<&Result<Judge, Failure>> {
+    fn judge(
+        &self,
+        project: &Project,
+        name: &str,
+        book: &'static OpenBook,
+    ) -> Option<&Result<Judge, Failure>> {
         let member = self.0.iter().find(|member| member.name == name)?;
         let prepare = || Judge::new(&member.source, member.traces(project)?, book, project);
         Some(member.books.get(&book.stem)?.get_or_init(prepare))

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use muro_core::call::{CallError, Caller, Evaluator, Value};
 use muro_core::syntax::NodeId;
 
-use super::mapping::{Mapping, view_call};
 use super::failure::{self, KEPT_STEPS, Place, Side};
 use super::judge::{Finding, MOST_UNDECIDED};
+use super::mapping::{Mapping, view_call};
 use super::trace::{Trace, shown};
 use crate::error::{Error, Result};
 use crate::message::Message;
@@ -52,7 +52,11 @@ struct Failure {
 
 impl Baseline {
     /// Replays every trace on the book, or says where the first fails.
-    pub fn new(mapping: Mapping, caller: &Caller, traces: &[Trace]) -> Result<Self, failure::Failure> {
+    pub fn new(
+        mapping: Mapping,
+        caller: &Caller,
+        traces: &[Trace],
+    ) -> Result<Self, failure::Failure> {
         let mut book = Evaluator::original(caller);
         let (mut steps, mut reaches, mut kept) = (Vec::new(), HashMap::new(), 0);
         for trace in traces {
@@ -200,8 +204,13 @@ fn compared_steps(
     last_state: &Value,
 ) -> Vec<ComparedStep> {
     let describe = |state: Option<&Value>, views: &[Value]| {
-        let views = mapping.views.iter().zip(views).map(|((name, _), it)| format!("{name} = {}", shown(it)));
-        Vec::from_iter(state.filter(|_| mapping.is_total()).map(shown).into_iter().chain(views)).join(", ")
+        let views = mapping
+            .views
+            .iter()
+            .zip(views)
+            .map(|((name, _), it)| format!("{name} = {}", shown(it)));
+        Vec::from_iter(state.filter(|_| mapping.is_total()).map(shown).into_iter().chain(views))
+            .join(", ")
     };
     let steps = trace.steps.iter().zip(expected).skip(expected.len().saturating_sub(KEPT_STEPS));
     let mut steps = Vec::from_iter(steps.map(|(step, expected)| {

@@ -90,7 +90,12 @@ impl Code {
         Self { arity: F::ARITY, start: Box::new(start) }
     }
 
-    pub fn machine<A, F: Function<A, Output: 'static>, Operation: DeserializeOwned, Output: Serialize>(
+    pub fn machine<
+        A,
+        F: Function<A, Output: 'static>,
+        Operation: DeserializeOwned,
+        Output: Serialize,
+    >(
         init: F,
         step: impl Fn(&mut F::Output, Operation) -> Output + Send + Sync + 'static,
     ) -> Self {

@@ -32,11 +32,15 @@ impl Run {
     /// Runs an oracle on an unchanged book, and gives its failure or what it has to say.
     pub fn baseline(&self, oracle: &str, book: &'static OpenBook) -> Result<Option<Message>> {
         if !self.oracles.covers(oracle, &book.stem) {
- return Ok(None);
- }
- let applies = |book: &OpenBook| self.oracles.applies_to(oracle, book);
+            return Ok(None);
+        }
+        let applies = |book: &OpenBook| self.oracles.applies_to(oracle, book);
         // A book may lack the definition that an oracle is held to, but only if another has it.
-        if !applies(book) && self.listed.iter().any(|other| self.oracles.covers(oracle, &other.stem) && other.open().is_ok_and(applies)) {
+        if !applies(book)
+            && self.listed.iter().any(|other| {
+                self.oracles.covers(oracle, &other.stem) && other.open().is_ok_and(applies)
+            })
+        {
             return Ok(None);
         }
         self.oracles.baseline(&self.project, oracle, book)

@@ -25,8 +25,8 @@ impl Invocation<'_> {
                     Error::new(format!("{} does not check, so no oracle can call it", book.path()))
                 };
                 let summary = run.baseline(oracle, book.open().map_err(unchecked)?)?;
- summary.iter().for_each(Message::eprint);
- Ok(())
+                summary.iter().for_each(Message::eprint);
+                Ok(())
             },
         )
     }

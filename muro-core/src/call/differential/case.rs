@@ -99,7 +99,8 @@ impl<'r> Runner<'r> {
                 break;
             }
             // The book goes first, since its bound keeps from Rust an input that would take for ever.
-            let inputs = subject.inputs(steps.last().and_then(|last| last.state.as_ref()), &call.arguments);
+            let inputs =
+                subject.inputs(steps.last().and_then(|last| last.state.as_ref()), &call.arguments);
             let before = self.book.steps();
             let result = self.book.call_within(subject.formula(at), &inputs, allowed);
             let (reach, cost) = (self.book.take_reach(), self.book.steps() - before);
@@ -120,11 +121,13 @@ impl<'r> Runner<'r> {
                 (Answer::Unconverted(cause), _) => (Some(cause), Ok(None)),
                 (Answer::Panicked(panic), _) => (None, Err(panic)),
                 (Answer::Returned(_), None) => (None, Ok(None)),
-                (Answer::Returned(value), Some(_)) => match self.book.as_type(subject.output(), &value) {
-                    Ok(value) => (None, Ok(Some(value))),
-                    Err(CallError::Range(_)) => (None, Ok(Some(value))),
-                    Err(cause) => (Some(cause.within("the result")), Ok(Some(value))),
-                },
+                (Answer::Returned(value), Some(_)) => {
+                    match self.book.as_type(subject.output(), &value) {
+                        Ok(value) => (None, Ok(Some(value))),
+                        Err(CallError::Range(_)) => (None, Ok(Some(value))),
+                        Err(cause) => (Some(cause.within("the result")), Ok(Some(value))),
+                    }
+                }
             };
             let agrees = misfit.is_none() && rust_output.as_ref() == Ok(&output);
             self.counts.compared += usize::from(agrees && output.is_some());
@@ -135,7 +138,11 @@ impl<'r> Runner<'r> {
                 if let Some(last) = steps.last_mut() {
                     last.rust = rust_output.map(|output| output.as_ref().map(shown));
                 }
-                return Err(Box::new(Failure { calls: made.into_iter().cloned().collect(), steps, misfit }));
+                return Err(Box::new(Failure {
+                    calls: made.into_iter().cloned().collect(),
+                    steps,
+                    misfit,
+                }));
             }
         }
         Ok(Case(steps))
@@ -148,7 +155,8 @@ impl<'r> Runner<'r> {
 
     /// The arguments for Rust. A step takes all of its as one.
     fn typed(&self, at: usize, arguments: &[Value]) -> Vec<Decoder<'r>> {
-        let mut shapes = Vec::from_iter(visible(&self.subject.formula(at).inputs).map(|(_, it)| it.clone()));
+        let mut shapes =
+            Vec::from_iter(visible(&self.subject.formula(at).inputs).map(|(_, it)| it.clone()));
         let typed = |(shape, value)| Decoder::new(self.caller, &shape, value).lossless();
         let Some(transition) = self.subject.transition.as_ref().filter(|_| at > 0) else {
             return shapes.into_iter().zip(arguments.iter().cloned()).map(typed).collect();

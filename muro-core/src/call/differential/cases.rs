@@ -56,7 +56,8 @@ pub(super) fn agreed<'c>(
         Sampler::new(caller, generator, arena, formula, state).map_err(Mismatch::Incomparable)
     };
     let first = &sampler(&subject.first, None)?;
-    let operations = subject.transition.as_ref().map(|it| sampler(&it.step, Some(it.state_argument)));
+    let operations =
+        subject.transition.as_ref().map(|it| sampler(&it.step, Some(it.state_argument)));
     let operations = operations.transpose()?;
     let (operations, cases, seen) = (operations.as_ref(), Vec::new(), FxHashSet::default());
     let mut collector = Collector { runner, first, operations, cases, seen };
@@ -88,10 +89,14 @@ impl Collector<'_> {
         self.require_cases()?;
         let mut batch = Vec::new();
         for witness in self.witnesses(operations, explainer) {
-            batch.extend((0..SEQUENCES_PER_WITNESS).map(|_| sequences.random(operations, Some(&witness))));
+            batch.extend(
+                (0..SEQUENCES_PER_WITNESS).map(|_| sequences.random(operations, Some(&witness))),
+            );
         }
         for witness in self.witnesses(self.first, explainer) {
-            batch.extend((0..SEQUENCES_PER_WITNESS).map(|_| sequences.starting(operations, &witness)));
+            batch.extend(
+                (0..SEQUENCES_PER_WITNESS).map(|_| sequences.starting(operations, &witness)),
+            );
         }
         batch.chunks(SEQUENCES_PER_WITNESS).try_for_each(|batch| self.add(batch.to_vec(), allowed))
     }
@@ -135,12 +140,21 @@ impl Collector<'_> {
     /// A call for each mutant that the cases so far do not tell from the book, where one is found.
     fn witnesses(&self, sampler: &Sampler, explainer: &Explainer) -> Vec<Call> {
         let (caller, subject, cases) = (self.runner.caller, self.runner.subject, &self.cases[..]);
-        let Some((head, _)) = sampler.head.filter(|_| sampler.takes_arguments()) else { return Vec::new() };
+        let Some((head, _)) = sampler.head.filter(|_| sampler.takes_arguments()) else {
+            return Vec::new();
+        };
         let (arena, mutator) = (Arena::new(), Mutator::new(caller.checked));
-        let selection =
-            Selection { operators: Operators::ALL, cap: MUTANTS_PER_DEFINITION, ..Selection::default() };
-        let used = subject.definitions.iter().filter(|&&id| id == head || caller.checked.dependents(id).contains(&head));
-        let mutants = Vec::from_iter(used.flat_map(|&id| mutator.mutants(&arena, id, &selection).list));
+        let selection = Selection {
+            operators: Operators::ALL,
+            cap: MUTANTS_PER_DEFINITION,
+            ..Selection::default()
+        };
+        let used = subject
+            .definitions
+            .iter()
+            .filter(|&&id| id == head || caller.checked.dependents(id).contains(&head));
+        let mutants =
+            Vec::from_iter(used.flat_map(|&id| mutator.mutants(&arena, id, &selection).list));
         let witness = |mutant| witness((caller, explainer), (subject, cases), head, mutant);
         let inputs: Vec<_> = mutants.par_iter().filter_map(witness).collect();
         inputs.iter().filter_map(|input| sampler.of_head(input)).collect()
@@ -156,7 +170,8 @@ fn witness(
 ) -> Option<Input> {
     let arena = Arena::new();
     let armed = &mut Evaluator::armed(caller, mutant, &arena)?;
-    let is_told_apart = Replay::of(subject, cases, armed, mutant.site.id, false).divergence.is_some();
+    let is_told_apart =
+        Replay::of(subject, cases, armed, mutant.site.id, false).divergence.is_some();
     if is_told_apart || matches!(explainer.decide(mutant), Decision::Same(_)) {
         return None;
     }

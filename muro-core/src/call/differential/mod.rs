@@ -14,8 +14,8 @@ mod subject;
 use rustc_hash::FxHashSet;
 
 pub use self::case::ShownStep;
-pub use self::replay::{Divergence, Replay};
 use self::case::{Call, Case, Runner};
+pub use self::replay::{Divergence, Replay};
 use self::subject::Subject;
 use super::{CallError, Caller, Decoder, Evaluator, Value};
 use crate::Arena;
@@ -100,7 +100,9 @@ impl Target {
 
     /// Whether the book has every name that the target uses. Text that does not parse uses none.
     pub fn is_in(&self, caller: &Caller) -> bool {
-        subject::names_in(self.name()).iter().all(|name| caller.checked.book().global(name).is_some())
+        subject::names_in(self.name())
+            .iter()
+            .all(|name| caller.checked.book().global(name).is_some())
     }
 }
 
@@ -116,7 +118,8 @@ impl Agreement {
         let wanted = subject.first.inputs().count();
         if wanted != rust.arity() {
             let (text, wanted) = (subject.first.text(), counted(wanted, "argument"));
-            let cause = format!("`{text}` takes {wanted}, and the Rust code takes {}", rust.arity());
+            let cause =
+                format!("`{text}` takes {wanted}, and the Rust code takes {}", rust.arity());
             return Err(Mismatch::Incomparable(cause));
         }
         let arena = Arena::new();

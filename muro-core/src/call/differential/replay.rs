@@ -41,7 +41,8 @@ impl Replay {
         wants_claim: bool,
     ) -> Self {
         let mut replay = Self::default();
-        let reaches = |case: &&Case| case.0.iter().any(|step| step.reach.binary_search(&site).is_ok());
+        let reaches =
+            |case: &&Case| case.0.iter().any(|step| step.reach.binary_search(&site).is_ok());
         for case in cases.iter().filter(reaches) {
             replay.cases += 1;
             match divergence(subject, case, mutant, site, wants_claim) {
@@ -74,11 +75,13 @@ fn divergence(
             departure = at;
         }
         let inputs = subject.inputs(own.as_ref().or(state_before(at)), &step.arguments);
-        let result = mutant.call_within(subject.formula(at), &inputs, SLOWDOWN * step.cost + SPARE_STEPS)?;
+        let result =
+            mutant.call_within(subject.formula(at), &inputs, SLOWDOWN * step.cost + SPARE_STEPS)?;
         let (state, output) = subject.split(at, result);
         if let Some(output) = output.filter(|output| step.output.as_ref() != Some(output)) {
             let inputs = subject.inputs(state_before(departure), &steps[departure].arguments);
-            let claim = wants_claim.then(|| mutant.killing_claim(subject.formula(departure), &inputs));
+            let claim =
+                wants_claim.then(|| mutant.killing_claim(subject.formula(departure), &inputs));
             let steps = shown_steps(subject, &steps[..=at]);
             return Ok(Some(Divergence { steps, mutant: shown(&output), claim: claim.flatten() }));
         }

@@ -48,14 +48,17 @@ impl<'s> Sampler<'s> {
         state: Option<usize>,
     ) -> Result<Self, String> {
         let text = formula.text();
-        if let Some(slot) = formula.inputs.iter().find(|slot| slot.shape.as_ref().is_some_and(Shape::is_opaque)) {
+        if let Some(slot) =
+            formula.inputs.iter().find(|slot| slot.shape.as_ref().is_some_and(Shape::is_opaque))
+        {
             return Err(format!(
                 "the argument `{}` of `{text}` is not plain data; supply a type or a function in the text, as in `length Nat`",
                 slot.name
             ));
         }
         let near = definitions_in(caller, formula).first().copied().unwrap_or(EntryId(0));
-        let term = caller.resolve(arena, &[], parse_term(arena, text).map_err(|error| error.message)?);
+        let term =
+            caller.resolve(arena, &[], parse_term(arena, text).map_err(|error| error.message)?);
         let head = match term.spine() {
             (&Term { form: Form::Definition(id), .. }, supplied) => Some((id, supplied.len())),
             _ => None,

@@ -28,7 +28,11 @@ impl Pool {
         let calls = |sources: &[Source]| sources.iter().flat_map(|&it| sampler.calls(it)).collect();
         Self {
             common: calls(&[Source::Smallest(smallest), Source::Evidence]),
-            rare: calls(&[Source::Boundary(96), Source::Random(96, Size::Small), Source::Random(32, Size::Large)]),
+            rare: calls(&[
+                Source::Boundary(96),
+                Source::Random(96, Size::Small),
+                Source::Random(32, Size::Large),
+            ]),
         }
     }
 
@@ -47,7 +51,8 @@ impl Sequences {
 
     /// Each common operation alone, after the simplest start.
     pub fn shortest(&self) -> Vec<Vec<Call>> {
-        let after_start = |call: &Call| Some(vec![self.starts.common.first()?.clone(), call.clone()]);
+        let after_start =
+            |call: &Call| Some(vec![self.starts.common.first()?.clone(), call.clone()]);
         self.operations.common.iter().filter_map(after_start).collect()
     }
 
@@ -70,12 +75,15 @@ impl Sequences {
         for _ in 0..LENGTHS[random.usize(..LENGTHS.len())] {
             let mut fresh = || self.operations.pick(random, rarity);
             let fresh = [fresh(), fresh(), fresh()];
-            let fresh = fresh.iter().flatten().find(|call| kind(call) != shunned).copied().or(fresh[0]);
+            let fresh =
+                fresh.iter().flatten().find(|call| kind(call) != shunned).copied().or(fresh[0]);
             let call = match (random.u8(..8), favoured, random.choice(&calls[1..])) {
                 (6.., Some(favoured), _) => Some(favoured.clone()),
                 (0, _, Some(earlier)) => sampler.edited(earlier, random),
                 (roll, _, Some(earlier)) if roll <= repetition => Some(earlier.clone()),
-                _ if random.u8(..4) < recall => fresh.and_then(|it| recalling(sampler, it, &calls, random)),
+                _ if random.u8(..4) < recall => {
+                    fresh.and_then(|it| recalling(sampler, it, &calls, random))
+                }
                 _ => fresh.cloned(),
             };
             calls.extend(call);
@@ -104,7 +112,8 @@ fn recalling(sampler: &Sampler, call: &Call, earlier: &[Call], random: &mut Rng)
     for (at, token) in input.arguments.iter_mut().enumerate() {
         let mut alike = model.get(at).filter(|other| are_alike(token, other));
         if alike.is_none() || random.u8(..4) == 0 {
-            alike = random.choice(Vec::from_iter(model.iter().filter(|other| are_alike(token, other))));
+            alike =
+                random.choice(Vec::from_iter(model.iter().filter(|other| are_alike(token, other))));
         }
         if let Some(other) = alike.filter(|_| random.u8(..4) > 0) {
             *token = other.clone();

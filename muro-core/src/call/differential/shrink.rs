@@ -52,7 +52,9 @@ impl<'s> Shrinker<'s, '_> {
     }
 
     fn failure(&mut self, calls: &[Call]) -> Option<Box<Failure>> {
-        let failure = (self.runner.steps() < self.last_step).then(|| self.runner.run(calls, self.allowed))?.err()?;
+        let failure = (self.runner.steps() < self.last_step)
+            .then(|| self.runner.run(calls, self.allowed))?
+            .err()?;
         (failure.misfit.is_some() == self.best.misfit.is_some()).then_some(failure)
     }
 
@@ -76,11 +78,13 @@ impl<'s> Shrinker<'s, '_> {
 
     /// A key that is put in and then looked up can only shrink in both places at once.
     fn lower_shared_numbers(&mut self) {
-        let tokens = Vec::from_iter(self.best.calls.iter().flat_map(|call| call.input.arguments.clone()));
+        let tokens =
+            Vec::from_iter(self.best.calls.iter().flat_map(|call| call.input.arguments.clone()));
         for (at, token) in tokens.iter().enumerate() {
             let &Token::Number(width, number) = token else { continue };
             if !tokens[..at].contains(token) && tokens[at + 1..].contains(token) {
-                (0..number.min(SMALL_NUMBERS)).any(|small| self.replace(token, &Token::Number(width, small)));
+                (0..number.min(SMALL_NUMBERS))
+                    .any(|small| self.replace(token, &Token::Number(width, small)));
             }
         }
     }
@@ -88,7 +92,11 @@ impl<'s> Shrinker<'s, '_> {
     fn replace(&mut self, old: &Token, new: &Token) -> bool {
         let replaced = |(at, call): (usize, &Call)| {
             let mut input = call.input.clone();
-            input.arguments.iter_mut().filter(|token| *token == old).for_each(|token| *token = new.clone());
+            input
+                .arguments
+                .iter_mut()
+                .filter(|token| *token == old)
+                .for_each(|token| *token = new.clone());
             self.sampler(at).call(&input)
         };
         let calls: Option<Vec<_>> = self.best.calls.iter().enumerate().map(replaced).collect();

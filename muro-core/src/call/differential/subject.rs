@@ -44,7 +44,8 @@ impl Subject {
             }
         };
         let formulas = [Some(&first), transition.as_ref().map(|it| &it.step)];
-        let named = Vec::from_iter(formulas.iter().flatten().flat_map(|it| definitions_in(caller, it)));
+        let named =
+            Vec::from_iter(formulas.iter().flatten().flat_map(|it| definitions_in(caller, it)));
         let mut definitions = Mutator::new(caller.checked).targets();
         definitions.retain(|&id| {
             named.iter().any(|name| *name == id || caller.checked.dependents(id).contains(name))
@@ -52,7 +53,9 @@ impl Subject {
         let subject = Self { first, transition, definitions };
         let compared = subject.transition.as_ref().map_or(&subject.first.result, |it| &it.output);
         match compared {
-            Shape::Base(Prim::Unit) => Err(format!("`{}` gives `Unit`, so there is nothing to compare", target.name())),
+            Shape::Base(Prim::Unit) => {
+                Err(format!("`{}` gives `Unit`, so there is nothing to compare", target.name()))
+            }
             _ => Ok(subject),
         }
     }
@@ -82,7 +85,8 @@ impl Subject {
         let (Value::Tuple(parts) | Value::Constructor(_, parts)) = &result else {
             unreachable!("a value has the shape of its type")
         };
-        let mut parts = spread(parts, count).expect("a value has the shape of its type").into_owned();
+        let mut parts =
+            spread(parts, count).expect("a value has the shape of its type").into_owned();
         (Some(parts.remove(place)), Some(Value::tuple(parts)))
     }
 
@@ -98,8 +102,9 @@ impl Transition {
             let (step, init, state) = (step.text(), init.text(), state.shown(caller));
             format!("`{step}` {what} no `{state}`, which is the state that `{init}` gives")
         };
-        let state_argument =
-            visible(&step.inputs).position(|(_, shape)| shape == state).ok_or_else(|| lacks("takes"))?;
+        let state_argument = visible(&step.inputs)
+            .position(|(_, shape)| shape == state)
+            .ok_or_else(|| lacks("takes"))?;
         if step.result == *state {
             return Ok(Self { output: state.clone(), step, state_argument, state_part: None });
         }
