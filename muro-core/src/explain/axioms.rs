@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use super::budget::{Budget, Effort};
 use super::corpus::{OPENING_ROUNDS, Outcome};
+use super::refutation::in_turns;
 use super::searcher::Searcher;
 use super::trial::{Check, Trial};
 use super::{Explainer, Refutation};
@@ -81,12 +82,13 @@ impl Explainer<'_> {
             return None;
         }
         self.with_variant(mutant, |variant| {
-            self.in_turns(&axioms, mutant, variant, OPENING_ROUNDS).or_else(|| {
+            let searcher = |&axiom| Searcher::new(self.statement(axiom), mutant, variant);
+            let mut searchers: Vec<_> = axioms.iter().map(searcher).collect();
+            in_turns(&mut searchers, OPENING_ROUNDS).or_else(|| {
                 self.differs(mutant).then_some(())?;
-                axioms.iter().find_map(|&axiom| {
-                    let mut searcher = Searcher::new(self.statement(axiom), mutant, variant);
+                searchers.iter_mut().find_map(|searcher| {
                     let found = searcher.run(Effort::LONG).or_else(|| searcher.solve())?;
-                    Some(Refutation::new(axiom, found.failure))
+                    Some(Refutation::new(searcher.trial.entry, found.failure))
                 })
             })
         })
@@ -96,7 +98,7 @@ impl Explainer<'_> {
 impl Trial<'_, '_> {
     fn test(self) -> AxiomTest {
         let corpus = self.explainer.corpora.get(self.entry, self.question);
-        let mut budget = Budget::new(Effort::AXIOM, self.constants().has_narrow_tests);
+        let mut budget = Budget::new(Effort::AXIOM, self.constants());
         let (mut inputs, mut is_exhaustive) = (0, false);
         while let Some(round) =
             budget.wants_round().then(|| corpus.round(budget.rounds, &self)).flatten()

@@ -78,7 +78,7 @@ impl Explainer<'_> {
             if let Some(same) = solve::same(self.checked, mutant, solve::Effort::Thorough) {
                 return Decision::Same(same);
             }
-            let (inputs, reaching) = (searcher.tried, searcher.reaching);
+            let (inputs, reaching) = (searcher.tried, searcher.budget.reaching);
             Decision::Undecided(Attempts { inputs, reaching, prover: true, solver: true })
         })
     }

@@ -1,18 +1,18 @@
 //! Telling a statement that a mutant makes false from a proof that it merely breaks.
 
 use super::Explainer;
-use super::budget::Effort;
 use super::corpus::{OPENING_ROUNDS, Outcome};
 use super::searcher::Searcher;
 use super::trial::{Changed, Check, Failure, Question, Trial};
 use crate::book::EntryId;
 use crate::generate::Plan;
 use crate::mutate::Mutant;
-use crate::recheck::Variant;
 use crate::syntax::Mode;
 
-/// The steps that a mutant may take on made-up instances, over all its statements.
-const STEPS: i64 = 1_000_000;
+/// The steps that a mutant may take on the later instances, over all its statements, and the most
+/// rounds of those.
+const STEPS: i64 = 12_000;
+const ROUNDS: usize = 8;
 /// How many statements that lean on a killer are tried.
 const LEANING: usize = 64;
 /// How many statements are tried on small instances before the mutant is compared with the original.
@@ -47,8 +47,10 @@ impl<'a> Explainer<'a> {
             if let Some(found) = self.simplest_instances(&own, changed, &mut general) {
                 return Some(found);
             }
-            let (first, own_count) = (general.len().min(FIRST), general.len());
-            if let Some(found) = self.in_turns(&general[..first], mutant, variant, 1) {
+            let (own_count, first) = (general.len(), general.len().min(FIRST));
+            let searcher = |&entry: &EntryId| Searcher::new(self.statement(entry), mutant, variant);
+            let mut searchers: Vec<_> = general[..first].iter().map(searcher).collect();
+            if let Some(found) = in_turns(&mut searchers, 1) {
                 return Some(found);
             }
             let leaning = self.leaning_on(killers);
@@ -59,10 +61,8 @@ impl<'a> Explainer<'a> {
             if general.is_empty() || !self.differs(mutant) {
                 return None;
             }
-            self.in_turns(&general, mutant, variant, OPENING_ROUNDS).or_else(|| {
-                let effort = Effort::MEDIUM.with_steps(STEPS / own_count.max(1) as i64);
-                self.search_statements(&general[..own_count], mutant, variant, effort)
-            })
+            searchers.extend(general[first..].iter().map(searcher));
+            in_turns(&mut searchers, OPENING_ROUNDS).or_else(|| go_on(&mut searchers[..own_count]))
         })
     }
 
@@ -100,36 +100,6 @@ impl<'a> Explainer<'a> {
         })
     }
 
-    /// Tries each statement in one round before any in the next, so small instances come first.
-    pub(super) fn in_turns(
-        &self,
-        entries: &[EntryId],
-        mutant: &Mutant,
-        variant: &Variant,
-        rounds: usize,
-    ) -> Option<Refutation> {
-        let searcher = |&entry| Searcher::new(self.statement(entry), mutant, variant);
-        let mut searchers: Vec<_> = entries.iter().map(searcher).collect();
-        (0..rounds).find_map(|_| {
-            searchers.iter_mut().find_map(|searcher| {
-                Some(Refutation::new(searcher.trial.entry, searcher.step()?.failure))
-            })
-        })
-    }
-
-    pub(super) fn search_statements(
-        &self,
-        entries: &[EntryId],
-        mutant: &Mutant,
-        variant: &Variant,
-        effort: Effort,
-    ) -> Option<Refutation> {
-        entries.iter().find_map(|&entry| {
-            let found = Searcher::new(self.statement(entry), mutant, variant).run(effort)?;
-            Some(Refutation::new(entry, found.failure))
-        })
-    }
-
     /// The evidence that still checks, but only by trusting an entry that does not.
     fn leaning_on(&self, killers: &[EntryId]) -> Vec<EntryId> {
         let program = &self.checked.program;
@@ -147,4 +117,26 @@ impl<'a> Explainer<'a> {
         found.retain(|&id| program.item(id).mode == Mode::Evidence);
         found
     }
+}
+
+/// Tries each statement in one round before any in the next, so small instances come first, until
+/// each has had so many rounds.
+pub(super) fn in_turns(searchers: &mut [Searcher], rounds: usize) -> Option<Refutation> {
+    (0..rounds).find_map(|round| {
+        let mut due = searchers.iter_mut().filter(|searcher| searcher.budget.rounds == round);
+        due.find_map(|it| Some(Refutation::new(it.trial.entry, it.step()?.failure)))
+    })
+}
+
+/// Goes on in turns for as long as the steps last.
+fn go_on(searchers: &mut [Searcher]) -> Option<Refutation> {
+    let spent = |all: &[Searcher]| all.iter().map(|it| it.budget.spent()).sum::<i64>();
+    let limit = spent(searchers) + STEPS;
+    for rounds in 1..=ROUNDS {
+        let found = in_turns(searchers, OPENING_ROUNDS + rounds);
+        if found.is_some() || spent(searchers) > limit {
+            return found;
+        }
+    }
+    None
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::budget::{Budget, Effort};
 use super::corpus::{Case, Corpus};
+use super::memory::lock;
 use super::trial::{Changed, Check, Failure, Question, Trial};
 use super::witness::Flaws;
 use crate::Arena;
@@ -40,7 +41,7 @@ pub(super) struct Searcher<'t, 'a> {
     corpus: Arc<Corpus>,
     mutant: &'t Mutant<'t>,
     changed: Changed<'t>,
-    budget: Budget,
+    pub budget: Budget,
     best: Option<Found>,
     patience: i64,
     /// The cases on which the mutant ran out of steps.
@@ -50,7 +51,6 @@ pub(super) struct Searcher<'t, 'a> {
     /// How many inputs there are, if all have been tried and none tells the two apart.
     pub same_on_all: Option<usize>,
     pub tried: usize,
-    pub reaching: usize,
 }
 
 impl<'t, 'a> Searcher<'t, 'a> {
@@ -60,14 +60,13 @@ impl<'t, 'a> Searcher<'t, 'a> {
             corpus: trial.explainer.corpora.get(trial.entry, trial.question),
             mutant,
             changed: Changed { variant, site: mutant.site.id },
-            budget: Budget::new(Effort::QUICK, trial.constants().has_narrow_tests),
+            budget: Budget::new(Effort::QUICK, trial.constants()),
             best: None,
             patience: PATIENCE,
             slow: Vec::new(),
             has_always_agreed: true,
             same_on_all: None,
             tried: 0,
-            reaching: 0,
         }
     }
 
@@ -82,7 +81,7 @@ impl<'t, 'a> Searcher<'t, 'a> {
                 .any(|case| self.try_case(case, true).0);
         }
         if self.best.is_none() && self.same_on_all.is_none() && self.budget.wants_edits() {
-            self.try_edits(effort.edits);
+            self.try_edits_once(effort.edits);
         }
         self.finish()
     }
@@ -103,7 +102,7 @@ impl<'t, 'a> Searcher<'t, 'a> {
         self.budget.begin(&round);
         self.tried += round.tried;
         for case in round.reaching(self.changed.site) {
-            self.reaching += 1;
+            self.budget.reaching += 1;
             if !self.budget.wants(case) {
                 self.has_always_agreed = false;
             } else if self.try_case(case, false).0 && self.is_content() {
@@ -163,10 +162,27 @@ impl<'t, 'a> Searcher<'t, 'a> {
         cases
     }
 
+    /// Edits that never reach a node are the same for all its mutants, so only one makes them.
+    fn try_edits_once(&mut self, count: usize) {
+        if count == 0 {
+            return;
+        }
+        let (before, key) =
+            ((self.tried, self.budget.reaching), (self.changed.site, self.budget.rounds, count));
+        if let Some(tried) = lock(&self.corpus.unreached).get(&key) {
+            self.tried += tried;
+            return;
+        }
+        self.try_edits(count);
+        if self.budget.reaching == before.1 {
+            lock(&self.corpus.unreached).insert(key, self.tried - before.0);
+        }
+    }
+
     /// Edits the inputs that come near this very mutant. One on which it takes a new number of
     /// steps more or fewer than the original has gone another way, and is edited further.
     fn try_edits(&mut self, count: usize) {
-        let near = if count == 0 { Vec::new() } else { self.near_cases() };
+        let near = self.near_cases();
         let (mut random, mut diverging, mut gaps) =
             (Rng::with_seed(0), Vec::new(), FxHashSet::default());
         self.budget.begin_stage();
@@ -181,7 +197,7 @@ impl<'t, 'a> Searcher<'t, 'a> {
             self.budget.spend_steps(run.case.steps);
             self.tried += usize::from(run.case.is_usable());
             if run.case.is_usable() && run.reach.contains(&self.changed.site) {
-                self.reaching += 1;
+                self.budget.reaching += 1;
                 let case = Arc::new(run.case);
                 let (fails, steps) = self.try_case(&case, false);
                 if fails {

@@ -92,8 +92,7 @@ impl<'t, 'a> Trial<'t, 'a> {
     /// The steps for a short made-up input.
     pub fn steps(self) -> i64 {
         let constants = self.constants();
-        STEPS * (1 + 4 * i64::from(constants.has_narrow_tests))
-            + STEPS_PER_UNIT * constants.largest_numeral as i64
+        STEPS * constants.scale() + STEPS_PER_UNIT * constants.largest_numeral as i64
     }
 
     fn fuel(self) -> i64 {
@@ -119,7 +118,7 @@ impl<'t, 'a> Trial<'t, 'a> {
         with_arena(|arena| {
             self.explainer.with_trace(|trace| {
                 let mut machine = self.explainer.machine(arena, None).with_trace(trace);
-                machine.log = constants.has_narrow_tests.then(Log::default);
+                machine.log = constants.has_operations.then(Log::default);
                 let mut builder = self.builder(machine, plan, steps);
                 let outcome = self.outcome(&mut builder);
                 let (log, left) = (builder.machine().log.take(), builder.machine().steps_left());

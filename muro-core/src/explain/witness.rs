@@ -1,13 +1,13 @@
 //! Calls on which a mutant and the original differ.
 
 use super::budget::Effort;
-use super::corpus::Case;
+use super::corpus::{Case, Outcome};
 use super::memory::with_arena;
 use super::searcher::{Found, Searcher};
 use super::trial::{Question, Trial};
 use super::{Explainer, shown};
 use crate::book::EntryId;
-use crate::generate::{Input, Plan};
+use crate::generate::{Comparison, Input, Plan, compare};
 use crate::kernel::term::Term;
 use crate::mutate::Mutant;
 use crate::recheck::Variant;
@@ -15,8 +15,8 @@ use crate::syntax::Mode;
 
 /// A call that takes no more steps than these is within the reference's depth of 2000.
 pub(super) const SHALLOW_STEPS: i64 = 4000;
-/// The steps that a mutant of a helper may take on calls of one entry point, unless more are asked for.
-const STEPS_THROUGH_CALLER: i64 = 6000;
+/// The steps that a mutant of a helper may take on calls of one entry point, in a report.
+const STEPS_THROUGH_CALLER: i64 = 2000;
 /// How many entry points are tried for a helper, and how many of its users are searched for them.
 const CALLERS: usize = 2;
 const USERS: usize = 64;
@@ -171,7 +171,13 @@ impl Trial<'_, '_> {
                 (&*arena.alloc(observation.call), builder.written(observation.ty).ok()?);
             builder.typer.check_closed(call, observation.ty, Mode::Spec).ok()?;
             let machine = builder.machine();
-            let value = machine.normal_form(machine.delay(call, None), 0).ok()?;
+            let (value, Outcome::Value(expected)) = (machine.delay(call, None), &case.outcome)
+            else {
+                return None;
+            };
+            // The call that is shown must be the one whose result the mutant was held against.
+            (compare(expected, machine, value).ok()? != Comparison::Different).then_some(())?;
+            let value = machine.normal_form(value, 0).ok()?;
             Some([call, &value, &ty].map(|term| shown(machine, term)))
         })?;
         let evidence = self.explainer.evidence([&call, &value, &ty]);

@@ -4,7 +4,7 @@ use std::slice;
 
 use rustc_hash::FxHashMap;
 
-use super::constants::{distinct, is_closed};
+use super::constants::{distinct, is_closed, is_users_function};
 use super::token::Token;
 use super::{Generator, Input};
 use crate::Arena;
@@ -17,6 +17,9 @@ use crate::syntax::Mode;
 const STATEMENTS: usize = 96;
 /// How many calls of each definition are kept from one statement.
 const CALLS_PER_STATEMENT: usize = 4;
+/// How many callees lend their calls, and how many each.
+const CALLEES: usize = 6;
+const CALLS_PER_CALLEE: usize = 8;
 /// The steps for computing one statement, and for the arguments of one of its calls.
 const STEPS: i64 = 400_000;
 const STEPS_PER_CALL: i64 = 20_000;
@@ -39,6 +42,14 @@ impl Generator<'_> {
         made.sort_by_key(|&(rank, _)| rank);
         calls.extend(made.into_iter().map(|(_, input)| input.clone()));
         distinct(calls)
+    }
+
+    /// For a definition that the evidence seldom calls, the calls of those that it uses.
+    pub fn calls_of_callees(&self, entry: EntryId) -> Vec<Input> {
+        let callees = self.checked.program.graph.names(entry).iter().copied();
+        let callees = callees.filter(|&id| id != entry && is_users_function(self.checked, id));
+        let calls = |id| self.calls_in_evidence(id).into_iter().take(CALLS_PER_CALLEE);
+        callees.take(CALLEES).flat_map(calls).collect()
     }
 
     /// The calls in a statement, with those of their arguments that are closed.

@@ -1,6 +1,7 @@
 //! The values that the book itself suggests as inputs to an entry.
 
 use std::hash::Hash;
+use std::iter;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
@@ -16,6 +17,8 @@ use crate::syntax::Mode;
 
 /// How many entries are read below an entry, and how many above it.
 const NEIGHBOURS: usize = 48;
+/// How many users of one callee are looked at, and how many users of each of those.
+const SIBLINGS: usize = 8;
 /// How many nodes of a neighbour are read. The entry itself is read whole.
 const NODES: usize = 4096;
 /// How many closed terms are computed, and the steps for each.
@@ -40,6 +43,10 @@ pub(crate) struct Constants {
     /// Whether the entry's code, or what it uses, may single out one input among many: it has an
     /// operation on words or texts, a large numeral, or a function or stream as an argument.
     pub has_narrow_tests: bool,
+    /// Whether it has such an operation.
+    pub has_operations: bool,
+    /// How many of the texts stand in the entry itself.
+    pub(super) own_texts: usize,
     pub largest_numeral: u64,
     /// For `Nat`, and then for each width.
     pub(super) numbers: [OnceLock<Vec<u64>>; 5],
@@ -53,6 +60,15 @@ impl Constants {
         let mut entries = nearest(entry, |id| graph.names(id));
         let below = entries.len();
         entries.extend(nearest(entry, |id| graph.users(id)).into_iter().skip(1));
+        // The evidence about a sibling may hold the input that a shared helper needs.
+        let callees = graph.names(entry).iter().filter(|&&id| is_users_function(checked, id));
+        let siblings = callees.flat_map(|&id| graph.users(id).iter().take(SIBLINGS));
+        let evidence = siblings.flat_map(|&id| {
+            iter::once(&id).chain(graph.users(id)).copied().take(SIBLINGS).collect::<Vec<_>>()
+        });
+        entries.extend(
+            evidence.filter(|&id| program.item(id).mode == Mode::Evidence).take(NEIGHBOURS / 2),
+        );
         let (mut constants, mut closed) = (Self::default(), Vec::new());
         for (at, id) in distinct(entries).into_iter().enumerate() {
             let (item, body) = (program.item(id), &program.bodies[id.0 as usize]);
@@ -64,9 +80,12 @@ impl Constants {
             }
             closed.extend((has_code && body.arity == 0).then_some(body.term));
             let nodes = if id == entry { usize::MAX } else { NODES };
+            let (had_operations, texts) = (constants.has_operations, constants.texts.len());
             let is_narrow = constants.read(item.ty, nodes, &mut closed)
                 | (has_code && constants.read(body.term, nodes, &mut closed));
             constants.has_narrow_tests |= is_narrow && at < below;
+            constants.has_operations &= had_operations || at < below;
+            constants.own_texts += if id == entry { constants.texts.len() - texts } else { 0 };
         }
         constants.compute(checked, &closed[..closed.len().min(COMPUTED)]);
         constants.literals = distinct(constants.literals);
@@ -75,6 +94,11 @@ impl Constants {
         constants.largest_numeral = countable.max().unwrap_or(0);
         constants.texts = distinct(constants.texts);
         constants
+    }
+
+    /// How many times the usual steps a search gets. Code on words and texts takes many.
+    pub fn scale(&self) -> i64 {
+        if self.has_operations { 5 } else { 1 }
     }
 
     /// Whether a numeral or a word with this value is among them.
@@ -119,6 +143,7 @@ impl Constants {
         for _ in 0..nodes {
             let Some((term, mut is_listed)) = pending.pop() else { break };
             is_narrow |= is_narrow_test(term);
+            self.has_operations |= matches!(term.form, Form::Prim(prim) if prim.is_operation());
             let is_worth_computing = match (term.form, term.parts) {
                 (Form::Literal, _) => {
                     self.add(&Token::of_literal(term.literal()));
@@ -158,6 +183,14 @@ fn nearest<'g>(entry: EntryId, next: impl Fn(EntryId) -> &'g [EntryId]) -> Vec<E
         at += 1;
     }
     found
+}
+
+/// Whether an entry is a program of the user's that takes arguments.
+pub(super) fn is_users_function(checked: &Checked, id: EntryId) -> bool {
+    let program = &checked.program;
+    program.item(id).mode == Mode::Run
+        && program.bodies[id.0 as usize].arity > 0
+        && program.book.file_of(id).origin == Origin::User
 }
 
 fn is_narrow_test(term: &Term) -> bool {

@@ -1,5 +1,6 @@
 //! Inputs that are close to another. An edit knows no types: the builder mends what does not fit.
 
+use std::iter::from_fn;
 use std::ops::Range;
 
 use fastrand::Rng;
@@ -7,7 +8,7 @@ use fastrand::Rng;
 use super::choices::edited;
 use super::constants::LONGEST_TEXT;
 use super::pools::other_case;
-use super::token::{Token, first};
+use super::token::{Token, first, take};
 use super::{Constants, Generator, Input};
 use crate::book::EntryId;
 use crate::kernel::program::Program;
@@ -46,12 +47,39 @@ impl Editor<'_> {
             Token::Node(Form::Prim(Prim::WTrue | Prim::WFalse), _) => {
                 Token::Node(Form::Prim(*[Prim::WFalse, Prim::WTrue].get(option)?), 0)
             }
-            ref text @ Token::Text(Prim::String | Prim::Bytes, _) => {
-                text.with_text(self.constants.pieces().get(option)?)
+            ref token @ Token::Text(Prim::String | Prim::Bytes, ref text) => {
+                let piece = self.constants.pieces().get(option / 3)?;
+                let octet = self.constants.octets().get(option / 3);
+                token.with_text(&match (option % 3, octet) {
+                    _ if option == 2 => other_case(text),
+                    (0, _) => piece.clone(),
+                    // One more field, if the octet is a separator.
+                    (1, Some(&octet)) => [text, &[octet, b'a'][..]].concat(),
+                    (1, None) => [&piece[..], text].concat(),
+                    _ => [text, &piece[..]].concat(),
+                })
             }
             _ => return None,
         };
         Some(input.with(at, &[token]))
+    }
+
+    /// The input with the arguments of a call of something else, where they are of the same sort.
+    pub fn transplant<'i>(input: &'i Input, donor: &'i Input) -> Input {
+        let values = |mut tokens: &'i [Token]| {
+            from_fn(move || Some(take(&mut tokens)).filter(|it| !it.is_empty()))
+        };
+        let is_alike = |a: &Token, b: &Token| match (a, b) {
+            (Token::Number(a, _), Token::Number(b, _)) => a == b,
+            (Token::Text(a, _), Token::Text(b, _)) => a == b,
+            _ => a.data().is_some() && a.data() == b.data(),
+        };
+        let mut offered = Vec::from_iter(values(&donor.arguments[..]));
+        let arguments = values(&input.arguments[..]).flat_map(|own| {
+            let at = offered.iter().position(|other| is_alike(&own[0], &other[0]));
+            at.map_or(own, |at| offered.remove(at))
+        });
+        Input { arguments: arguments.cloned().collect(), path: input.path.clone() }
     }
 
     /// An input that is a few edits away, some of which may take parts from `donor`. What is left

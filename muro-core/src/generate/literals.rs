@@ -6,7 +6,7 @@ use crate::kernel::term::Term;
 use crate::primitive::{Prim, Width};
 
 /// The largest number that counts as small.
-const SMALL: u64 = 5;
+const SMALL: u64 = 4;
 
 impl<'a> Builder<'a, '_> {
     pub(super) fn literal(&mut self, ty: Prim, guide: Guide) -> Built<Term<'a>> {

@@ -1,5 +1,7 @@
 //! Calling a definition, and following its result until there is a value to compare.
 
+use std::sync::Arc;
+
 use super::builder::{Builder, Built, Stop};
 use super::clash::is_constructor;
 use super::token::{Token, read};
@@ -92,7 +94,13 @@ impl<'a> Builder<'a, '_> {
                 let types = self.field_types(id, at, arguments)?;
                 let field = self.choose_path(types.len());
                 let ty = *types.get(field).ok_or(Stop::Unknown)?;
-                Ok((self.match_data(of, (id, arguments), ty, Some((at.into(), field)))?, ty))
+                // The other arms never fire, so they get the simplest value and are not recorded.
+                let recorded = self.made.arguments.len();
+                let projection = self.recipe(&[Token::Recipe(Arc::default())], &mut |builder| {
+                    builder.match_data(of, (id, arguments), ty, Some((at.into(), field)))
+                });
+                self.made.arguments.truncate(recorded);
+                Ok((projection?, ty))
             }
             _ => Err(Stop::Unknown),
         }

@@ -40,7 +40,7 @@ impl Constants {
         let known = distinct(self.written(None).chain(derived));
         let (nearest, others) = known.split_at(known.len().min(NEAREST));
         // A word that is made from a numeral wraps, or a shift ends, just below these.
-        let beyond_widths = [16, 33, 65, 257].into_iter().filter(|_| self.has_narrow_tests);
+        let beyond_widths = [16, 33, 65, 257].into_iter().filter(|_| self.has_operations);
         let indices = (10..=LAST_INDEX).take_while(|_| self.has_narrow_tests);
         let early = (0..4).chain(with_neighbours(nearest)).chain(4..=9).chain(beyond_widths);
         distinct(early.chain(with_neighbours(others)).chain(indices))
@@ -103,7 +103,7 @@ impl Constants {
                 nearest.iter().flat_map(|text| text.split(|it| !it.is_ascii_alphanumeric()));
 
             let mut pieces = vec![b"a".to_vec()];
-            pieces.extend(nearest.iter().take(4).cloned());
+            pieces.extend(self.texts.iter().take(self.own_texts.max(4)).cloned());
             pieces.extend(octets.iter().map(|&octet| vec![octet]));
             pieces.extend(nearest.iter().cloned());
             pieces.extend(beside.chain(*b"bA\0\xff").map(|octet| vec![octet]));

@@ -16,8 +16,9 @@ const CALLS: usize = 32;
 const STEPS: i64 = 4000;
 /// Fewer states than these show that the type is no state, or that the search has failed.
 const FEWEST: usize = 3;
-/// The most tokens in a state.
-const LARGEST: usize = 20;
+/// The most tokens in a state, and the most constructors of its own type.
+const LARGEST: usize = 32;
+const LONGEST: usize = 4;
 
 impl Generator<'_> {
     /// A guide that gives a reachable value to each parameter whose type has some, if any has.
@@ -98,7 +99,8 @@ impl Generator<'_> {
 fn add(states: &mut Vec<Vec<Token>>, data: EntryId, result: &[Token]) {
     let Some(at) = result.iter().position(|token| token.data() == Some(data)) else { return };
     let state = first(&result[at..]);
-    if state.len() <= LARGEST && !states.iter().any(|known| known == state) {
+    let length = state.iter().filter(|token| token.data() == Some(data)).count();
+    if state.len() <= LARGEST && length <= LONGEST && !states.iter().any(|known| known == state) {
         states.push(state.to_vec());
     }
 }

@@ -14,6 +14,7 @@ mod printing;
 mod reduction;
 mod rules;
 mod rust_values;
+mod search;
 mod spans;
 mod support;
 mod twin;

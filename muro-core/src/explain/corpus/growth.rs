@@ -10,13 +10,13 @@ use rustc_hash::FxHashSet;
 use super::seeds::Seeds;
 use super::{Case, OPENING_ROUNDS, Outcome, Round};
 use crate::explain::trial::{Question, Run, Trial};
-use crate::generate::{Frontier, Input, Plan, Stop, Style, Token};
+use crate::generate::{Editor, Frontier, Input, Plan, Stop, Style, Token};
 
 /// The most cases in a round, and the most in one that is not among the first.
 const LARGEST_ROUND: usize = 64;
 const ROUND: usize = 48;
 /// The steps that a source may take for each input that it may give.
-const STEPS_PER_INPUT: i64 = 2000;
+const STEPS_PER_INPUT: i64 = 500;
 /// The steps for a call that the book makes.
 const STEPS_PER_CALL: i64 = 400_000;
 /// The most inputs that are counted through to their end.
@@ -33,8 +33,12 @@ enum Source {
     Typical,
     /// The same, in states that the book's own programs reach.
     Reachable,
+    /// The same again, unless there are no such states.
+    MoreStates,
     /// The calls that the book's evidence makes.
     Calls,
+    /// The arguments that it passes to the definitions that this one uses.
+    Borrowed,
     /// Earlier inputs, changed so that a comparison just holds or just fails.
     Hints,
     /// Each other value in one place of an input that was the first to do something.
@@ -56,6 +60,7 @@ pub(super) struct Growth {
     seen: FxHashSet<Arc<Input>>,
     seeds: Seeds,
     calls: Option<std::vec::IntoIter<Input>>,
+    borrowed: Option<std::vec::IntoIter<Input>>,
     /// What one hint has led to, with the case that gave the hint.
     hinted: VecDeque<(Arc<Case>, Input)>,
     slow: Vec<Arc<Case>>,
@@ -68,8 +73,8 @@ impl Growth {
     fn sources(&self, number: usize, question: Question) -> Vec<(Source, usize)> {
         use Source::*;
         match (number, question) {
-            (0, Question::Result) => vec![(Smallest, 1), (Reachable, 9), (Smallest, 4)],
-            (1, Question::Result) => vec![(Smallest, 20), (Typical, 8)],
+            (0, Question::Result) => vec![(Smallest, 1), (Reachable, 7), (Smallest, 3)],
+            (1, Question::Result) => vec![(MoreStates, 16), (Smallest, 16), (Typical, 6)],
             (2, Question::Result) => vec![(Calls, 32)],
             (0, _) => vec![(Smallest, 7)],
             (1, _) => vec![(Smallest, 24)],
@@ -82,9 +87,10 @@ impl Growth {
                     2 => [(Sweeps, ROUND), (Edits, ROUND)],
                     3 => [(Slow, 2), (Smallest, ROUND)],
                     5 => [(Hints, ROUND), (Sweeps, ROUND)],
+                    6 => [(Sweeps, ROUND), (Edits, ROUND)],
                     _ => [(Hints, ROUND / 4), (Edits, ROUND)],
                 };
-                vec![(Calls, 32), main[0], main[1]]
+                vec![(Calls, 32), (Borrowed, 12), main[0], main[1]]
             }
         }
     }
@@ -105,7 +111,10 @@ impl Growth {
             for _ in 0..most {
                 let base = self.base_steps.unwrap_or(0);
                 let is_bounded = source != Source::Calls;
-                if is_bounded && round.steps - start > (STEPS_PER_INPUT + base / 8) * most as i64 {
+                if is_bounded
+                    && round.steps - start
+                        > (STEPS_PER_INPUT * trial.constants().scale() + base / 8) * most as i64
+                {
                     break;
                 }
                 let Some(run) = self.next(source, trial, &mut random) else { break };
@@ -131,7 +140,10 @@ impl Growth {
     }
 
     fn add(&mut self, round: &mut Round, mut run: Run, source: Source, trial: &Trial) {
-        run.case.is_natural = matches!(source, Source::Typical | Source::Reachable | Source::Calls);
+        run.case.is_natural = matches!(
+            source,
+            Source::Typical | Source::Reachable | Source::MoreStates | Source::Calls
+        );
         for &node in &run.reach {
             *round.reach.entry(node).or_default() |= 1 << round.cases.len();
         }
@@ -153,8 +165,11 @@ impl Growth {
         let (parent, guide) = match source {
             Source::Smallest => return self.next_smallest(trial, steps).map(Some),
             Source::Typical => return Some(Some(trial.run(typical, steps))),
-            Source::Reachable => {
+            Source::Reachable | Source::MoreStates => {
                 let guide = trial.generator().reachable_arguments(trial.entry, random);
+                if guide.is_none() && source == Source::MoreStates {
+                    return None;
+                }
                 return Some(Some(trial.run(Plan { guide: guide.as_ref(), ..typical }, steps)));
             }
             Source::Random => {
@@ -162,12 +177,21 @@ impl Growth {
                     [Style::Boundary, Style::Random(6), Style::Random(24)][random.usize(..3)];
                 return Some(Some(trial.run(Plan { style, ..typical }, steps)));
             }
-            Source::Calls if trial.question == Question::Statement => return None,
+            Source::Calls | Source::Borrowed if trial.question == Question::Statement => {
+                return None;
+            }
             Source::Calls => {
                 let calls = || trial.generator().calls_in_evidence(trial.entry).into_iter();
                 let guide = self.calls.get_or_insert_with(calls).next()?;
                 let plan = Plan { guide: Some(&guide), ..typical };
                 return Some(Some(trial.run(plan, steps.max(STEPS_PER_CALL))));
+            }
+            Source::Borrowed => {
+                let calls = || trial.generator().calls_of_callees(trial.entry).into_iter();
+                let donor = self.borrowed.get_or_insert_with(calls).next()?;
+                let seed = self.seeds.first()?.clone();
+                let guide = Editor::transplant(&seed.input, &donor);
+                (seed, guide)
             }
             Source::Slow => {
                 let at = (0..self.slow.len()).min_by_key(|&at| self.slow[at].input.size())?;
@@ -212,9 +236,7 @@ impl Growth {
 
     fn next_swept(&mut self, trial: &Trial) -> Option<(Arc<Case>, Input)> {
         loop {
-            let (seed, at, option) = self.seeds.sweeps.pop_front()?;
-            let Some(input) = trial.editor().option(&seed.input, at, option) else { continue };
-            self.seeds.sweeps.push_back((seed.clone(), at, option + 1));
+            let (seed, input) = self.seeds.next_swept(trial.editor())?;
             if !self.seen.contains(&input) {
                 return Some((seed, input));
             }

@@ -98,6 +98,8 @@ pub(super) struct Corpus {
     rounds: Mutex<Vec<Arc<Round>>>,
     /// Held while a round is made, which does not hold up those who read the earlier ones.
     growth: Mutex<Growth>,
+    /// How many edits missed a node, by that node and the counts of rounds and of edits.
+    pub unreached: Mutex<FxHashMap<(NodeId, usize, usize), usize>>,
     /// A measure of the memory that it takes.
     weight: AtomicUsize,
 }

@@ -1,6 +1,7 @@
 //! Which inputs ran the code in a new way, and so are worth editing.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Case, Outcome};
 use crate::explain::trial::Run;
-use crate::generate::{Constants, Hint, Token};
+use crate::generate::{Constants, Editor, Hint, Input, Token};
 use crate::primitive::Width;
 use crate::syntax::NodeId;
 
@@ -44,8 +45,20 @@ pub(super) struct Seeds {
     aims: FxHashSet<(Hint, u64)>,
     /// The hints that are still to be followed. Those about single octets are many, and come last.
     pub hints: [VecDeque<(Arc<Case>, Hint)>; 2],
-    /// The tokens that are still to be swept, each with its next option.
-    pub sweeps: VecDeque<(Arc<Case>, usize, usize)>,
+    sweeps: BinaryHeap<Reverse<Sweep>>,
+    /// The most nodes that a seed reaches.
+    widest: usize,
+}
+
+/// A token of a seed that is still to take its options from one on.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Sweep {
+    /// The turn at which it is due, which moves on by `period`.
+    due: usize,
+    period: usize,
+    seed: usize,
+    at: usize,
+    option: usize,
 }
 
 impl Seeds {
@@ -72,6 +85,10 @@ impl Seeds {
         }
 
         let (case, known) = (Arc::new(case), self.features.len());
+        let has_new_node = reach
+            .iter()
+            .take(MOST_NODES)
+            .any(|&it| !self.features.contains_key(&Feature::Node(it)));
         features.extend(reach.iter().take(MOST_NODES).map(|&node| Feature::Node(node)));
         for feature in features {
             let at = *self.features.entry(feature).or_insert(self.by_feature.len());
@@ -80,8 +97,16 @@ impl Seeds {
         }
         let has_new_feature = self.features.len() > known;
         if has_new_feature {
-            let tokens = 0..case.input.arguments.len().min(SWEPT_TOKENS);
-            self.sweeps.extend(tokens.map(|at| (case.clone(), at, 0)));
+            // The input that gets furthest has the most code just beyond it.
+            let period = match (has_new_node, reach.len() >= self.widest) {
+                (true, true) => 1,
+                (true, false) => 2,
+                (false, _) => 24,
+            };
+            let (seed, tokens) = (self.all.len(), 0..case.input.arguments.len().min(SWEPT_TOKENS));
+            let sweep = |at| Reverse(Sweep { due: period, period, seed, at, option: 0 });
+            self.sweeps.extend(tokens.map(sweep));
+            self.widest = self.widest.max(reach.len());
         }
         for hint in &case.hints {
             let is_of_octet = matches!(hint, Hint::Word { width: Width::U8, .. });
@@ -93,6 +118,21 @@ impl Seeds {
         }
         self.all.push(case.clone());
         (case, has_new_feature)
+    }
+
+    pub fn first(&self) -> Option<&Arc<Case>> {
+        self.all.first()
+    }
+
+    /// A seed with another option for one of its tokens.
+    pub fn next_swept(&mut self, editor: Editor) -> Option<(Arc<Case>, Input)> {
+        loop {
+            let Reverse(sweep @ Sweep { due, period, seed, at, option }) = self.sweeps.pop()?;
+            if let Some(input) = editor.option(&self.all[seed].input, at, option) {
+                self.sweeps.push(Reverse(Sweep { due: due + period, option: option + 1, ..sweep }));
+                return Some((self.all[seed].clone(), input));
+            }
+        }
     }
 
     /// A seed, more often one with a feature that few others have, and more often a quick one.
