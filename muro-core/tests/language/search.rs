@@ -57,7 +57,8 @@ fn a_hypothesis_is_not_met_by_a_definition_that_the_mutant_has_broken() {
 fn a_mutant_that_is_far_slower_than_the_original_has_a_witness() {
     let text = "import \"std:le.muro\"
         def room : run Nat → Nat := λ (used : Nat) → minus 65536 used";
-    assert_eq!(witness(text, ("room", "plus 65536 used")).original.len(), 5);
+    let found = witness(text, ("room", "plus 65536 used"));
+    assert!(found.mutant.parse::<u32>().unwrap() > 65536, "{found:?}");
 }
 
 #[test]
@@ -113,9 +114,10 @@ fn constructors_of_indexed_data_are_nested() {
           match e motive (λ (u : Ty) → λ (_ : Ex u) → Nat)
             | lit n => 0 | neg a => 0 | isz a => 0
             | pick v c a b => (match c motive (λ (u : Ty) → λ (_ : Ex u) → Nat)
-              | lit n => 0 | isz x => 0 | pick w x y z => 0
+              | lit n => 0
               | neg x => (match x motive (λ (u : Ty) → λ (_ : Ex u) → Nat)
-                | lit n => 0 | isz y => 0 | neg y => 0 | pick w p q r => 70))";
+                | lit n => 0 | neg y => 0 | isz y => 0 | pick w p q r => 70)
+              | isz x => 0 | pick w x y z => 0)";
     assert!(witness(text, ("inner", "71")).call.contains("(neg (pick bit"));
 }
 
