@@ -167,7 +167,9 @@ fn write_beside(target: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return Err(io::Error::other("it is not a regular file"));
     }
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+    // A rename would replace a file that the user may not write to.
+    let is_protected = || File::options().append(true).open(target).is_err();
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) && is_protected() {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
     }
     let folder = folder_of(target);

@@ -79,6 +79,10 @@ fn a_write_keeps_a_link_and_the_permissions_and_spares_a_read_only_file() {
     assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);
 
     fs::set_permissions(&file, fs::Permissions::from_mode(0o440)).unwrap();
-    assert!(write_atomic(&link, "newer").unwrap_err().to_string().contains("read-only"));
-    assert_eq!(fs::read_to_string(&file).unwrap(), "new");
+    // The superuser may write to any file.
+    let may_write = fs::File::options().append(true).open(&file).is_ok();
+    let refusal = write_atomic(&link, "newer").err();
+    assert_eq!(refusal.is_some_and(|it| it.to_string().contains("read-only")), !may_write);
+    assert_eq!(fs::read_to_string(&file).unwrap(), if may_write { "newer" } else { "new" });
+    assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o440);
 }

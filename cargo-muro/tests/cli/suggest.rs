@@ -78,10 +78,12 @@ fn write_goes_through_a_link_keeps_permissions_and_respects_read_only() {
     let [real, link] = ["real/book.muro", "link.muro"].map(|name| project.path().join(name));
     symlink(&real, &link).unwrap();
     fs::set_permissions(&real, Permissions::from_mode(0o444)).unwrap();
-    assert!(
-        project.run(&["suggest", "link.muro", "--write"]).exits(2).stderr.contains("read-only")
-    );
-    assert_eq!(project.read("link.muro"), BOOK);
+    // The superuser may write to any file.
+    if fs::File::options().append(true).open(&real).is_err() {
+        let refused = project.run(&["suggest", "link.muro", "--write"]);
+        assert!(refused.exits(2).stderr.contains("read-only"));
+        assert_eq!(project.read("link.muro"), BOOK);
+    }
 
     fs::set_permissions(&real, Permissions::from_mode(0o640)).unwrap();
     project.run(&["suggest", "link.muro", "--write"]).exits(0);

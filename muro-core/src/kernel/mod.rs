@@ -6,6 +6,7 @@
 //! |---|---|
 //! | Check a book | [`check`], which gives a [`Checked`] |
 //! | Check more definitions against it | [`Checked::extend`] |
+//! | Check, normalise, substitute and match under variables | [`Checked::context`] |
 //!
 //! The rest of the crate also evaluates and quotes with a `Machine`, types closed terms with a
 //! `Typer`, and watches a check through a `Trace` or an `Observer`. None of those can make a
@@ -13,6 +14,7 @@
 
 mod blocks;
 mod checked;
+mod context;
 mod extension;
 mod fuel;
 pub(crate) mod machine;
@@ -24,6 +26,7 @@ pub(crate) mod typing;
 pub(crate) use blocks::{CheckBlocks, Outcome};
 pub(crate) use checked::check_from;
 pub use checked::{Checked, check};
+pub use context::Context;
 pub use extension::Extension;
 pub use fuel::Fuel;
 pub(crate) use fuel::{Exhausted, Reduced};

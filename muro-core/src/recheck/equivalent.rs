@@ -53,8 +53,11 @@ impl<'a> Machine<'a> {
                 let on = self.delay(a.scrutinee(), left.env);
                 let is_same = a.scrutinee().shares(b.scrutinee())
                     || matches!(a.scrutinee().form, on @ Form::Local(_) if on == b.scrutinee().form);
-                let is_stuck =
-                    |value: &Value| matches!(value, Value::Variable(_) | Value::Stuck(..));
+                let is_stuck = |value: &Value| match *value {
+                    Value::Node(Form::Prim(prim), _) => prim.reduces(),
+                    Value::Node(form, _) => form == Form::App,
+                    _ => matches!(value, Value::Variable(_) | Value::Stuck(..)),
+                };
                 (true, is_same && is_stuck(self.force(on)?))
             }
             // Conversion has compared the arguments of two calls.

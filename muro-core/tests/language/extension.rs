@@ -1,9 +1,9 @@
-//! Checking more definitions against a checked book, and what such a check leans on.
+//! Checking more definitions and open terms against a checked book.
 
 use muro_core::Arena;
 use muro_core::compatibility::{self, Leaning};
 use muro_core::kernel::Fault;
-use muro_core::syntax::parse_entries;
+use muro_core::syntax::{parse_entries, parse_term};
 
 use crate::support::{accept, refused_entries};
 
@@ -89,4 +89,33 @@ fn a_check_knows_what_it_leans_on() {
         let added = parse_entries(&arena, &law).unwrap();
         assert_eq!(compatibility::of_extension(&accept(&arena, down), &added), expected, "{law}");
     }
+}
+
+#[test]
+fn a_context_answers_a_prover_s_questions() {
+    let arena = Arena::new();
+    let (checked, term) = (accept(&arena, BOOK), |text| parse_term(&arena, text).unwrap());
+    let mut context = checked.context(&arena);
+    assert_eq!(context.assume("n", term("3")), Err(Fault::Type));
+    context.assume("n", term("Nat")).unwrap();
+    context.assume("h", term("{n ≡ 2 : Nat}")).unwrap();
+
+    let goal = term("{twice n ≡ 4 : Nat}");
+    assert_eq!(context.check(term("refl"), goal), Err(Fault::Type));
+    assert_eq!(
+        context.check(term("rewrite h motive (λ k → {twice k ≡ 4 : Nat}) in refl"), goal),
+        Ok(())
+    );
+
+    let normal = context.normalise(term("λ (m : Nat) → plus 1 (plus m (twice 2))"));
+    assert_eq!(normal, Ok(term("λ (m : Nat) → suc (plus m 4)")));
+    let substituted = context.substitute(term("λ (n : Nat) → plus n x"), "x", term("suc n"));
+    assert_eq!(substituted, Ok(term("λ (n' : Nat) → plus n' (suc n)")));
+
+    let mut matches = |pattern, text| context.matches(term(pattern), &["x"], term(text)).unwrap();
+    assert_eq!(matches("plus x x", "plus (suc n) (suc n)"), Some(vec![term("suc n")]));
+    assert_eq!(matches("plus x x", "plus n 1"), None);
+    assert_eq!(matches("plus x n", "plus n 1"), None);
+    assert_eq!(matches("λ (a : Nat) → plus a x", "λ (b : Nat) → plus b n"), Some(vec![term("n")]));
+    assert_eq!(matches("λ (a : Nat) → plus a x", "λ (b : Nat) → plus b b"), None);
 }

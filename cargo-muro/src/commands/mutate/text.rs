@@ -1,5 +1,6 @@
 //! The reference's text report, and its lines on standard error.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use muro_core::book::Book;
@@ -49,6 +50,7 @@ pub fn rows<'m>(
     judged: impl Iterator<Item = (&'m Mutant<'m>, &'m Verdict)>,
 ) -> Vec<u8> {
     let (mut text, mut printed) = (String::new(), Printed::default());
+    let mut killer_lines = BTreeMap::new();
     for (mutant, verdict) in judged {
         let Printed { id, location, before, after, .. } = printed.of(book, mutant);
         let (operator, outcome) = (mutant.operator.name(), Outcome::from(verdict).as_str());
@@ -59,8 +61,9 @@ pub fn rows<'m>(
         };
         text.extend([id, " ", operator, " ", location, " ", outcome, kind, "\n"]);
         for &killer in killers(verdict) {
-            let (name, location) = (book.entry(killer).name, book.entry_location(killer));
-            let _ = writeln!(text, "  by {name} at {location}");
+            text.push_str(killer_lines.entry(killer).or_insert_with(|| {
+                format!("  by {} at {}\n", book.entry(killer).name, book.entry_location(killer))
+            }));
         }
         text.extend(["  before: ", before, "\n  after: ", after, "\n"]);
     }

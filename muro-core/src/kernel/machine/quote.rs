@@ -45,22 +45,51 @@ impl<'a> Machine<'a> {
     /// Like [`Self::reify`], but with constructors and types evaluated as far down as they go.
     /// Calls that get stuck stay folded.
     pub fn normal_form(&mut self, thunk: &'a Thunk<'a>, depth: usize) -> Reduced<Term<'a>> {
+        self.normalise(thunk, depth, false)
+    }
+
+    /// With `everywhere`, also under λs and Πs, and in the arguments of calls that stay folded.
+    pub fn normalise(
+        &mut self,
+        thunk: &'a Thunk<'a>,
+        depth: usize,
+        everywhere: bool,
+    ) -> Reduced<Term<'a>> {
         let value = self.force(thunk)?;
         if let Some(literal) = self.as_literal(value)? {
             return self.reify(self.literal(literal), depth);
         }
         let (form, operands) = match *value {
+            Value::Closure(binder, env)
+                if everywhere && matches!(binder.form, Form::Pi | Form::Lambda) =>
+            {
+                let inner = self.delay(&binder.parts[1], self.bind(env, self.variable(depth)));
+                let domain = self.delay(binder.domain(), env);
+                let parts = Self::nested(self, |machine| -> Reduced<_> {
+                    let domain = machine.normalise(domain, depth, true)?;
+                    Ok([domain, machine.normalise(inner, depth + 1, true)?.under(1)])
+                })?;
+                return Ok(Term { parts: self.arena.alloc(parts), ..binder.under(0) });
+            }
             Value::Node(Form::App | Form::Unfold { .. } | Form::Prim(Prim::Uncons), _)
-            | Value::Stuck(..) => return self.reify(thunk, depth),
+            | Value::Stuck(..) => match (self.head(thunk), value) {
+                (call @ Form::Definition(_), _) if everywhere => (call, self.arguments(thunk)),
+                (_, &Value::Node(Form::App, operands)) if everywhere => (Form::App, operands),
+                _ => return self.reify(thunk, depth),
+            },
             Value::Node(form, operands) => (form, operands),
             _ => return self.reify(self.computed(value), depth),
         };
         self.spend(3)?;
-        let named = matches!(form, Form::Constructor(..) | Form::Data(_) | Form::Axiom(_));
+        let named = matches!(
+            form,
+            Form::Constructor(..) | Form::Data(_) | Form::Axiom(_) | Form::Definition(_)
+        );
         let mut parts = Vec::from_iter((named && !operands.is_empty()).then(|| Term::leaf(form)));
         let form = if parts.is_empty() { form } else { Form::App };
         for operand in operands {
-            parts.push(Self::nested(self, |machine| machine.normal_form(operand, depth))?);
+            parts
+                .push(Self::nested(self, |machine| machine.normalise(operand, depth, everywhere))?);
         }
         Ok(Term::node(self.arena, form, &parts))
     }

@@ -100,6 +100,7 @@ impl<'a> Typer<'a> {
         name: impl Display,
         rule: impl FnOnce(&mut Self) -> Checking<()>,
     ) -> Option<Failure> {
+        let (variables, env) = (self.variables.len(), self.env);
         let fault = rule(self).err()?;
         if fault == Fault::OutOfFuel {
             self.out_of_fuel();
@@ -109,18 +110,14 @@ impl<'a> Typer<'a> {
         if let Some(error_text) = &mut error_text {
             error_text.stage = name.to_string();
         }
-        self.abandon();
+        // A rule that fails leaves its variables in scope.
+        self.variables.truncate(variables);
+        self.env = env;
+        self.machine.refuel(self.machine.steps_left());
         Some(Failure { fault, inconclusive, error_text })
     }
 
-    /// Drops what a rule that failed has left in scope.
-    fn abandon(&mut self) {
-        self.variables.clear();
-        self.env = None;
-        self.machine.refuel(self.machine.steps_left());
-    }
-
-    /// Checks a closed term, outside any block, against a type that is known to be well formed.
+    /// Checks a term, outside any block, against a type that is known to be well formed.
     pub fn check_closed(
         &mut self,
         term: &'a Term<'a>,
@@ -137,7 +134,7 @@ impl<'a> Typer<'a> {
         Ok(ty)
     }
 
-    /// Checks that a closed term may be a declared type.
+    /// Checks that a term may be a declared type.
     pub fn check_type(&mut self, ty: &'a Term<'a>) -> Result<(), Failure> {
         self.closed(|typer| typer.well_formed(ty))
     }

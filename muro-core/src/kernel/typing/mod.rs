@@ -206,6 +206,12 @@ impl<'a> Typer<'a> {
         self.declare(Variable { name, ty, quantity: Quantity::Affine, origin: Origin::None })
     }
 
+    /// Declares a variable for good, as one of a `Context`.
+    pub(super) fn assume_reusable(&mut self, name: &'a str, ty: &'a Term<'a>) {
+        let ty = self.here(ty);
+        self.declare(Variable { name, ty, quantity: Quantity::Reusable, origin: Origin::None });
+    }
+
     fn forget(&mut self) {
         self.variables.pop();
         self.partly_counted = self.partly_counted.min(self.variables.len());
