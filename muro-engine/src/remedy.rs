@@ -113,6 +113,11 @@ impl<'a> Remedy<'a> {
         }
     }
 
+    /// Why the language's own checker would refuse the line, if it would.
+    pub fn warning(&self) -> Option<&'a str> {
+        self.findings[0].1.suggestion_warning.as_deref()
+    }
+
     /// The commands that carry it out, each after its purpose.
     pub fn commands(&self) -> Vec<(&'static str, String)> {
         let mut commands = finding::commands(&self.records().collect::<Vec<_>>(), self.book);
@@ -136,7 +141,7 @@ impl<'a> Remedy<'a> {
     /// The remedy as a short item of a numbered list.
     pub fn brief(&self, number: usize) -> String {
         let mut text = format!("{number:>2}. {}", self.headline());
-        for line in self.evidence().unwrap_or(self.advice()).lines() {
+        for line in self.evidence().unwrap_or(self.advice()).lines().chain(self.warning()) {
             let _ = write!(text, "\n      {line}");
         }
         let verb = if self.evidence().is_some() { "kills" } else { "for" };

@@ -143,7 +143,7 @@ fn stored_diffs_apply_however_the_book_was_saved() {
 
 #[test]
 fn a_run_ends_with_the_edits_that_close_its_findings() {
-    let user = Crate::with_boxes("next-edits");
+    let user = Crate::with_example("next-edits");
     let ran = user.test(&[]).fails();
     let (failures, edits) =
         ran.stdout.split_once("\nnext edits:\n 1. add this evidence to ").unwrap();

@@ -1,10 +1,11 @@
 // What the page shows, against the records of the same run.
 
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { click, eventually, inBrowsers, press, text, texts, visit } from "./browsers.js";
-import { HOSTILE_NAME, book, here, ids, linkTo, report, reportIn } from "./support.js";
+import { HOSTILE_NAME, book, copyOf, here, ids, linkTo, report, reportIn } from "./support.js";
 
 const clock = report({ "clock.muro": book("clock.muro") });
 const fees = report({ "fees.muro": book("fees.muro") });
@@ -134,6 +135,22 @@ inBrowsers((test) => {
     assert.match(cards[1], new RegExp(`^test-spec gap${caught.length} of .*evidence`));
     await click(page, "#oracles .mutant-rows a");
     assert.ok((await text(page, "#detail")).includes(caught[0].oracles.bank.trace));
+  });
+
+  test("an oracle that fails on the unchanged book comes first, with its states", async (open) => {
+    const project = copyOf(join(here, "../../../examples/bank"));
+    const file = join(project, "bank.muro");
+    const source = readFileSync(file, "utf8").replace(/^def [\w-]+ : evidence[^]*?:= refl$/gm, "");
+    writeFileSync(file, source.replace("(less balance amount) pending", "balance pending"));
+    const run = reportIn(project, "--only=pay");
+    const [{ headline, trace, step, steps }] = JSON.parse(run.read("books.jsonl")).disagreements;
+    const page = await open(run.address);
+    assert.equal((await text(page, "#detail h2")).toLowerCase(), headline.replaceAll("`", ""));
+    assert.ok((await text(page, "#detail .notes")).includes(trace));
+    assert.deepEqual(await texts(page, ".trace .failure dd"), Object.values(steps.at(-1)));
+    assert.equal(await text(page, ".trace .failure dt"), `Step ${step}`);
+    assert.equal((await texts(page, ".trace dl")).length, steps.length);
+    assert.ok(run.read("report.md").includes(steps.at(-1).other));
   });
 
   test("markup in a book and in its name stays text", async (open) => {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -19,6 +19,12 @@ function scratch() {
   const folder = mkdtempSync(join(tmpdir(), "muro-web-"));
   process.on("exit", () => rmSync(folder, { recursive: true }));
   return folder;
+}
+
+export function copyOf(project) {
+  const copy = scratch();
+  cpSync(project, copy, { recursive: true });
+  return copy;
 }
 
 /** Judges a project, and gives readers of what `report` wrote. */

@@ -68,6 +68,7 @@ function editDetail(edit) {
     make("h2", {}, heading(edit.title)),
     edit.evidence && copyable(edit.evidence, highlighted(edit.evidence), "primary"),
     notes(edit.advice),
+    edit.trace && traceSection(edit.trace),
     ...edit.commands.map(commandSection),
     mutants.length > 0 && section("Where the evidence has a gap", excerpt(mutants[0], mutants)),
     mutants.length > 0 &&

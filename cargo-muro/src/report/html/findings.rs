@@ -106,7 +106,7 @@ impl<'a> Edit<'a> {
     fn of(remedy: &Remedy<'a>, report: &Report) -> Self {
         Self {
             title: prose(&remedy.title()),
-            advice: vec![prose(remedy.advice())],
+            advice: [remedy.advice()].into_iter().chain(remedy.warning()).map(prose).collect(),
             book: book_number(&remedy.book.path, report),
             evidence: remedy.evidence(),
             commands: remedy.commands(),

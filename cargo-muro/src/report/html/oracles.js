@@ -32,3 +32,26 @@ function oracleArticle({ name, figures, gaps, missed }) {
       ),
   );
 }
+
+/**
+ * The states of both sides, with the failing step first, since a trace may be long.
+ * @param {Trace} trace
+ */
+function traceSection({ other, last, steps }) {
+  const items = steps.map((step, at) => {
+    const back = steps.length - 1 - at;
+    const states = terms([
+      [last === null ? "Call" : `Step ${last - back}`, highlighted(step.call)],
+      ["Your book", highlighted(step.book)],
+      ...(back ? [] : [/** @type {[Child[], Child[]]} */ ([heading([other]), highlighted(step.other)])]),
+    ]);
+    return make("dl", { class: back ? "witness" : "witness failure" }, states);
+  });
+  const earlier = items.slice(0, -1);
+  return make(
+    "div",
+    { class: "trace" },
+    section("Where they disagree", items.slice(-1)),
+    earlier.length > 0 && section("The steps before it, on which they agree", earlier),
+  );
+}

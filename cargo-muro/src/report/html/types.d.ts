@@ -111,6 +111,16 @@ interface Edit {
   commands: Command[];
   /** The findings that it closes. It has none if it mends a failure that is not a mutant. */
   mutants: number[];
+  /** The run in which an oracle and the unchanged book part. */
+  trace: Trace | null;
+}
+
+interface Trace {
+  /** What stands against the book, such as "the model". */
+  other: string;
+  /** The number of the last step, which fails. A single call has none. */
+  last: number | null;
+  steps: { call: string; book: string; other: string }[];
 }
 
 interface Oracle {
