@@ -83,12 +83,17 @@ impl<'a> Remedy<'a> {
 
     /// What to do, in a few words.
     pub fn title(&self) -> String {
+        self.title_parts().join("`")
+    }
+
+    /// The title's words before its path or name, that name, and the words after it.
+    pub fn title_parts(&self) -> [&'a str; 3] {
         match self.action {
-            Action::Add(_) => format!("add this evidence to `{}`", self.book.path),
-            Action::Specify(def) => format!("write evidence for `{def}`"),
-            Action::Decide(def) => format!("review the undecided mutants of `{def}`"),
-            Action::Refuel(def) => format!("give the mutants of `{def}` more fuel"),
-            Action::Accept(def) => format!("accept the endless mutants of `{def}`"),
+            Action::Add(_) => ["add this evidence to ", &self.book.path, ""],
+            Action::Specify(def) => ["write evidence for ", def, ""],
+            Action::Decide(def) => ["review the undecided mutants of ", def, ""],
+            Action::Refuel(def) => ["give the mutants of ", def, " more fuel"],
+            Action::Accept(def) => ["accept the endless mutants of ", def, ""],
         }
     }
 

@@ -41,7 +41,8 @@ pub fn text(report: &Report) -> String {
 }
 
 fn in_full(remedy: &Remedy, number: usize) -> Vec<String> {
-    let mut blocks = vec![format!("### {number}. {}", capitalised(&remedy.headline()))];
+    let count = counted(remedy.findings.len(), "finding");
+    let mut blocks = vec![format!("### {number}. {} ({count})", title(remedy))];
     blocks.extend(remedy.evidence().map(|evidence| fenced("muro", evidence.lines())));
     blocks.push(capitalised(remedy.advice()) + ".");
     let records: Vec<_> = remedy.records().collect();
@@ -71,10 +72,15 @@ fn finding(record: &Record, is_explained: bool) -> String {
     item.replace('\n', "\n  ")
 }
 
+fn title(remedy: &Remedy) -> String {
+    let [before, name, after] = remedy.title_parts();
+    capitalised(before) + &code(name) + after
+}
+
 fn in_brief(remedy: &Remedy) -> String {
     let evidence = remedy.evidence().map(|it| format!(": {}", code(it))).unwrap_or_default();
     let ids = sentence(&listed(remedy.records().map(|record| &record.id)));
-    format!("- {}{evidence}, for {ids}", capitalised(&remedy.title()))
+    format!("- {}{evidence}, for {ids}", title(remedy))
 }
 
 fn score_table(title: &str, mut rows: Vec<Row>) -> String {

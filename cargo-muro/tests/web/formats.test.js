@@ -91,6 +91,7 @@ function readers(test) {
       await page.setContent(markdown({ html: true }).render(run.read("report.md")));
       assert.equal((await page.$$("b, script, a, img")).length, 0);
       assert.ok((await text(page, "h2")).includes(HOSTILE_NAME));
+      assert.ok((await texts(page, "h3 code")).includes(HOSTILE_NAME));
       assert.ok((await texts(page, "pre")).some((text) => text.includes(HOSTILE_STRING)));
       const scores = await texts(page, "td:last-child");
       assert.ok(scores.length > 0 && scores.every((score) => /%$/.test(score)), `${scores}`);

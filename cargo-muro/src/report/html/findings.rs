@@ -105,7 +105,7 @@ impl<'a> Edit<'a> {
 
     fn of(remedy: &Remedy<'a>, report: &Report) -> Self {
         Self {
-            title: prose(&remedy.title()),
+            title: remedy.title_parts().map(|part| printable(part).into_owned()).into(),
             advice: [remedy.advice()].into_iter().chain(remedy.warning()).map(prose).collect(),
             book: book_number(&remedy.book.path, report),
             evidence: remedy.evidence(),
