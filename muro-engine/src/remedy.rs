@@ -17,7 +17,7 @@ const EXPLAINED: usize = 4;
 
 /// One edit, and the findings that it closes.
 pub struct Remedy<'a> {
-    /// The book to edit.
+    /// The book in which its findings were judged.
     pub book: &'a BookInfo,
     /// What to do there.
     pub action: Action<'a>,
@@ -58,10 +58,13 @@ pub fn remedies(results: &Results) -> Vec<Remedy<'_>> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     let counts = |(_, record): &(usize, &Record)| record.finding && record.duplicate_of.is_none();
     for (at, record) in results.records.iter().enumerate().filter(counts) {
-        groups.entry((&*record.book, Action::closing(record))).or_default().push((at, record));
+        let action = Action::closing(record);
+        let other = record.decided_in.as_ref().filter(|_| matches!(action, Action::Add(_)));
+        let key = (&*record.book, other.map(|other| &other.book), action);
+        groups.entry(key).or_default().push((at, record));
     }
     let mut remedies = Vec::new();
-    for ((path, action), findings) in groups {
+    for ((path, _, action), findings) in groups {
         let book = results.books.iter().find(|book| book.path == path);
         remedies.extend(book.map(|book| Remedy { book, action, findings }));
     }
@@ -71,6 +74,12 @@ pub fn remedies(results: &Results) -> Vec<Remedy<'_>> {
 }
 
 impl<'a> Remedy<'a> {
+    /// The book to edit. For an imported file, a line may have been checked in another book.
+    pub fn path(&self) -> &'a str {
+        let other = self.findings[0].1.decided_in.as_ref().filter(|_| self.evidence().is_some());
+        other.map_or(&self.book.path, |other| &other.book)
+    }
+
     /// The line to add, if there is one.
     pub fn evidence(&self) -> Option<&'a str> {
         if let Action::Add(evidence) = self.action { Some(evidence) } else { None }
@@ -89,7 +98,7 @@ impl<'a> Remedy<'a> {
     /// The title's words before its path or name, that name, and the words after it.
     pub fn title_parts(&self) -> [&'a str; 3] {
         match self.action {
-            Action::Add(_) => ["add this evidence to ", &self.book.path, ""],
+            Action::Add(_) => ["add this evidence to ", self.path(), ""],
             Action::Specify(def) => ["write evidence for ", def, ""],
             Action::Decide(def) => ["review the undecided mutants of ", def, ""],
             Action::Refuel(def) => ["give the mutants of ", def, " more fuel"],

@@ -107,7 +107,7 @@ impl<'a> Edit<'a> {
         Self {
             title: remedy.title_parts().map(|part| printable(part).into_owned()).into(),
             advice: [remedy.advice()].into_iter().chain(remedy.warning()).map(prose).collect(),
-            book: book_number(&remedy.book.path, report),
+            book: book_number(remedy.path(), report),
             evidence: remedy.evidence(),
             commands: remedy.commands(),
             mutants: remedy.findings.iter().map(|&(at, _)| at).collect(),
