@@ -118,6 +118,15 @@ inBrowsers((test) => {
     assert.deepEqual(await texts(page, "#work tr:has(.idle) .name"), ["rebate-unfolds"]);
   });
 
+  test("a false axiom comes first, with its instance", async (open) => {
+    const wrong = "axiom wrong : evidence Π (fee : Nat) → {twice fee ≡ fee : Nat}\n";
+    const run = report({ "fees.muro": book("fees.muro") + wrong }, "--only=twice");
+    const page = await open(run.address);
+    assert.match(await text(page, "#detail h2"), /^fees\.muro:\d+:1: the axiom wrong is false$/);
+    assert.match(await text(page, "#detail .notes"), /^wrong 1 claims/);
+    assert.match(run.read("junit.xml"), /name="muro" tests="1" failures="1"/);
+  });
+
   test("a run without findings says so, and opens on no discarded mutant", async (open) => {
     const { records, address } = report({ "fees.muro": book("fees.muro") }, "--only=twice");
     assert.ok(records.some(({ status }) => status === "DISCARDED"));

@@ -121,7 +121,7 @@ impl<'a> Run<'a> {
         let entries = entries.into_iter().map(|entry| Entry {
             declared: Declared::new(&entry.name, entry.book, entry.place, report),
             evidence: entry.is_evidence,
-            axiom: entry.axiom.map(|it| prose(&format!("it {}", it.summary()))),
+            axiom: entry.axiom.map(|it| prose(&format!("the axiom {}", it.summary()))),
         });
         let mutants = report.mutants.iter().zip(judges);
         Self {

@@ -47,6 +47,7 @@ function mutantDetail(mutant) {
     mutant.proof && section("The proof", copyable(mutant.proof, highlighted(mutant.proof))),
     mutant.suggestion && suggestionSection(mutant, mutant.suggestion),
     chipSection("Killed by", mutant.killers, entryChip),
+    notes(mutant.killers.flatMap(axiomNote)),
     chipSection("Proofs that break", mutant.broken, entryChip),
     ...mutant.commands.map(commandSection),
     route.view !== "source" && section("In its definition", excerpt(mutant, [])),
@@ -94,6 +95,12 @@ function chipSection(title, items, chip) {
   const more = items.length - MOST_NAMES;
   const chips = [...items.slice(0, MOST_NAMES).map(chip), more > 0 && `and ${figure(more)} more`];
   return items.length > 0 && section(title, make("div", { class: "chips" }, chips));
+}
+
+/** @param {number} index */
+function axiomNote(index) {
+  const { axiom } = run.entries[index];
+  return axiom ? [axiom] : [];
 }
 
 /** @param {number} index */

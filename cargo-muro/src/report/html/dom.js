@@ -100,7 +100,8 @@ function prose(pieces) {
 
 /** @param {Prose} pieces */
 function heading([first, ...rest]) {
-  return prose([first.charAt(0).toUpperCase() + first.slice(1), ...rest]);
+  // Only a plain word is ours to capitalise: a sentence may begin with the path of a book.
+  return prose([first.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()), ...rest]);
 }
 
 /** @param {Prose} pieces */

@@ -70,13 +70,23 @@ function editDetail(edit) {
     notes(edit.advice),
     edit.trace && traceSection(edit.trace),
     ...edit.commands.map(commandSection),
-    mutants.length > 0 && section("Where the evidence has a gap", excerpt(mutants[0], mutants)),
+    mutants.length > 0 &&
+      section("Where the evidence has a gap", excerpt(typical(mutants), mutants)),
     mutants.length > 0 &&
       section(
         title,
         mutantRows(mutants, (mutant) => outcomeUnder(edit, mutant)),
       ),
   ];
+}
+
+/**
+ * The first mutant of the definition that has the most.
+ * @param {Mutant[]} mutants
+ */
+function typical(mutants) {
+  const groups = [...Map.groupBy(mutants, definitionOf).values()];
+  return groups.reduce((most, group) => (group.length > most.length ? group : most))[0];
 }
 
 /**

@@ -23,7 +23,7 @@ const SPARE = {
   label: "spare",
   meaning: "An axiom that kills nothing beyond the other evidence.",
 };
-const ROLES = [IDLE, APART, SPARE, OVERLAPS, NEEDED];
+const ROLES = [IDLE, SPARE, OVERLAPS, NEEDED, APART];
 
 /** @param {Work} work */
 function roleOf({ entry, reaches, kills, alone }) {

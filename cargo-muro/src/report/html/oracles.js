@@ -43,7 +43,9 @@ function traceSection({ other, last, steps }) {
     const states = terms([
       [last === null ? "Call" : `Step ${last - back}`, highlighted(step.call)],
       ["Your book", highlighted(step.book)],
-      ...(back ? [] : [/** @type {[Child[], Child[]]} */ ([heading([other]), highlighted(step.other)])]),
+      ...(back
+        ? []
+        : [/** @type {[Child[], Child[]]} */ ([heading([other]), highlighted(step.other)])]),
     ]);
     return make("dl", { class: back ? "witness" : "witness failure" }, states);
   });

@@ -28,7 +28,7 @@ function showSummary() {
   part("score").textContent = score;
   part("sampled").hidden = !run.sampled;
   const found = findings ? counted(findings, "finding") : "No findings";
-  part("headline").textContent = `${found} among ${counted(mutants, "mutant")}`;
+  part("headline").textContent = `${found} · ${counted(mutants, "mutant")}`;
   part("shares").append(...shares(run.tally));
   const kinds = presentKinds();
   const inBarOrder = [
