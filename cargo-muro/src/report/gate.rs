@@ -1,11 +1,13 @@
 //! Whether a run is good enough.
 
 use muro_engine::config::MutateTable;
+use muro_engine::message::Message;
 use muro_engine::record::{Record, Status};
 use muro_engine::text::counted;
 
+use super::Report;
+use super::faults::{failed_oracles, false_axioms};
 use super::scores::percent;
-use super::{Report, failed_oracles, false_axioms};
 
 /// The limits within which survivors are tolerated. Without one, none is.
 #[derive(Clone, Copy, clap::Args)]
@@ -79,7 +81,8 @@ impl Gate {
         if axioms > 0 {
             objections.push(format!("{} found false", counted(axioms, "axiom")));
         }
-        objections.extend(failed_oracles(report.results).map(|(_, fault)| fault.sentence()));
+        let headline = |(_, fault): (_, Message)| fault.texts().take(1).collect();
+        objections.extend(failed_oracles(report.results).map(headline));
         objections
     }
 }

@@ -2,6 +2,7 @@
 
 mod change;
 mod entries;
+mod faults;
 mod gate;
 mod github;
 mod html;
@@ -16,7 +17,7 @@ mod stryker;
 mod summary;
 mod table;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::Context;
@@ -25,7 +26,7 @@ use muro_engine::notices::{Brief, blind_spots, remarks, sample_caveat};
 use muro_engine::oracle::{self, Figures};
 use muro_engine::record::Record;
 use muro_engine::remedy::{self, Remedy};
-use muro_engine::results::{AxiomResult, BookInfo, Results};
+use muro_engine::results::{BookInfo, Results};
 use muro_engine::tally::Tally;
 use muro_engine::{finding, json};
 
@@ -122,9 +123,7 @@ impl<'a> Report<'a> {
         let mutants = mutants.collect::<anyhow::Result<_>>()?;
         let scores = scores.finish();
         let tally = Tally::of(&results.records);
-        let stale = results.stale().map(|stale| (stale.test_name(), stale.message()));
-        let faults: Vec<_> =
-            stale.chain(false_axioms(results)).chain(failed_oracles(results)).collect();
+        let faults = faults::all(results);
         let briefs: Vec<_> = results.records.iter().map(Brief::from).collect();
         let mut notices = blind_spots(&results.books, &briefs);
         notices.extend(remarks(&briefs));
@@ -187,24 +186,6 @@ impl<'a> Report<'a> {
         lines.extend(commands.iter().map(|(purpose, command)| format!("{purpose}: {command}")));
         lines.join("\n")
     }
-}
-
-/// The test and the message of each axiom that is false of its unchanged book.
-fn false_axioms(results: &Results) -> impl Iterator<Item = (String, Message)> {
-    let mut seen = HashSet::new();
-    let axioms = results.books.iter().flat_map(|book| book.axioms.iter().map(move |it| (book, it)));
-    axioms
-        .filter(move |(_, it)| it.result == AxiomResult::False && seen.insert(&it.location))
-        .map(|(book, axiom)| (axiom.test_name(&book.stem), axiom.message()))
-}
-
-/// The test and the message of each oracle that could give no verdicts.
-fn failed_oracles(results: &Results) -> impl Iterator<Item = (String, Message)> {
-    results.books.iter().flat_map(|book| {
-        book.failed_oracles
-            .iter()
-            .map(|name| (format!("{name}::baseline"), Message::error(book.oracle_headline(name))))
-    })
 }
 
 /// JSON without a `<`, so that nothing in it can end a script element or open a comment there.

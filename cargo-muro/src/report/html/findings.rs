@@ -6,12 +6,14 @@ use muro_engine::finding;
 use muro_engine::message::Message;
 use muro_engine::record::Witness;
 use muro_engine::remedy::Remedy;
+use muro_engine::results::ComparedStep;
 use muro_engine::text::printable;
 use serde::Serialize;
 
 use super::data::{Prose, book_number, file_number, prose};
 use crate::report::change::Difference;
 use crate::report::entries::Judges;
+use crate::report::faults::baseline;
 use crate::report::lines::Place;
 use crate::report::{Located, Report, suggestion};
 
@@ -51,6 +53,14 @@ pub struct Edit<'a> {
     evidence: Option<&'a str>,
     commands: Commands<'a>,
     mutants: Vec<usize>,
+    trace: Option<Trace<'a>>,
+}
+
+#[derive(Serialize)]
+struct Trace<'a> {
+    other: &'a str,
+    last: Option<usize>,
+    steps: &'a [ComparedStep],
 }
 
 impl<'a> Mutant<'a> {
@@ -87,7 +97,10 @@ impl<'a> Mutant<'a> {
 impl<'a> Edit<'a> {
     /// What fails without being a mutant comes first, since it may make the rest untrue.
     pub fn all(report: &'a Report) -> Vec<Self> {
-        let faults = report.faults.iter().map(|(_, fault)| Self::mending(fault));
+        let faults = report.faults.iter().map(|(test, fault)| Self {
+            trace: Trace::of(test, fault, report),
+            ..Self::mending(fault)
+        });
         faults.chain(report.remedies.iter().map(|remedy| Self::of(remedy, report))).collect()
     }
 
@@ -109,8 +122,20 @@ impl<'a> Edit<'a> {
             advice: [remedy.advice()].into_iter().chain(remedy.warning()).map(prose).collect(),
             book: book_number(remedy.path(), report),
             evidence: remedy.evidence(),
+            trace: None,
             commands: remedy.commands(),
             mutants: remedy.findings.iter().map(|&(at, _)| at).collect(),
         }
+    }
+}
+
+impl<'a> Trace<'a> {
+    /// The steps behind a failing test, if it is an oracle's and they are known.
+    fn of(test: &str, fault: &Message, report: &'a Report) -> Option<Self> {
+        let mut all = report.results.books.iter().flat_map(|book| &book.disagreements);
+        let headline = fault.texts().next()?;
+        let found = all.find(|it| baseline(&it.oracle) == test && it.headline == headline)?;
+        let trace = Self { other: &found.other, last: found.step, steps: &found.steps };
+        (!trace.steps.is_empty()).then_some(trace)
     }
 }
