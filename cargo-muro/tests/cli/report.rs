@@ -22,7 +22,7 @@ fn ids(sandbox: &Sandbox, chosen: impl Fn(&Value) -> bool) -> Vec<String> {
 }
 
 fn survivors(sandbox: &Sandbox) -> Vec<String> {
-    ids(sandbox, |record| record["outcome"] == "surviving")
+    ids(sandbox, |record| record["finding"] == true)
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn findings_come_first_and_then_a_score_for_each_definition() {
     for flags in [&[][..], &["--details=1"], &["--details=0"]] {
         let summary = report(&sandbox, flags).exits(1).stdout;
         let (findings, scores) = summary.split_once("\nDefinition ").unwrap();
-        let all = ids(&sandbox, |record| record["finding"] == true);
+        let all = survivors(&sandbox);
         assert!(all.iter().all(|id| findings.contains(id)), "{findings}");
         let tick = scores.lines().find(|line| line.starts_with("tick ")).unwrap();
         let killed =

@@ -15,11 +15,10 @@ export const book = (name) => readFileSync(join(here, "../books", name));
 /** A file name that means something in every format. */
 export const HOSTILE_NAME = "<b>`a`|%0A, é]]>.muro";
 
-function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), "muro-web-"));
-  process.on("exit", () => rmSync(folder, { recursive: true }));
-  return folder;
-}
+const scratchRoot = mkdtempSync(join(tmpdir(), "muro-web-"));
+process.on("exit", () => rmSync(scratchRoot, { recursive: true }));
+
+const scratch = () => mkdtempSync(join(scratchRoot, "run-"));
 
 export function copyOf(project) {
   const copy = scratch();

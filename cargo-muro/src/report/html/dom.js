@@ -101,7 +101,7 @@ function prose(pieces) {
 /** @param {Prose} pieces */
 function heading([first, ...rest]) {
   // Only a plain word is ours to capitalise: a sentence may begin with the path of a book.
-  return prose([first.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()), ...rest]);
+  return prose([first.replace(/^[a-z](?=[a-z-]*:? )/, (letter) => letter.toUpperCase()), ...rest]);
 }
 
 /** @param {Prose} pieces */

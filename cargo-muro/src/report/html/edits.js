@@ -31,9 +31,9 @@ function drawEdits() {
 function editRow({ title, book, evidence, mutants }) {
   const count = mutants.length;
   const closes = count ? `Closes ${counted(count, "finding")}` : "Fails the run";
-  const what = evidence
-    ? briefClaim(evidence)
-    : fitted(make("span", {}, heading(title)).textContent ?? "");
+  const words = make("span", { class: "clamped" }, heading(title));
+  // A title with a book under it has one line, and ends in a name.
+  const what = evidence ? briefClaim(evidence) : book === null ? words : fitted(words.textContent);
   const where = book !== null && fitted(run.books[book].path, "quiet");
   const style = evidence ? "count" : count ? "count undecided" : "count failure";
   return [
