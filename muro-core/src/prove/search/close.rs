@@ -45,14 +45,7 @@ impl<'a> Search<'a> {
         for rule in &local.all {
             self.add_instances(goal, rule, &mut rewriter, &mut stuck);
         }
-        let known = goal.facts.iter().chain(&stuck.instances).filter_map(|fact| fact.equality());
-        let both_ways = known.flat_map(|equality| [equality, equality.reversed(theory)]);
-        let ground: Vec<_> = both_ways
-            .filter(|it| {
-                it.from.has_variables && it.to.variable().is_none() || it.from.is_computation()
-            })
-            .collect();
-
+        let ground = self.ground_moves(goal, &mut stuck.instances);
         stuck.forms.push(Form { claim: goal.claim, steps: Vec::new(), hypotheses: 0, moves: 0 });
         let found = self.search_forms(&mut stuck.forms, &mut rewriter, &local.rewrites, &ground);
         let found =
@@ -63,6 +56,32 @@ impl<'a> Search<'a> {
             Some(theory.absurd(contradiction, goal.claim))
         };
         found.or_else(refuted).ok_or(stuck)
+    }
+
+    /// Simplifies the instances, and gives the rewrites by them and by the facts.
+    fn ground_moves(&self, goal: &Goal<'a>, instances: &mut [Fact<'a>]) -> Vec<Equality<'a>> {
+        let (theory, no_rules, mut moves) = (self.theory, Rules::default(), Vec::<Equality>::new());
+        let simplified = |fact: Fact<'a>, up_to| {
+            let (steps, proposition) =
+                Rewriter::new(self, &goal.facts, &no_rules, up_to).simplify(fact.proposition);
+            Fact { proposition, proof: theory.after(&steps, fact.proof) }
+        };
+        let mut add = |fact: Fact<'a>, is_instance: bool| {
+            for equality in fact.equality().into_iter().flat_map(|it| [it, it.reversed(theory)]) {
+                let Equality { from, to, .. } = equality;
+                let is_new = from != to && !moves.iter().any(|it| (it.from, it.to) == (from, to));
+                if is_new && (is_instance || from.has_variables && to.variable().is_none()) {
+                    moves.push(equality);
+                }
+            }
+        };
+        for instance in instances {
+            *instance = simplified(*instance, Effect::Collapses);
+            add(*instance, true);
+            add(simplified(*instance, Effect::Reorders), true);
+        }
+        goal.facts.iter().for_each(|&fact| add(fact, false));
+        moves
     }
 
     /// Instantiates a local rule so that one of its calls is a call in the goal.
@@ -184,7 +203,8 @@ impl<'a> Search<'a> {
         let (theory, mut steps) = (self.theory, Vec::new());
         let first = usize::from(claim.equation().is_some());
         for (at, &side) in claim.args.iter().enumerate().skip(first) {
-            for part in subterms([side]).into_iter().filter(|part| !part.is_value) {
+            for part in subterms([side]).into_iter().filter(|&part| !part.is_value || part == side)
+            {
                 let fitting = rewrites.iter().filter(|rewrite| rewrite.from.head == part.head);
                 let by_rule = fitting.filter_map(|rewrite| rewriter.rewrite(rewrite, part));
                 for equality in by_rule.chain(ground.iter().copied().filter(|it| it.from == part)) {

@@ -1,7 +1,7 @@
 //! Proving two bodies equal, from the place at which they differ outwards.
 
 use super::Search;
-use super::generalise::generalise;
+
 use super::goal::Goal;
 use super::proof::{Equality, Step};
 use super::rewriter::Rewriter;
@@ -137,7 +137,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
         if self.requests == MOST_REQUESTS {
             return None;
         }
-        let general = generalise(theory, goal.claim, &goal.facts, &[])?;
+        let general = search.generalisations.of(theory, goal.claim, &goal.facts, &[])?;
         self.requests += 1;
         let proof = theory.applied((self.lemma)(search, &general.statement)?, &general.args);
         let is_absurd = general.statement.claim.is(Prim::Empty);

@@ -1,12 +1,11 @@
 //! Lemmas that no generalisation of a goal gives, conjectured from the enumeration of small terms.
 
 use super::Search;
-use super::close::{Form, Stuck};
+use super::close::Stuck;
 use super::enumerate::{Enumeration, Operator, operators};
 use super::generalise::THOROUGH_TESTS;
 use super::goal::Goal;
-use super::rewriter::Rewriter;
-use super::rule::{Effect, Rules};
+
 use crate::book::EntryId;
 use crate::primitive::Prim;
 use crate::prove::theory::{
@@ -72,7 +71,7 @@ impl<'a> Exploration<'a> {
                 continue;
             }
             let (statement, _) = theory.quantify(&Conjecture { premises: Vec::new(), claim });
-            if matches!(theory.test(&statement, THOROUGH_TESTS / 2), Tested::Held(_)) {
+            if matches!(theory.test(&statement, THOROUGH_TESTS), Tested::Held(_)) {
                 self.given.push(statement);
             }
         }
@@ -134,32 +133,15 @@ impl<'a> Search<'a> {
         operators(theory, &called(theory, conjecture.parts()), element)
     }
 
-    /// Proves what it can of some conjectures, and keeps those that the lemmas do not already give.
-    pub(super) fn learn(&mut self, conjectures: &mut Vec<Statement<'a>>, depth: u32, steps: u64) {
-        let theory = self.theory;
-        conjectures.retain(|&statement| {
-            let claim = theory.eval(statement.claim, &theory.variables_for(&statement));
-            let no_rules = Rules::default();
-            let mut rewriter = Rewriter::new(self, &[], &no_rules, Effect::Reorders);
-            theory.is_exhausted()
-                || theory.within(steps, || rewriter.prove(claim)).is_none()
-                    && theory.within(steps, || self.lemma(statement, depth)).is_none()
-        });
-    }
-
     /// Equations that would bring a part of the claim into a form to which a hypothesis applies.
-    pub(super) fn speculations<'s>(
-        &self,
-        goal: &Goal<'a>,
-        stuck: &'s Stuck<'a>,
-    ) -> Vec<(&'s Form<'a>, Term<'a>)> {
+    pub(super) fn speculations(&self, goal: &Goal<'a>, stuck: &Stuck<'a>) -> Vec<Term<'a>> {
         const LARGEST: usize = 4;
         const STEPS: u64 = 20_000;
         let (theory, own) = (self.theory, &stuck.forms[0]);
         let (mut conjecture, mut found) = (goal.conjecture(), Vec::new());
         let mut known = theory.typed_subterms(stuck.instances.iter().map(|it| it.proposition));
         known.retain(|&(term, _)| term.is_computation() && !own.claim.contains(term));
-        if known.is_empty() || !self.speculates {
+        if known.is_empty() {
             return found;
         }
         let operators = self.operators_of(&conjecture);
@@ -178,7 +160,7 @@ impl<'a> Search<'a> {
             let is_progress =
                 |other: &Term<'a>| known.iter().any(|&(term, _)| other.contains(term));
             let other = [smallest].into_iter().chain(others).find(is_progress);
-            found.extend(other.map(|other| (own, theory.equation(ty, part, other))));
+            found.extend(other.map(|other| theory.equation(ty, part, other)));
         }
         found
     }

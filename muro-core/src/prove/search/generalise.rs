@@ -1,22 +1,27 @@
 //! From a stuck goal to the most general conjecture that still passes the tests.
 
+use rustc_hash::FxHashMap;
+
 use super::proof::Fact;
 use crate::primitive::Prim;
 use crate::prove::theory::{Conjecture, Head, Statement, Term, Tested, Theory, variables};
 
 /// Tests for one step of generalisation, and for its result.
-const QUICK_TESTS: usize = 40;
-pub const THOROUGH_TESTS: usize = 250;
+const QUICK_TESTS: usize = 20;
+pub const THOROUGH_TESTS: usize = 120;
 /// A term that occurs more often is not replaced in only some of its places.
-const MOST_OCCURRENCES: usize = 7;
+const MOST_OCCURRENCES: usize = 8;
 
 /// A statement, and the arguments at which it is the goal that it came from.
 #[derive(Clone)]
 pub struct Generalised<'a> {
     pub statement: Statement<'a>,
     pub args: Vec<Term<'a>>,
-    pub size: u32,
 }
+
+/// By the key of a goal and its count of hypotheses. The arguments are templates over its binders.
+#[derive(Default)]
+pub struct Generalisations<'a>(FxHashMap<(Term<'a>, usize), Option<Generalised<'a>>>);
 
 struct Generaliser<'a> {
     theory: &'a Theory<'a>,
@@ -30,21 +35,74 @@ struct Generaliser<'a> {
     is_vacuous: bool,
 }
 
-/// Generalises a claim under some facts. Nothing comes of one that fails its tests.
-///
-/// The `hypotheses` are true anyway, so they are kept until their terms have been generalised.
-/// If the facts contradict each other, the statement's claim is `Empty`.
-pub fn generalise<'a>(
-    theory: &'a Theory<'a>,
+impl<'a> Generalisations<'a> {
+    /// Generalises a claim under some facts. Nothing comes of one that fails its tests.
+    ///
+    /// The `hypotheses` are true anyway, so they are kept until their terms have been generalised.
+    /// If the facts contradict each other, the statement's claim is `Empty`.
+    pub fn of(
+        &mut self,
+        theory: &'a Theory<'a>,
+        claim: Term<'a>,
+        facts: &[Fact<'a>],
+        hypotheses: &[Fact<'a>],
+    ) -> Option<Generalised<'a>> {
+        let facts = [&without_definitions(claim, facts, hypotheses), hypotheses].concat();
+        let conjecture =
+            Conjecture { premises: facts.iter().map(|it| it.proposition).collect(), claim };
+        let (statement, mut binders) = theory.quantify(&conjecture);
+        let key = (theory.key(&statement), hypotheses.len());
+        if !self.0.contains_key(&key) {
+            let general = generalise(theory, &conjecture, &binders, hypotheses.len());
+            if theory.is_exhausted() {
+                return None;
+            }
+            self.0.insert(key, general);
+        }
+        let mut general = self.0[&key].clone()?;
+        binders.extend(facts.iter().map(|fact| fact.proof));
+        general.args.iter_mut().for_each(|arg| *arg = theory.instantiate(*arg, &binders));
+        Some(general)
+    }
+}
+
+/// Whether a claim passes a few tests under some facts.
+pub fn may_hold<'a>(theory: &Theory<'a>, claim: Term<'a>, facts: &[Fact<'a>]) -> bool {
+    let premises = without_definitions(claim, facts, &[]).iter().map(|it| it.proposition).collect();
+    matches!(
+        theory.test(&theory.quantify(&Conjecture { premises, claim }).0, QUICK_TESTS),
+        Tested::Held(_)
+    )
+}
+
+/// Leaves out the facts that only define a variable which nothing else mentions. Samples rarely meet them.
+fn without_definitions<'a>(
     claim: Term<'a>,
     facts: &[Fact<'a>],
     hypotheses: &[Fact<'a>],
+) -> Vec<Fact<'a>> {
+    let parts = facts.iter().chain(hypotheses).map(|it| it.proposition).chain([claim]);
+    let is_lone = |it: Term<'a>| {
+        it.variable().is_some()
+            && parts.clone().map(|part| part.occurrences(it)).sum::<usize>() == 1
+    };
+    facts
+        .iter()
+        .copied()
+        .filter(|fact| !fact.equality().is_some_and(|it| is_lone(it.from)))
+        .collect()
+}
+
+fn generalise<'a>(
+    theory: &'a Theory<'a>,
+    conjecture: &Conjecture<'a>,
+    variables: &[Term<'a>],
+    hypotheses: usize,
 ) -> Option<Generalised<'a>> {
-    let (premises, proofs): (Vec<_>, Vec<_>) =
-        facts.iter().chain(hypotheses).map(|it| (it.proposition, it.proof)).unzip();
-    let conjecture = Conjecture { premises, claim };
     for tests in [QUICK_TESTS, THOROUGH_TESTS] {
-        let (conjecture, proofs) = (conjecture.clone(), proofs.clone());
+        let proofs =
+            (0..conjecture.premises.len()).map(|at| theory.param(variables.len() + at)).collect();
+        let conjecture = conjecture.clone();
         let mut work = Generaliser {
             theory,
             conjecture,
@@ -53,15 +111,13 @@ pub fn generalise<'a>(
             tests,
             is_vacuous: true,
         };
-        work.run(hypotheses.len())?;
+        work.run(hypotheses)?;
         let (statement, free) = theory.quantify(&work.conjecture);
         if matches!(theory.test(&statement, THOROUGH_TESTS), Tested::Held(_)) {
-            let args =
-                free.into_iter().map(|it| work.original(it)).chain(work.proofs.iter().copied());
+            let args = free.into_iter().map(|it| theory.template(work.original(it), variables));
             return Some(Generalised {
                 statement,
-                args: args.collect(),
-                size: work.conjecture.size(),
+                args: args.chain(work.proofs.iter().copied()).collect(),
             });
         }
     }
@@ -70,7 +126,6 @@ pub fn generalise<'a>(
 
 impl<'a> Generaliser<'a> {
     fn run(&mut self, hypotheses: usize) -> Option<()> {
-        self.drop_definitions(hypotheses);
         if !self.accept(self.conjecture.clone()) {
             return None;
         }
@@ -82,11 +137,22 @@ impl<'a> Generaliser<'a> {
             });
             self.drop_premises(hypotheses);
         }
-        while self.replace_a_term() {}
-        self.drop_premises(0);
-        while self.separate_a_term() {
+        self.replace_terms();
+        // A hypothesis that has become a definition says no more than rewriting with it does.
+        let defines = |[_, left, right]: [Term; 3]| {
+            [(left, right), (right, left)]
+                .iter()
+                .any(|(a, b)| a.variable().is_some() && !b.contains(*a))
+        };
+        if hypotheses > 0 || !self.origins.is_empty() {
             self.drop_premises(0);
         }
+        if hypotheses > 0
+            && self.conjecture.premises.iter().any(|it| it.equation().is_some_and(defines))
+        {
+            return None;
+        }
+        self.separate_terms();
         Some(())
     }
 
@@ -100,17 +166,6 @@ impl<'a> Generaliser<'a> {
                 true
             }
             _ => false,
-        }
-    }
-
-    /// Drops the premises that only define a variable which nothing else mentions. Samples rarely meet them.
-    fn drop_definitions(&mut self, kept: usize) {
-        for at in (0..self.proofs.len() - kept).rev() {
-            let defined = self.conjecture.premises[at].equation().map(|[_, left, _]| left);
-            if defined.is_some_and(|it| it.variable().is_some() && self.occurrences(it) == 1) {
-                self.conjecture.premises.remove(at);
-                self.proofs.remove(at);
-            }
         }
     }
 
@@ -129,29 +184,46 @@ impl<'a> Generaliser<'a> {
         self.conjecture.parts().map(|part| part.occurrences(term)).sum()
     }
 
-    /// Puts a variable for all the occurrences of a term, the largest for which that works.
-    fn replace_a_term(&mut self) -> bool {
-        let mut terms = self.theory.typed_subterms(self.conjecture.parts());
-        terms.retain(|(term, _)| term.variable().is_none());
-        terms.sort_by_key(|&(term, _)| (self.occurrences(term) < 2, u32::MAX - term.size));
-        terms.into_iter().any(|(term, ty)| self.replace(term, ty, u32::MAX))
+    /// Puts a variable for all the occurrences of each term for which that works, the largest first.
+    fn replace_terms(&mut self) {
+        let mut tried = Vec::new();
+        loop {
+            let terms = self.theory.typed_subterms(self.conjecture.parts()).into_iter();
+            let untried =
+                terms.filter(|(term, _)| term.variable().is_none() && !tried.contains(term));
+            let mut terms: Vec<_> = untried.collect();
+            terms.sort_by_key(|&(term, _)| (self.occurrences(term) < 2, u32::MAX - term.size));
+            let is_replaced = |(term, ty)| {
+                tried.push(term);
+                self.replace(term, ty, u32::MAX)
+            };
+            if !terms.into_iter().any(is_replaced) {
+                return;
+            }
+        }
     }
 
-    /// Puts a variable for a few of the occurrences of a term or a variable.
-    fn separate_a_term(&mut self) -> bool {
+    /// Puts a variable for one or two of the occurrences of a term or a variable.
+    fn separate_terms(&mut self) {
         let mut terms = self.theory.typed_subterms(self.conjecture.parts());
         terms.sort_by_key(|(term, _)| u32::MAX - term.size);
-        terms.into_iter().any(|(term, ty)| {
-            let count = self.occurrences(term);
-            if count > MOST_OCCURRENCES {
-                return false;
-            }
+        for (term, ty) in terms {
             // Renaming some occurrences of a variable is the same as renaming the others.
-            let end = 1_u32 << (count - usize::from(term.variable().is_some()));
-            let mut choices: Vec<_> = (1..end).collect();
-            choices.sort_by_key(|choice| choice.count_ones().abs_diff(2));
-            choices.into_iter().any(|choice| self.replace(term, ty, choice))
-        })
+            let least = if term.variable().is_some() { 2 } else { 1 };
+            while let count @ 2..=MOST_OCCURRENCES = self.occurrences(term) {
+                let pairs = (0..count)
+                    .flat_map(|first| (0..first).map(move |second| 1 << first | 1 << second));
+                let pairs = pairs.filter(|choice| {
+                    count > 2 * least || count > least + 1 && (least == 1 || choice & 1 == 1)
+                });
+                let singles =
+                    (0..count).map(|only| 1 << only).take(if count == least { 1 } else { count });
+                if !pairs.chain(singles).any(|choice| self.replace(term, ty, choice)) {
+                    break;
+                }
+                self.drop_premises(0);
+            }
+        }
     }
 
     /// Tries a new variable in the occurrences whose bits are set.

@@ -60,7 +60,7 @@ impl<'a> Search<'a> {
         const MOST_ROUNDS: usize = 400;
         let (theory, no_rules) = (self.theory, Rules::default());
         for _ in 0..MOST_ROUNDS {
-            let fact = goal.pending.pop_front()?;
+            let fact = goal.pending.pop_front().or_else(|| self.equal_terms(&goal.facts))?;
             let mut rewriter = Rewriter::new(self, &goal.facts, &no_rules, up_to);
             let (steps, proposition) = rewriter.simplify(theory.normal(fact.proposition));
             if rewriter.known(proposition).is_some() {
@@ -85,6 +85,26 @@ impl<'a> Search<'a> {
         }
         goal.pending.clear();
         None
+    }
+
+    /// Two terms that the facts show to be equal, by a lemma such as antisymmetry.
+    fn equal_terms(&self, facts: &[Fact<'a>]) -> Option<Fact<'a>> {
+        let (no_rules, is_param) =
+            (Rules::default(), |side: Term| matches!(side.head, Head::Param(_)));
+        let mut rewriter = Rewriter::new(self, facts, &no_rules, Effect::Collapses);
+        let identifies = |rule: &&Rule<'a>| {
+            rule.statement
+                .claim
+                .equation()
+                .is_some_and(|[_, left, right]| is_param(left) && is_param(right))
+        };
+        self.lemmas.all.iter().filter(|_| !facts.is_empty()).filter(identifies).find_map(|rule| {
+            rewriter.completions(rule, rule.no_bindings()).into_iter().find_map(|args| {
+                let fact = rewriter.instance(rule, args.into_iter().map(Some).collect())?;
+                let Equality { from, to, .. } = fact.equality()?;
+                (!from.contains(to) && !to.contains(from)).then_some(fact)
+            })
+        })
     }
 
     fn add_equation(&self, goal: &mut Goal<'a>, equality: Equality<'a>) {

@@ -2,21 +2,23 @@
 
 use super::Search;
 use super::close::{Form, Stuck};
-use super::generalise::{Generalised, generalise};
+use super::generalise::may_hold;
 use super::goal::Goal;
 use super::proof::{Fact, Step};
-use super::solve::Effort;
+use super::solve::{Effort, Reach};
 use crate::primitive::Prim;
 use crate::prove::theory::{Head, Term};
 
-/// How many forms of the claim are generalised, and how many of the results are tried.
-const MOST_FORMS: usize = 4;
-const MOST_TRIED: usize = 5;
+/// How many forms of the claim are generalised.
+const MOST_FORMS: usize = 3;
 
-struct Candidate<'a> {
-    general: Generalised<'a>,
-    /// The form of the claim that it helps with.
-    form: Form<'a>,
+/// A claim that would help if it were true.
+struct Candidate<'s, 'a> {
+    claim: Term<'a>,
+    /// What it may assume besides the goal's facts.
+    hypotheses: &'s [Fact<'a>],
+    /// The form of the goal's claim that it helps with.
+    form: &'s Form<'a>,
     purpose: Purpose,
 }
 
@@ -31,32 +33,48 @@ enum Purpose {
 }
 
 impl<'a> Search<'a> {
+    /// Proves a goal with the first lemma that comes at once. The others are left on the agenda.
     pub(super) fn by_lemma(
         &mut self,
         goal: &Goal<'a>,
         stuck: &Stuck<'a>,
         effort: Effort,
     ) -> Option<Term<'a>> {
-        let mut candidates = self.candidates(goal, stuck);
-        candidates.sort_by_key(|it| it.general.size + if it.form.hypotheses > 0 { 0 } else { 2 });
+        if !may_hold(self.theory, goal.claim, &goal.facts) {
+            return None;
+        }
         let mut tried = Vec::new();
-        for candidate in candidates {
-            let key = self.theory.key(&candidate.general.statement);
-            if tried.len() == MOST_TRIED
-                || tried.contains(&key)
-                || self.repeats_an_open_lemma(&candidate.general.statement)
-            {
-                continue;
-            }
-            tried.push(key);
-            let steps = self.theory.steps_left() / 2;
-            let lemma = self
-                .theory
-                .within(steps, || self.lemma(candidate.general.statement, effort.depth - 1));
-            if let Some(proof) =
-                lemma.and_then(|lemma| self.with_lemma(goal, &candidate, lemma, effort))
-            {
-                return Some(proof);
+        for speculates in [false, true] {
+            let candidates = match speculates {
+                false => self.candidates(goal, stuck),
+                true if effort.reach == Reach::Speculated => {
+                    self.speculative_candidates(goal, stuck)
+                }
+                true => break,
+            };
+            for candidate in candidates {
+                let Some(general) = self.generalisations.of(
+                    self.theory,
+                    candidate.claim,
+                    &goal.facts,
+                    candidate.hypotheses,
+                ) else {
+                    continue;
+                };
+                let task = self.task(general.statement);
+                if tried.contains(&task) || self.repeats_an_open_lemma(&general.statement) {
+                    continue;
+                }
+                tried.push(task);
+                let Some(lemma) = self.quick_lemma(task) else {
+                    self.wanted.push(task);
+                    continue;
+                };
+                let proposition = self.theory.eval(general.statement.claim, &general.args);
+                let fact = Fact { proposition, proof: self.theory.applied(lemma, &general.args) };
+                if let Some(proof) = self.with_lemma(goal, &candidate, fact, effort) {
+                    return Some(proof);
+                }
             }
         }
         None
@@ -65,14 +83,12 @@ impl<'a> Search<'a> {
     fn with_lemma(
         &mut self,
         goal: &Goal<'a>,
-        candidate: &Candidate<'a>,
-        lemma: Term<'a>,
+        candidate: &Candidate<'_, 'a>,
+        fact: Fact<'a>,
         effort: Effort,
     ) -> Option<Term<'a>> {
-        let (theory, Candidate { general, form, .. }) = (self.theory, candidate);
-        let proposition = theory.eval(general.statement.claim, &general.args);
-        let fact = Fact { proposition, proof: theory.applied(lemma, &general.args) };
-        if proposition.is(Prim::Empty) {
+        let (theory, form) = (self.theory, candidate.form);
+        if fact.proposition.is(Prim::Empty) {
             return Some(theory.absurd(fact.proof, goal.claim));
         }
         let (mut steps, mut rest) = (form.steps.clone(), goal.with_claim(form.claim));
@@ -89,43 +105,49 @@ impl<'a> Search<'a> {
         Some(theory.before(&steps, proof))
     }
 
-    fn candidates(&self, goal: &Goal<'a>, stuck: &Stuck<'a>) -> Vec<Candidate<'a>> {
-        let (theory, mut candidates) = (self.theory, Vec::new());
-        let mut offer = |form: &Form<'a>, claim, hypotheses: &[Fact<'a>], purpose| {
-            let general = generalise(theory, claim, &goal.facts, hypotheses);
-            let is_true = general.is_some();
-            candidates.extend(general.map(|general| Candidate {
-                general,
-                form: form.clone(),
-                purpose,
-            }));
-            is_true
+    /// The goal and its parts, first in the forms in which a hypothesis has been used.
+    fn candidates<'s>(&self, goal: &Goal<'a>, stuck: &'s Stuck<'a>) -> Vec<Candidate<'s, 'a>> {
+        let (own, mut candidates) = (&stuck.forms[0], Vec::new());
+        let mut offer = |form, claim, hypotheses, purpose| {
+            candidates.push(Candidate { claim, hypotheses, form, purpose })
         };
-        let own = &stuck.forms[0];
-        if !offer(own, own.claim, &[], Purpose::Conclude) {
-            return Vec::new();
-        }
+        self.implied_equations(goal)
+            .into_iter()
+            .for_each(|claim| offer(own, claim, &[], Purpose::Assume));
         let mut forms: Vec<_> = stuck.forms[1..].iter().collect();
         forms.sort_by_key(|form| (form.hypotheses == 0, form.claim.size));
         forms.truncate(MOST_FORMS);
-        for form in forms.iter().copied() {
-            offer(form, form.claim, &[], Purpose::Conclude);
-        }
         for form in forms.into_iter().chain([own]) {
-            self.differences(form.claim)
+            let part = self
+                .differences(form.claim)
                 .into_iter()
-                .any(|part| offer(form, part, &[], Purpose::Rewrite));
+                .find(|&it| may_hold(self.theory, it, &goal.facts));
+            part.into_iter().for_each(|part| offer(form, part, &[], Purpose::Rewrite));
+            offer(form, form.claim, &[], Purpose::Conclude);
         }
         if !stuck.instances.is_empty() {
             offer(own, own.claim, &stuck.instances, Purpose::Conclude);
         }
-        for &claim in stuck.wanted.iter().take(MOST_FORMS).chain(&self.implied_equations(goal)) {
-            offer(own, claim, &[], Purpose::Assume);
-        }
-        for (form, claim) in self.speculations(goal, stuck) {
-            offer(form, claim, &[], Purpose::Rewrite);
-        }
+        stuck
+            .wanted
+            .iter()
+            .take(MOST_FORMS)
+            .for_each(|&claim| offer(own, claim, &[], Purpose::Assume));
         candidates
+    }
+
+    fn speculative_candidates<'s>(
+        &self,
+        goal: &Goal<'a>,
+        stuck: &'s Stuck<'a>,
+    ) -> Vec<Candidate<'s, 'a>> {
+        let candidate = |claim| Candidate {
+            claim,
+            hypotheses: &[],
+            form: &stuck.forms[0],
+            purpose: Purpose::Rewrite,
+        };
+        self.speculations(goal, stuck).into_iter().map(candidate).collect()
     }
 
     /// The equations between the places at which the two sides of a claim differ, innermost first.

@@ -3,6 +3,7 @@
 //! A lemma descends on one binder, so each nested induction is a lemma of its own. Every
 //! conjecture is tested before a proof of it is tried.
 
+mod agenda;
 mod close;
 mod difference;
 mod enumerate;
@@ -19,23 +20,22 @@ mod split;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::agenda::Task;
 pub use self::difference::{Comparison, Ground};
 pub use self::enumerate::operators;
 pub use self::explore::Exploration;
 use self::explore::called;
+use self::generalise::Generalisations;
 use self::goal::{Goal, Induction};
 use self::order::Order;
 use self::proof::Fact;
 use self::rule::{Rule, Rules};
-use self::solve::Effort;
+use self::solve::{Effort, Reach};
 use super::theory::{Conjecture, Head, Statement, Term, Theory};
 use crate::book::EntryId;
 use crate::kernel::Quantity;
 use crate::primitive::Prim;
 use crate::syntax::{Kind, Mode};
-
-/// With fewer steps than this, the enumeration of terms would not get far enough to help.
-const LEAST_TO_EXPLORE: u64 = 2_000_000;
 
 /// A proved statement.
 #[derive(Clone)]
@@ -53,14 +53,16 @@ pub struct Search<'a> {
     read: FxHashSet<EntryId>,
     /// What each [`Head::Lemma`] stands for; nothing, if its proof failed.
     pub theorems: Vec<Option<Theorem<'a>>>,
-    /// By the keys of statements: their lemmas, and the depths at which their proofs failed.
-    proved: FxHashMap<Term<'a>, Term<'a>>,
-    failed: FxHashMap<Term<'a>, u32>,
+    tasks: Vec<Task<'a>>,
+    /// The position of each task, by the key of its statement.
+    task_of: FxHashMap<Term<'a>, usize>,
+    /// The tasks that the attempt under way has called for in vain.
+    wanted: Vec<usize>,
+    generalisations: Generalisations<'a>,
     /// The lemmas whose proofs are under way, outermost first.
     open: Vec<Statement<'a>>,
     /// The first goal that could be neither closed nor simplified.
     left: Option<Conjecture<'a>>,
-    speculates: bool,
 }
 
 impl<'a> Search<'a> {
@@ -71,11 +73,12 @@ impl<'a> Search<'a> {
             lemmas: Rules::default(),
             read: FxHashSet::default(),
             theorems: Vec::new(),
-            proved: FxHashMap::default(),
-            failed: FxHashMap::default(),
+            tasks: Vec::new(),
+            task_of: FxHashMap::default(),
+            wanted: Vec::new(),
+            generalisations: Generalisations::default(),
             open: Vec::new(),
             left: None,
-            speculates: false,
         }
     }
 
@@ -88,13 +91,13 @@ impl<'a> Search<'a> {
             claim: goal.claim,
         };
         self.read_evidence(&called(theory, whole.parts()));
-        let budget = theory.steps_left();
-        self.speculates = false;
-        if let Some(lemma) = self.round(statement, 0, budget / 10) {
+        let root = self.task(statement);
+        self.left = None;
+        if let Some(lemma) = self.quick_lemma(root) {
             return Ok(lemma);
         }
         let left = self.left.take().unwrap_or(whole.clone());
-        self.deepen(statement, &whole, budget).ok_or(left)
+        self.work_towards(root, &whole).ok_or(left)
     }
 
     /// Proves that a type has no proof, given values of which its statement is false.
@@ -106,7 +109,8 @@ impl<'a> Search<'a> {
     ) -> Option<Term<'a>> {
         let (theory, mut args) = (self.theory, values.to_vec());
         for (at, premise) in statement.premises() {
-            args[at] = self.solve(Goal::new(theory.eval(premise, values), []), Effort::new(0))?;
+            args[at] =
+                self.solve(Goal::new(theory.eval(premise, values), []), Effort::new(Reach::Known))?;
         }
         let (law, empty) =
             (theory.variable("law", ty, Quantity::Affine), theory.keyword(Prim::Empty));
@@ -114,7 +118,8 @@ impl<'a> Search<'a> {
             proposition: theory.eval(statement.claim, values),
             proof: theory.applied(law, &args),
         };
-        let proof = theory.lambda(law, self.solve(Goal::new(empty, [instance]), Effort::new(0))?);
+        let proof = theory
+            .lambda(law, self.solve(Goal::new(empty, [instance]), Effort::new(Reach::Known))?);
         Some(
             self.record(Some(Theorem {
                 statement: theory.statement(theory.arrow(ty, empty)),
@@ -127,47 +132,6 @@ impl<'a> Search<'a> {
     pub fn record(&mut self, theorem: Option<Theorem<'a>>) -> Term<'a> {
         self.theorems.push(theorem);
         self.theory.leaf(Head::Lemma(self.theorems.len() as u32 - 1))
-    }
-
-    /// Alternates between deeper searches and the lemmas that larger terms suggest.
-    fn deepen(
-        &mut self,
-        statement: Statement<'a>,
-        whole: &Conjecture<'a>,
-        budget: u64,
-    ) -> Option<Term<'a>> {
-        let theory = self.theory;
-        for (depth, speculates, share) in [(1, false, 40), (2, true, 16), (3, true, 12)] {
-            self.speculates = speculates;
-            if let Some(lemma) = self.round(statement, depth, budget / share) {
-                return Some(lemma);
-            }
-        }
-        if budget < LEAST_TO_EXPLORE {
-            return None;
-        }
-        let mut exploration = Exploration::new(theory, self.operators_of(whole))?;
-        let mut conjectures = Vec::new();
-        for (size, depth) in [(5, 2), (6, 3), (7, 3)] {
-            theory.within(theory.steps_left() / 3, || {
-                while exploration.terms.size() < size && !theory.is_exhausted() {
-                    conjectures
-                        .extend(theory.within(theory.steps_left() / 2, || exploration.next_size()));
-                    self.failed.clear();
-                    self.learn(&mut conjectures, 0, budget / 1000);
-                }
-                self.learn(&mut conjectures, 2, budget / 200);
-            });
-            if let Some(lemma) = self.round(statement, depth, theory.steps_left() / 4) {
-                return Some(lemma);
-            }
-        }
-        self.round(statement, 4, theory.steps_left())
-    }
-
-    fn round(&mut self, statement: Statement<'a>, depth: u32, steps: u64) -> Option<Term<'a>> {
-        self.failed.clear();
-        self.theory.within(steps, || self.lemma(statement, depth))
     }
 
     /// Takes the book's evidence about these definitions as lemmas, unless it rests on an axiom.
@@ -229,26 +193,13 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// Proves a statement as a lemma, whose own lemmas nest at most so deep.
-    fn lemma(&mut self, statement: Statement<'a>, depth: u32) -> Option<Term<'a>> {
-        let key = self.theory.key(&statement);
-        if let Some(&lemma) = self.proved.get(&key) {
-            return Some(lemma);
-        }
-        let failed_at = self.failed.get(&key).copied();
+    /// Proves a statement, and adds it to the lemmas.
+    fn lemma(&mut self, statement: Statement<'a>, reach: Reach) -> Option<Term<'a>> {
         let (slot, lemma) = (self.theorems.len(), self.record(None));
         self.open.push(statement);
-        let mut depths = vec![0, depth];
-        depths.dedup();
-        depths.retain(|&depth| Some(depth) > failed_at);
-        let proof = depths.into_iter().find_map(|depth| self.by_induction(statement, lemma, depth));
+        let proof = self.by_induction(statement, lemma, reach);
         self.open.pop();
-        let Some(proof) = proof else {
-            self.failed.insert(key, depth.max(failed_at.unwrap_or(0)));
-            return None;
-        };
-        self.theorems[slot] = Some(Theorem { statement, proof });
-        self.proved.insert(key, lemma);
+        self.theorems[slot] = Some(Theorem { statement, proof: proof? });
         self.add_lemma(statement, lemma);
         Some(lemma)
     }
@@ -258,22 +209,25 @@ impl<'a> Search<'a> {
         &mut self,
         statement: Statement<'a>,
         lemma: Term<'a>,
-        depth: u32,
+        reach: Reach,
     ) -> Option<Term<'a>> {
         let theory = self.theory;
         let (goal, variables) = self.goal_of(&statement);
         let mut inspected = goal.clone();
         inspected.facts.extend(&goal.pending);
-        let blockers = self.blockers(&inspected).into_iter();
-        let mut positions: Vec<_> = blockers
-            .filter_map(|it| variables.iter().position(|&variable| variable == it.term))
-            .map(Some)
-            .collect();
-        positions.retain(|&at| {
-            at.and_then(|at| theory.type_of(variables[at]))
-                .is_some_and(|ty| theory.is_recursive(ty))
-        });
-        positions.insert(0, None);
+        let blockers = self.blockers(&inspected).into_iter().map(|it| it.term);
+        // A variable that stands alone in an equation may need induction though nothing waits on it.
+        let sides =
+            inspected.facts.iter().filter_map(|it| it.equality()).flat_map(|it| [it.from, it.to]);
+        let mut positions = vec![None];
+        for term in blockers.chain(sides) {
+            let position = variables.iter().position(|&variable| variable == term);
+            if !positions.contains(&position)
+                && theory.type_of(term).is_some_and(|ty| theory.is_recursive(ty))
+            {
+                positions.push(position);
+            }
+        }
         let (count, left) = (positions.len() as u64, self.left.clone());
         let mut first_left = None;
         let proof = (0..).zip(positions).find_map(|(tried, position)| {
@@ -282,11 +236,11 @@ impl<'a> Search<'a> {
             let proof = theory.within(steps, || {
                 let Some(position) = position else {
                     let splits = if count == 1 { 3 } else { 0 };
-                    return self.solve(goal.clone(), Effort { splits, ..Effort::new(depth) });
+                    return self.solve(goal.clone(), Effort { splits, ..Effort::new(reach) });
                 };
                 let (arguments, smaller) = (variables.clone(), Vec::new());
                 let induction = Some(Induction { lemma, statement, position, arguments, smaller });
-                let arm = &mut |search: &mut Self, goal, _| search.solve(goal, Effort::new(depth));
+                let arm = &mut |search: &mut Self, goal, _| search.solve(goal, Effort::new(reach));
                 self.split(&Goal { induction, ..goal.clone() }, variables[position], arm)
             });
             if tried < 2 {

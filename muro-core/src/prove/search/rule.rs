@@ -28,7 +28,7 @@ pub struct Rewrite<'a> {
 /// What a rewrite does to a term, the most welcome first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
-    /// It leaves a constant, or a part of the term.
+    /// It leaves a constructor, or a part of the term.
     Collapses,
     Simplifies,
     /// That depends on the instance, as with commutativity.
@@ -88,7 +88,10 @@ impl<'a> Rules<'a> {
             if !from.is_computation() && !is_specific {
                 continue;
             }
-            let effect = if to.is_value || from.contains(to) {
+            let effect = if to.is_value
+                || from.contains(to)
+                || to.head.is_constructor() && order.is_greater(from, to)
+            {
                 Effect::Collapses
             } else if order.is_greater(from, to) {
                 Effect::Simplifies

@@ -9,11 +9,21 @@ use crate::primitive::Prim;
 use crate::prove::theory::{Head, Term};
 use crate::stack::deep;
 
+/// Which lemmas a proof may call for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// Only those that there are.
+    Known,
+    /// Also generalisations of its goals.
+    Generalised,
+    /// Also equations that would let a hypothesis apply.
+    Speculated,
+}
+
 /// What the proof of one goal may still use.
 #[derive(Clone, Copy)]
 pub struct Effort {
-    /// How deep new lemmas may nest.
-    pub depth: u32,
+    pub reach: Reach,
     /// How many new lemmas may be called one after another.
     pub lemmas: u32,
     /// Splits on recursive types, which could go on for ever.
@@ -22,8 +32,8 @@ pub struct Effort {
 }
 
 impl Effort {
-    pub fn new(depth: u32) -> Self {
-        Self { depth, lemmas: 3, splits: 3, conditions: 12 }
+    pub fn new(reach: Reach) -> Self {
+        Self { reach, lemmas: 3, splits: 3, conditions: 12 }
     }
 }
 
@@ -142,10 +152,14 @@ impl<'a> Search<'a> {
         if outermost {
             self.left = Some(goal.conjecture());
         }
-        let mut proof = self.by_split(&goal, Effort { depth: 0, ..effort });
-        if effort.depth > 0 && effort.lemmas > 0 {
+        let mut proof = self.by_split(&goal, Effort { reach: Reach::Known, ..effort });
+        if effort.reach > Reach::Known && effort.lemmas > 0 {
+            let wanted = self.wanted.len();
             proof = proof.or_else(|| self.by_lemma(&goal, &stuck, effort));
             proof = proof.or_else(|| self.by_split(&goal, effort));
+            if proof.is_some() {
+                self.wanted.truncate(wanted);
+            }
         }
         if outermost && proof.is_some() {
             self.left = None;
@@ -169,8 +183,10 @@ impl<'a> Search<'a> {
         self.blockers(goal).into_iter().take(MOST_TRIED).find_map(|blocker| {
             // A split that no call is about to make is a long shot, and so is one that needs lemmas too.
             let cost = if blocker.is_next && blocker.term.variable().is_some() { 1 } else { 2 };
-            let splits =
-                effort.splits.checked_sub(cost).filter(|_| blocker.is_next || effort.depth == 0)?;
+            let splits = effort
+                .splits
+                .checked_sub(cost)
+                .filter(|_| blocker.is_next || effort.reach == Reach::Known)?;
             self.split(goal, blocker.term, &mut |search, goal, _| {
                 search.solve(goal, Effort { splits, ..effort })
             })

@@ -36,6 +36,8 @@ pub struct Theory<'a> {
     signatures: Memo<EntryId, Option<Term<'a>>>,
     variants: Memo<Term<'a>, Option<&'a [Variant<'a>]>>,
     pools: Memo<Term<'a>, &'a [Term<'a>]>,
+    /// For a statement's key and a number of tests, how many of them it passed.
+    passed: Memo<(Term<'a>, usize), usize>,
     /// The names that the user gave to the variables of each template.
     binder_names: Memo<Term<'a>, Vec<&'a str>>,
     /// The names that the user first gave to each constructor's fields.
@@ -58,6 +60,7 @@ impl<'a> Theory<'a> {
             signatures: Memo::default(),
             variants: Memo::default(),
             pools: Memo::default(),
+            passed: Memo::default(),
             binder_names: Memo::default(),
             field_names: Memo::default(),
             literals: RefCell::default(),

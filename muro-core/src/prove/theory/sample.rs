@@ -24,6 +24,18 @@ pub enum Tested<'a> {
 
 impl<'a> Theory<'a> {
     pub fn test(&self, statement: &Statement<'a>, wanted: usize) -> Tested<'a> {
+        let key = (self.key(statement), wanted);
+        if let Some(&count) = self.passed.borrow().get(&key) {
+            return Tested::Held(count);
+        }
+        let tested = self.run_tests(statement, wanted);
+        if let (&Tested::Held(count), false) = (&tested, self.is_exhausted()) {
+            self.passed.borrow_mut().insert(key, count);
+        }
+        tested
+    }
+
+    fn run_tests(&self, statement: &Statement<'a>, wanted: usize) -> Tested<'a> {
         let (mut held, mut unknown) = (0, 0);
         let mut rng = Rng::with_seed(1);
         let is_closed = statement.binders.iter().all(|binder| binder.is_premise);
@@ -47,8 +59,7 @@ impl<'a> Theory<'a> {
     /// Up to `wanted` lists of values that meet the premises.
     pub fn samples(&self, statement: &Statement<'a>, wanted: usize) -> Vec<Vec<Term<'a>>> {
         let mut rng = Rng::with_seed(2);
-        let drawn =
-            (0..wanted * TRIES).map_while(|round| self.sample(statement, &mut rng, 8 + 2 * round));
+        let drawn = (0..wanted * TRIES).map_while(|round| self.sample(statement, &mut rng, round));
         drawn
             .filter(|values| matches!(self.outcome(statement, values), Some(Some(_))))
             .take(wanted)
@@ -94,7 +105,7 @@ impl<'a> Theory<'a> {
         }
     }
 
-    /// A value for each binder; early rounds give small ones. Type variables are `Nat`.
+    /// A value for each binder. Some rounds give only small ones, which meet more premises. Type variables are `Nat`.
     fn sample(
         &self,
         statement: &Statement<'a>,
@@ -102,7 +113,7 @@ impl<'a> Theory<'a> {
         round: usize,
     ) -> Option<Vec<Term<'a>>> {
         let mut values = Vec::with_capacity(statement.binders.len());
-        let reach = POOL.min(8 + 3 * round);
+        let reach = [POOL / 2, POOL, POOL / 4, POOL][round % 4];
         for binder in statement.binders {
             let pool = if binder.is_premise {
                 &[binder.ty]
