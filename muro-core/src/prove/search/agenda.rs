@@ -7,15 +7,17 @@ use std::collections::VecDeque;
 
 use super::Search;
 use super::explore::Exploration;
-use super::rewriter::Rewriter;
-use super::rule::{Effect, Rules};
+
 use super::solve::Reach;
-use crate::prove::theory::{Conjecture, Statement, Term};
+use crate::prove::theory::{Conjecture, Statement, Term, subterms};
 
 const STEPS_FOR_A_QUICK_PROOF: u64 = 20_000;
 const STEPS_FOR_AN_ATTEMPT: u64 = 120_000;
-/// The search gets this many steps before the first enumeration of terms.
-const STEPS_BEFORE_EXPLORING: u64 = 25_000;
+const STEPS_FOR_A_PATTERN: u64 = 40_000;
+/// What a step counts for in attempts, in equations for patterns, and in the enumeration of all terms.
+const COSTS: [u64; 3] = [1, 2, 6];
+/// The last two start out as if they had had this many steps.
+const STEPS_BEFORE_GUESSING: u64 = 8_000;
 const LARGEST_EXPLORED: usize = 8;
 
 /// A statement that has passed its tests, and how far its proof has come.
@@ -62,56 +64,83 @@ impl<'a> Search<'a> {
     }
 
     /// Works until the root is proved, the steps are spent, or nothing is left to try.
+    ///
+    /// Three sources of lemmas take turns: the one that has had the least of its share goes next.
     pub(super) fn work_towards(&mut self, root: usize, whole: &Conjecture<'a>) -> Option<Term<'a>> {
-        let (theory, mut explored) = (self.theory, Vec::new());
-        let (mut exploration, mut pause) = (None, STEPS_BEFORE_EXPLORING);
-        let mut since = theory.steps_left();
+        let (theory, operators) = (self.theory, self.operators_of(whole));
+        let (mut exploration, mut guesses, mut patterns_done) = (None, Vec::new(), 0);
+        let mut spent = [0, STEPS_BEFORE_GUESSING, STEPS_BEFORE_GUESSING];
         while self.tasks[root].lemma.is_none() && !theory.is_exhausted() {
-            let next = self.next_task(root, &explored);
-            let size = exploration.as_ref().map_or(0, |it: &Option<Exploration>| {
-                it.as_ref().map_or(LARGEST_EXPLORED, |it| it.terms.size())
+            let (next, before) = (self.next_task(root, &guesses), theory.steps_left());
+            let can_explore = exploration.as_ref().is_none_or(|it: &Option<Exploration>| {
+                it.as_ref().is_some_and(|it| it.terms.size() < LARGEST_EXPLORED)
             });
-            if size < LARGEST_EXPLORED && (next.is_none() || since - theory.steps_left() > pause) {
-                let before = theory.steps_left();
-                let exploration = exploration
-                    .get_or_insert_with(|| Exploration::new(theory, self.operators_of(whole)));
-                let found =
-                    theory.within(before / 3, || exploration.as_mut().map(Exploration::next_size));
-                explored.extend(found.into_iter().flatten().map(|statement| self.task(statement)));
-                theory.within(theory.steps_left() / 3, || self.learn(&mut explored));
-                self.quick_lemma(root);
-                since = theory.steps_left();
-                pause = 3 * (before - since);
-            } else {
-                self.attempt(&next?);
-            }
+            let has_work = [next.is_some(), patterns_done < self.patterns.len(), can_explore];
+            let source =
+                (0..3).filter(|&at| has_work[at]).min_by_key(|&at| spent[at] * COSTS[at])?;
+            let found = match source {
+                0 => {
+                    self.attempt(&next?);
+                    Vec::new()
+                }
+                1 => {
+                    patterns_done += 1;
+                    Vec::from_iter(theory.within(STEPS_FOR_A_PATTERN, || {
+                        self.equation_for(self.patterns[patterns_done - 1], &operators)
+                    }))
+                }
+                _ => {
+                    let exploration = exploration
+                        .get_or_insert_with(|| Exploration::new(theory, operators.clone()));
+                    let mut found = theory
+                        .within(before / 4, || exploration.as_mut().map(Exploration::next_size))
+                        .unwrap_or_default();
+                    found.retain(|statement| self.is_relevant(statement));
+                    found
+                }
+            };
+            theory.within(before / 4, || self.learn(found, &mut guesses));
+            spent[source] += before - theory.steps_left();
         }
         self.tasks[root].lemma
     }
 
-    /// Proves those of the tasks that come at once, and drops those that the lemmas already give.
-    fn learn(&mut self, tasks: &mut Vec<usize>) {
-        for _ in 0..2 {
-            tasks.retain(|&at| {
-                self.theory.is_exhausted() || !self.follows(at) && self.quick_lemma(at).is_none()
-            });
+    /// Proves those of some conjectures that come at once, and adds the rest to the guesses.
+    fn learn(&mut self, conjectures: Vec<Statement<'a>>, guesses: &mut Vec<usize>) {
+        for statement in conjectures {
+            let task = self.task(statement);
+            if !self.follows(&statement) && self.quick_lemma(task).is_none() {
+                guesses.push(task);
+            }
         }
     }
 
-    fn follows(&self, at: usize) -> bool {
-        let (theory, statement) = (self.theory, self.tasks[at].statement);
-        let claim = theory.eval(statement.claim, &theory.variables_for(&statement));
-        let prove = || Rewriter::new(self, &[], &Rules::default(), Effect::Reorders).prove(claim);
-        theory.within(STEPS_FOR_A_QUICK_PROOF, prove).is_some()
+    /// Whether an equation is a law of one function, or has a side that occurs in an unproved task.
+    fn is_relevant(&self, statement: &Statement<'a>) -> bool {
+        let (unbound, sides) = (vec![None; statement.binders.len()], &statement.claim.args[1..]);
+        let mut calls = subterms(sides.iter().copied());
+        calls.retain(|it| it.is_computation());
+        let is_small = statement.claim.size <= 7 || calls.len() == 1;
+        let is_linear = statement.binders.len() >= sides[1].size.div_ceil(2) as usize;
+        let parts = subterms(
+            self.tasks.iter().filter(|it| it.lemma.is_none()).map(|it| it.statement.claim),
+        );
+        let occurs = |&side: &Term<'a>| {
+            side.is_computation()
+                && parts.iter().any(|&part| self.theory.matching(side, part, &unbound).is_some())
+        };
+        is_small
+            || is_linear && calls.iter().all(|it| it.head == calls[0].head)
+            || sides.iter().any(occurs)
     }
 
     /// The task that is most worth an attempt, and then the tasks on its way to the root.
-    fn next_task(&self, root: usize, explored: &[usize]) -> Option<Vec<usize>> {
+    fn next_task(&self, root: usize, guesses: &[usize]) -> Option<Vec<usize>> {
         let mut parents = vec![None; self.tasks.len()];
         let mut pending: VecDeque<_> = [(root, root, 0)].into();
         let mut best: Option<(u32, usize)> = None;
-        let mut explored = explored.iter().map(|&at| (at, root, 4));
-        while let Some((at, parent, distance)) = pending.pop_front().or_else(|| explored.next()) {
+        let mut guesses = guesses.iter().map(|&at| (at, root, 2));
+        while let Some((at, parent, distance)) = pending.pop_front().or_else(|| guesses.next()) {
             let task = &self.tasks[at];
             if task.lemma.is_some() || parents[at].is_some() {
                 continue;

@@ -8,7 +8,7 @@ use super::rule::{Effect, Rewrite, Rule, Rules};
 use crate::primitive::Prim;
 use crate::prove::theory::{Term, subterms};
 
-const MOST_FORMS: usize = 40;
+const MOST_FORMS: usize = 24;
 const MOST_INSTANCES: usize = 4;
 /// How many rewrites a form may be from the goal, not counting simplification.
 const MOST_MOVES: u32 = 3;
@@ -35,7 +35,13 @@ pub struct Stuck<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn close(&self, goal: &Goal<'a>, local: &Rules<'a>) -> Result<Term<'a>, Stuck<'a>> {
+    /// With `is_thorough`, lemmas are also tried in the directions that do not simplify.
+    pub(super) fn close(
+        &self,
+        goal: &Goal<'a>,
+        local: &Rules<'a>,
+        is_thorough: bool,
+    ) -> Result<Term<'a>, Stuck<'a>> {
         let theory = self.theory;
         let mut rewriter = Rewriter::new(self, &goal.facts, local, Effect::Reorders);
         let mut stuck = Stuck::default();
@@ -47,7 +53,12 @@ impl<'a> Search<'a> {
         }
         let ground = self.ground_moves(goal, &mut stuck.instances);
         stuck.forms.push(Form { claim: goal.claim, steps: Vec::new(), hypotheses: 0, moves: 0 });
-        let found = self.search_forms(&mut stuck.forms, &mut rewriter, &local.rewrites, &ground);
+        let found = self.search_forms(
+            &mut stuck.forms,
+            &mut rewriter,
+            (&local.rewrites, &ground),
+            is_thorough,
+        );
         let found =
             found.or_else(|| self.with_instances(goal, &stuck.instances, Effect::Collapses));
         let found = found.or_else(|| self.with_instances(goal, &stuck.instances, Effect::Reorders));
@@ -70,7 +81,12 @@ impl<'a> Search<'a> {
             for equality in fact.equality().into_iter().flat_map(|it| [it, it.reversed(theory)]) {
                 let Equality { from, to, .. } = equality;
                 let is_new = from != to && !moves.iter().any(|it| (it.from, it.to) == (from, to));
-                if is_new && (is_instance || from.has_variables && to.variable().is_none()) {
+                let is_useful = if from.is_value {
+                    is_instance && theory.is_recursive(equality.ty)
+                } else {
+                    is_instance || to.variable().is_none()
+                };
+                if is_new && is_useful {
                     moves.push(equality);
                 }
             }
@@ -147,12 +163,15 @@ impl<'a> Search<'a> {
         &self,
         forms: &mut Vec<Form<'a>>,
         rewriter: &mut Rewriter<'_, 'a>,
-        hypotheses: &[Rewrite<'a>],
-        ground: &[Equality<'a>],
+        (hypotheses, ground): (&[Rewrite<'a>], &[Equality<'a>]),
+        is_thorough: bool,
     ) -> Option<Term<'a>> {
         let (mut by_hypothesis, mut by_lemma) = (0, 0);
         while forms.len() < MOST_FORMS && by_lemma < forms.len() && !self.theory.is_exhausted() {
             let is_hypothesis = by_hypothesis < forms.len();
+            if !is_hypothesis && !is_thorough {
+                break;
+            }
             let next = if is_hypothesis { &mut by_hypothesis } else { &mut by_lemma };
             let form = forms[*next].clone();
             *next += 1;

@@ -139,7 +139,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
         }
         let general = search.generalisations.of(theory, goal.claim, &goal.facts, &[])?;
         self.requests += 1;
-        let proof = theory.applied((self.lemma)(search, &general.statement)?, &general.args);
+        let proof = general.instance(theory, (self.lemma)(search, &general.statement)?).proof;
         let is_absurd = general.statement.claim.is(Prim::Empty);
         self.ground =
             if is_absurd { Ground::Unreachable } else { Ground::Lemma(general.statement) };

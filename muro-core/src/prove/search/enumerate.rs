@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::book::EntryId;
 use crate::primitive::Prim;
-use crate::prove::theory::{Head, Term, Theory};
+use crate::prove::theory::{Conjecture, Head, Statement, Term, Theory};
 use crate::syntax::Mode;
 
 const STEPS_FOR_ONE_VALUE: u64 = 400;
@@ -35,18 +35,30 @@ pub struct Enumeration<'a> {
     /// The classes by the size of their terms; there are none of size zero.
     levels: Vec<Vec<Class<'a>>>,
     by_values: FxHashMap<(Term<'a>, &'a [Term<'a>]), Term<'a>>,
+    /// The values that [`Self::find`] is looking for.
+    target: Option<Class<'a>>,
     /// Each term that fell into an older class: its type, the term, and the term of that class.
     pub equations: Vec<[Term<'a>; 3]>,
 }
 
 impl<'a> Enumeration<'a> {
-    /// Starts from some terms over the variables, which count as size one.
+    /// Starts from some terms with their types, which count as size one. So many samples are drawn
+    /// that meet the premises, and nothing comes of it if too few do.
     pub fn new(
         theory: &'a Theory<'a>,
         operators: Vec<Operator<'a>>,
-        (variables, samples): (Vec<Term<'a>>, Vec<Vec<Term<'a>>>),
         leaves: &[(Term<'a>, Term<'a>)],
-    ) -> Self {
+        (premises, count): (&[Term<'a>], usize),
+    ) -> Option<Self> {
+        let mentions =
+            theory.term(Head::Apply, &leaves.iter().map(|&(leaf, _)| leaf).collect::<Vec<_>>());
+        let (statement, variables) =
+            theory.quantify(&Conjecture { premises: premises.to_vec(), claim: mentions });
+        let samples =
+            theory.samples(&Statement { claim: theory.keyword(Prim::Unit), ..statement }, count);
+        if 2 * samples.len() < count {
+            return None;
+        }
         let (levels, by_values) = (vec![Vec::new(), Vec::new()], FxHashMap::default());
         let mut terms = Self {
             theory,
@@ -55,13 +67,14 @@ impl<'a> Enumeration<'a> {
             samples,
             levels,
             by_values,
+            target: None,
             equations: Vec::new(),
         };
         for &(leaf, ty) in leaves {
             terms.add(leaf, ty, &terms.values(leaf));
         }
         terms.fill_level();
-        terms
+        Some(terms)
     }
 
     /// The size of the largest terms so far.
@@ -75,9 +88,36 @@ impl<'a> Enumeration<'a> {
         self.fill_level();
     }
 
-    /// The smallest term that agrees with this one on every sample.
-    pub fn equal_to(&self, term: Term<'a>, ty: Term<'a>) -> Option<Term<'a>> {
-        self.class_with(ty, &self.values(term))
+    /// Gives `accept` the terms up to a size that agree with one on every sample, smallest first.
+    ///
+    /// Beyond the sizes that are kept, it only puts operators on kept terms, and drops each
+    /// result at its first wrong value.
+    pub fn find<T>(
+        &mut self,
+        (term, ty): (Term<'a>, Term<'a>),
+        size: usize,
+        accept: &dyn Fn(Term<'a>) -> Option<T>,
+    ) -> Option<T> {
+        const MOST_OFFERED: usize = 12;
+        let (values, kept) = (self.values(term), self.equations.len());
+        let class = self.class_with(ty, &values);
+        let members = self.equations.iter().filter(|it| Some(it[2]) == class).map(|it| it[1]);
+        let mut found = class.into_iter().chain(members).take(MOST_OFFERED).find_map(accept);
+        self.target = Some(Class { term, ty, values: self.theory.arena.alloc_slice_copy(&values) });
+        for size in self.size()..size {
+            for operator in self.operators.clone().iter().filter(|it| it.result == ty) {
+                if found.is_none() {
+                    self.combine(operator, &mut Vec::new(), size);
+                    found = self
+                        .equations
+                        .drain(kept..)
+                        .take(MOST_OFFERED)
+                        .find_map(|[_, other, _]| accept(other));
+                }
+            }
+        }
+        self.target = None;
+        found
     }
 
     fn class_with(&self, ty: Term<'a>, values: &[Term<'a>]) -> Option<Term<'a>> {
@@ -115,7 +155,7 @@ impl<'a> Enumeration<'a> {
             };
         };
         let smallest = if later.is_empty() { size.max(1) } else { 1 };
-        for own in smallest..=size.saturating_sub(later.len()) {
+        for own in smallest..=size.saturating_sub(later.len()).min(self.size()) {
             for at in 0..self.levels[own].len() {
                 if self.levels[own][at].ty == ty && !self.theory.is_exhausted() {
                     chosen.push(self.levels[own][at]);
@@ -127,29 +167,45 @@ impl<'a> Enumeration<'a> {
     }
 
     fn apply(&mut self, operator: &Operator<'a>, operands: &[Class<'a>]) {
-        let (theory, first) = (self.theory, operator.types.len());
-        let mut args = operator.types.clone();
-        args.extend(operands.iter().map(|operand| operand.term));
-        let term = theory.term(operator.head, &args);
-        // A call that unfolds on a constructor is met again as what it unfolds to.
-        let has_constructor = operands.iter().any(|operand| operand.term.head.is_constructor());
-        if has_constructor && theory.within(STEPS_FOR_ONE_VALUE, || theory.normal(term)) != term {
+        let theory = self.theory;
+        let term = || {
+            let args =
+                operator.types.iter().copied().chain(operands.iter().map(|operand| operand.term));
+            let term = theory.term(operator.head, &args.collect::<Vec<_>>());
+            // A call that unfolds on a constructor is met again as what it unfolds to.
+            let has_constructor = operands.iter().any(|operand| operand.term.head.is_constructor());
+            (!has_constructor || theory.within(STEPS_FOR_ONE_VALUE, || theory.normal(term)) == term)
+                .then_some(term)
+        };
+        if self.target.is_none() && term().is_none() {
             return;
         }
-        let (hole, mut values) = (theory.hole(), Vec::with_capacity(self.samples.len()));
-        for ty in &mut args[..first] {
-            *ty = theory.eval(theory.template(*ty, &self.variables), &self.samples[0]);
-        }
+        let closed =
+            |&ty: &Term<'a>| theory.eval(theory.template(ty, &self.variables), &self.samples[0]);
+        let (mut args, hole): (Vec<_>, _) =
+            (operator.types.iter().map(closed).collect(), theory.hole());
+        let mut values = Vec::with_capacity(self.samples.len());
         for sample in 0..self.samples.len() {
-            args[first..].iter_mut().zip(operands).for_each(|(arg, it)| *arg = it.values[sample]);
-            values.push(if args.contains(&hole) {
+            args.truncate(operator.types.len());
+            args.extend(operands.iter().map(|operand| operand.values[sample]));
+            let value = if args.contains(&hole) {
                 hole
             } else {
                 self.bounded(|| theory.reduce(operator.head, &args))
-            });
+            };
+            if self
+                .target
+                .is_some_and(|it| ![hole, value].contains(&it.values[sample]) && value != hole)
+            {
+                return;
+            }
+            values.push(value);
         }
-        if 3 * values.iter().filter(|&&value| value == hole).count() <= values.len() {
-            self.add(term, operator.result, &values);
+        let unknown = values.iter().filter(|&&value| value == hole).count();
+        match (term().filter(|_| 3 * unknown <= values.len()), self.target) {
+            (Some(term), Some(target)) => self.equations.push([target.ty, term, target.term]),
+            (Some(term), None) => self.add(term, operator.result, &values),
+            (None, _) => {}
         }
     }
 

@@ -31,19 +31,9 @@ impl<'a> Exploration<'a> {
                 leaves.extend(names_for(theory, ty).iter().map(variable));
             }
         }
-        let samples = |leaves: &[(Term<'a>, Term<'a>)]| {
-            let mention = leaves.iter().map(|&(leaf, _)| leaf).collect::<Vec<_>>();
-            samples(
-                theory,
-                &Conjecture { premises: Vec::new(), claim: theory.term(Head::Apply, &mention) },
-            )
-        };
-        leaves.retain(|&leaf| samples(&[leaf]).is_some());
-        Some(Self {
-            theory,
-            terms: Enumeration::new(theory, operators, samples(&leaves)?, &leaves),
-            given: Vec::new(),
-        })
+        leaves.retain(|&leaf| Enumeration::new(theory, Vec::new(), &[leaf], (&[], 1)).is_some());
+        let terms = Enumeration::new(theory, operators, &leaves, (&[], SAMPLES))?;
+        Some(Self { theory, terms, given: Vec::new() })
     }
 
     /// The conjectures that the terms of the next size add, the more general first.
@@ -79,24 +69,13 @@ impl<'a> Exploration<'a> {
     }
 }
 
-fn names_for<'a>(theory: &Theory<'a>, ty: Term<'a>) -> &'static [&'static str] {
+pub fn names_for<'a>(theory: &Theory<'a>, ty: Term<'a>) -> &'static [&'static str] {
     match ty.head {
         Head::Arrow(_) => &["f"],
         Head::Data(_) if theory.is_recursive(ty) => &["xs", "ys", "zs"],
         Head::Data(_) | Head::Prim(Prim::WBool) => &["a", "b"],
         _ => &["x", "y", "z"],
     }
-}
-
-/// The variables of a conjecture, and values for them that meet its premises.
-fn samples<'a>(
-    theory: &Theory<'a>,
-    conjecture: &Conjecture<'a>,
-) -> Option<(Vec<Term<'a>>, Vec<Vec<Term<'a>>>)> {
-    let (statement, variables) = theory.quantify(conjecture);
-    let samples =
-        theory.samples(&Statement { claim: theory.keyword(Prim::Unit), ..statement }, SAMPLES);
-    (2 * samples.len() >= SAMPLES).then_some((variables, samples))
 }
 
 /// The definitions that some terms call, directly or through each other, callees first.
@@ -135,33 +114,35 @@ impl<'a> Search<'a> {
 
     /// Equations that would bring a part of the claim into a form to which a hypothesis applies.
     pub(super) fn speculations(&self, goal: &Goal<'a>, stuck: &Stuck<'a>) -> Vec<Term<'a>> {
-        const LARGEST: usize = 4;
         const STEPS: u64 = 20_000;
-        let (theory, own) = (self.theory, &stuck.forms[0]);
-        let (mut conjecture, mut found) = (goal.conjecture(), Vec::new());
+        let (theory, own, conjecture) = (self.theory, stuck.forms[0].claim, goal.conjecture());
         let mut known = theory.typed_subterms(stuck.instances.iter().map(|it| it.proposition));
-        known.retain(|&(term, _)| term.is_computation() && !own.claim.contains(term));
-        if known.is_empty() {
-            return found;
-        }
-        let operators = self.operators_of(&conjecture);
-        let parts = theory.typed_subterms([own.claim].into_iter());
-        let mut leaves: Vec<_> =
-            parts.iter().copied().filter(|(term, _)| term.variable().is_some()).collect();
-        leaves.extend(&known);
-        conjecture.claim =
-            theory.term(Head::Apply, &leaves.iter().map(|it| it.0).collect::<Vec<_>>());
-        let Some(samples) = samples(theory, &conjecture) else { return found };
-        let mut terms = Enumeration::new(theory, operators, samples, &leaves);
-        theory.within(STEPS, || (1..LARGEST).for_each(|_| terms.grow()));
-        for &(part, ty) in parts.iter().rev().filter(|(part, _)| part.is_computation()) {
-            let Some(smallest) = terms.equal_to(part, ty) else { continue };
-            let others = terms.equations.iter().filter(|it| it[2] == smallest).map(|it| it[1]);
+        known.retain(|&(term, _)| term.is_computation() && !own.contains(term));
+        let parts = theory.typed_subterms([own].into_iter());
+        let leaves: Vec<_> = parts
+            .iter()
+            .filter(|(term, _)| term.variable().is_some())
+            .chain(&known)
+            .copied()
+            .collect();
+        let search = || {
+            let mut terms = Enumeration::new(
+                theory,
+                self.operators_of(&conjecture),
+                &leaves,
+                (&conjecture.premises, SAMPLES / 2),
+            )?;
+            terms.grow();
             let is_progress =
                 |other: &Term<'a>| known.iter().any(|&(term, _)| other.contains(term));
-            let other = [smallest].into_iter().chain(others).find(is_progress);
-            found.extend(other.map(|other| theory.equation(ty, part, other)));
-        }
-        found
+            let calls = parts.iter().rev().filter(|(part, _)| part.is_computation());
+            let equation = |&(part, ty)| {
+                terms.find((part, ty), 5, &|other| {
+                    is_progress(&other).then(|| theory.equation(ty, part, other))
+                })
+            };
+            Some(calls.filter_map(equation).collect())
+        };
+        if known.is_empty() { Vec::new() } else { theory.within(STEPS, search).unwrap_or_default() }
     }
 }

@@ -16,7 +16,22 @@ const MOST_OCCURRENCES: usize = 8;
 #[derive(Clone)]
 pub struct Generalised<'a> {
     pub statement: Statement<'a>,
-    pub args: Vec<Term<'a>>,
+    args: Vec<Term<'a>>,
+    /// Whether the sides of its equation were exchanged, to have the larger on the left.
+    is_mirrored: bool,
+}
+
+impl<'a> Generalised<'a> {
+    /// The goal's claim, proved by the statement's lemma.
+    pub fn instance(&self, theory: &Theory<'a>, lemma: Term<'a>) -> Fact<'a> {
+        let fact = Fact {
+            proposition: theory.eval(self.statement.claim, &self.args),
+            proof: theory.applied(lemma, &self.args),
+        };
+        fact.equality()
+            .filter(|_| self.is_mirrored)
+            .map_or(fact, |it| it.reversed(theory).fact(theory))
+    }
 }
 
 /// By the key of a goal and its count of hypotheses. The arguments are templates over its binders.
@@ -99,6 +114,7 @@ fn generalise<'a>(
     variables: &[Term<'a>],
     hypotheses: usize,
 ) -> Option<Generalised<'a>> {
+    let weight = |side: Term| (side.is_computation(), side.size);
     for tests in [QUICK_TESTS, THOROUGH_TESTS] {
         let proofs =
             (0..conjecture.premises.len()).map(|at| theory.param(variables.len() + at)).collect();
@@ -112,12 +128,21 @@ fn generalise<'a>(
             is_vacuous: true,
         };
         work.run(hypotheses)?;
+        let mirrored = work
+            .conjecture
+            .claim
+            .equation()
+            .filter(|[_, left, right]| weight(*left) < weight(*right));
+        if let Some([ty, left, right]) = mirrored {
+            work.conjecture.claim = theory.equation(ty, right, left);
+        }
         let (statement, free) = theory.quantify(&work.conjecture);
         if matches!(theory.test(&statement, THOROUGH_TESTS), Tested::Held(_)) {
             let args = free.into_iter().map(|it| theory.template(work.original(it), variables));
             return Some(Generalised {
                 statement,
                 args: args.chain(work.proofs.iter().copied()).collect(),
+                is_mirrored: mirrored.is_some(),
             });
         }
     }
@@ -184,11 +209,23 @@ impl<'a> Generaliser<'a> {
         self.conjecture.parts().map(|part| part.occurrences(term)).sum()
     }
 
+    /// The terms with their types, but for the results of conditions.
+    fn replaceable(&self) -> Vec<(Term<'a>, Term<'a>)> {
+        let mut terms = self.theory.typed_subterms(self.conjecture.parts());
+        let is_result = |term| {
+            self.conjecture.parts().any(|part| part.equation().is_some_and(|it| it[2] == term))
+        };
+        terms.retain(|&(term, ty)| {
+            !term.is_value || self.theory.is_recursive(ty) || !is_result(term)
+        });
+        terms
+    }
+
     /// Puts a variable for all the occurrences of each term for which that works, the largest first.
     fn replace_terms(&mut self) {
         let mut tried = Vec::new();
         loop {
-            let terms = self.theory.typed_subterms(self.conjecture.parts()).into_iter();
+            let terms = self.replaceable().into_iter();
             let untried =
                 terms.filter(|(term, _)| term.variable().is_none() && !tried.contains(term));
             let mut terms: Vec<_> = untried.collect();
@@ -205,7 +242,7 @@ impl<'a> Generaliser<'a> {
 
     /// Puts a variable for one or two of the occurrences of a term or a variable.
     fn separate_terms(&mut self) {
-        let mut terms = self.theory.typed_subterms(self.conjecture.parts());
+        let mut terms = self.replaceable();
         terms.sort_by_key(|(term, _)| u32::MAX - term.size);
         for (term, ty) in terms {
             // Renaming some occurrences of a variable is the same as renaming the others.

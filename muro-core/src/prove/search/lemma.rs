@@ -43,6 +43,7 @@ impl<'a> Search<'a> {
         if !may_hold(self.theory, goal.claim, &goal.facts) {
             return None;
         }
+        stuck.forms.iter().take(MOST_FORMS).for_each(|form| self.note_patterns(form.claim));
         let mut tried = Vec::new();
         for speculates in [false, true] {
             let candidates = match speculates {
@@ -70,8 +71,7 @@ impl<'a> Search<'a> {
                     self.wanted.push(task);
                     continue;
                 };
-                let proposition = self.theory.eval(general.statement.claim, &general.args);
-                let fact = Fact { proposition, proof: self.theory.applied(lemma, &general.args) };
+                let fact = general.instance(self.theory, lemma);
                 if let Some(proof) = self.with_lemma(goal, &candidate, fact, effort) {
                     return Some(proof);
                 }

@@ -12,6 +12,7 @@ mod generalise;
 mod goal;
 mod lemma;
 mod order;
+mod patterns;
 mod proof;
 mod rewriter;
 mod rule;
@@ -28,10 +29,12 @@ use self::explore::called;
 use self::generalise::Generalisations;
 use self::goal::{Goal, Induction};
 use self::order::Order;
+use self::patterns::Pattern;
 use self::proof::Fact;
-use self::rule::{Rule, Rules};
+use self::rewriter::Rewriter;
+use self::rule::{Effect, Rewrite, Rule, Rules};
 use self::solve::{Effort, Reach};
-use super::theory::{Conjecture, Head, Statement, Term, Theory};
+use super::theory::{Conjecture, Head, Statement, Term, Theory, subterms};
 use crate::book::EntryId;
 use crate::kernel::Quantity;
 use crate::primitive::Prim;
@@ -59,6 +62,8 @@ pub struct Search<'a> {
     /// The tasks that the attempt under way has called for in vain.
     wanted: Vec<usize>,
     generalisations: Generalisations<'a>,
+    /// The patterns of the stuck goals, in the order in which they were met.
+    patterns: Vec<Pattern<'a>>,
     /// The lemmas whose proofs are under way, outermost first.
     open: Vec<Statement<'a>>,
     /// The first goal that could be neither closed nor simplified.
@@ -76,6 +81,7 @@ impl<'a> Search<'a> {
             tasks: Vec::new(),
             task_of: FxHashMap::default(),
             wanted: Vec::new(),
+            patterns: Vec::new(),
             generalisations: Generalisations::default(),
             open: Vec::new(),
             left: None,
@@ -163,6 +169,46 @@ impl<'a> Search<'a> {
         self.lemmas.add(self.theory, &self.order, Rule::new(self.theory, statement, lemma));
     }
 
+    /// Stops rewriting with the lemmas that the others have come to imply, which would only widen the search.
+    fn drop_redundant_rewrites(&mut self) {
+        for at in (0..self.lemmas.all.len().saturating_sub(1)).rev() {
+            let rule = self.lemmas.all[at];
+            let is_own = |rewrite: &Rewrite<'a>| rewrite.rule.proof == rule.proof;
+            let is_dispensable =
+                |rewrite: &Rewrite<'a>| is_own(rewrite) && rewrite.effect != Effect::Collapses;
+            let own = self.lemmas.rewrites.iter().filter(|it| is_own(it));
+            if matches!(rule.proof.head, Head::Lemma(_))
+                && own.clone().next().is_some()
+                && own.clone().all(is_dispensable)
+            {
+                let before = self.lemmas.rewrites.clone();
+                self.lemmas.rewrites.retain(|it| !is_own(it));
+                if !self.follows(&rule.statement) {
+                    self.lemmas.rewrites = before;
+                }
+            }
+        }
+    }
+
+    /// Whether the rewrites prove a statement. Laws of a single function never count as following,
+    /// since sorting its operands takes all of them.
+    fn follows(&self, statement: &Statement<'a>) -> bool {
+        const STEPS: u64 = 2000;
+        let (theory, no_rules) = (self.theory, Rules::default());
+        let mut calls = subterms(statement.claim.args.iter().skip(1).copied())
+            .into_iter()
+            .filter(|it| !it.args.is_empty() || it.is_value);
+        let first = calls.next();
+        if calls.all(|call| Some(call.head) == first.map(|it| it.head)) {
+            return false;
+        }
+        let claim = theory.eval(statement.claim, &theory.variables_for(statement));
+        let (_, claim) = theory.within(STEPS, || {
+            Rewriter::new(self, &[], &no_rules, Effect::Reorders).simplify(claim)
+        });
+        claim.equation().is_some_and(|[_, left, right]| left == right)
+    }
+
     /// The goal under a statement's binders, and the variables for them.
     fn goal_of(&self, statement: &Statement<'a>) -> (Goal<'a>, Vec<Term<'a>>) {
         let theory = self.theory;
@@ -179,14 +225,22 @@ impl<'a> Search<'a> {
 
     /// Whether a statement is no more than an instance of one whose proof is under way.
     fn repeats_an_open_lemma(&self, statement: &Statement<'a>) -> bool {
+        let theory = self.theory;
         self.open.iter().any(|open| {
-            let bindings =
-                self.theory.matching(open.claim, statement.claim, &vec![None; open.binders.len()]);
-            bindings.is_some_and(|bindings| {
+            let mirrored = statement
+                .claim
+                .equation()
+                .map(|[ty, left, right]| theory.equation(ty, right, left));
+            let unbound = vec![None; open.binders.len()];
+            let mut matches = mirrored
+                .into_iter()
+                .chain([statement.claim])
+                .filter_map(|claim| theory.matching(open.claim, claim, &unbound));
+            matches.any(|bindings| {
                 let is_kept = |premise| {
                     statement
                         .premises()
-                        .any(|(_, it)| self.theory.matching(premise, it, &bindings).is_some())
+                        .any(|(_, it)| theory.matching(premise, it, &bindings).is_some())
                 };
                 open.premises().all(|(_, premise)| is_kept(premise))
             })
@@ -201,6 +255,7 @@ impl<'a> Search<'a> {
         self.open.pop();
         self.theorems[slot] = Some(Theorem { statement, proof: proof? });
         self.add_lemma(statement, lemma);
+        self.drop_redundant_rewrites();
         Some(lemma)
     }
 
@@ -235,8 +290,10 @@ impl<'a> Search<'a> {
             self.left = left.clone();
             let proof = theory.within(steps, || {
                 let Some(position) = position else {
-                    let splits = if count == 1 { 3 } else { 0 };
-                    return self.solve(goal.clone(), Effort { splits, ..Effort::new(reach) });
+                    return self.solve(
+                        goal.clone(),
+                        Effort { may_split: count == 1, ..Effort::new(reach) },
+                    );
                 };
                 let (arguments, smaller) = (variables.clone(), Vec::new());
                 let induction = Some(Induction { lemma, statement, position, arguments, smaller });

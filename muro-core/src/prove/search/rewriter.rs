@@ -87,10 +87,14 @@ impl<'r, 'a> Rewriter<'r, 'a> {
         let (search, up_to) = (self.search, self.up_to);
         let local = self.local.rewrites.iter().filter(|rewrite| rewrite.to.is_value);
         let lemmas = search.lemmas.rewrites.iter().filter(|rewrite| rewrite.effect <= up_to);
+        let theory = self.theory;
         local.chain(lemmas).filter(|rewrite| rewrite.from.head == term.head).find_map(|rewrite| {
-            let equality = self.rewrite(rewrite, term)?;
-            (rewrite.effect < Effect::Reorders || search.order.is_greater(term, equality.to))
-                .then_some(equality)
+            if rewrite.effect == Effect::Reorders {
+                let bindings = theory.matching(rewrite.from, term, &rewrite.rule.no_bindings())?;
+                let args: Vec<_> = bindings.iter().map(|it| it.unwrap_or(term)).collect();
+                search.order.is_greater(term, theory.eval(rewrite.to, &args)).then_some(())?;
+            }
+            self.rewrite(rewrite, term)
         })
     }
 

@@ -9,6 +9,8 @@ use crate::primitive::Prim;
 use crate::prove::theory::{Head, Term};
 use crate::stack::deep;
 
+const SPLITS: u32 = 3;
+
 /// Which lemmas a proof may call for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
@@ -28,12 +30,13 @@ pub struct Effort {
     pub lemmas: u32,
     /// Splits on recursive types, which could go on for ever.
     pub splits: u32,
+    pub may_split: bool,
     pub conditions: u32,
 }
 
 impl Effort {
     pub fn new(reach: Reach) -> Self {
-        Self { reach, lemmas: 3, splits: 3, conditions: 12 }
+        Self { reach, lemmas: 3, splits: SPLITS, may_split: true, conditions: 12 }
     }
 }
 
@@ -129,7 +132,7 @@ impl<'a> Search<'a> {
     }
 
     fn search(&mut self, goal: Goal<'a>, local: &Rules<'a>, effort: Effort) -> Option<Term<'a>> {
-        let stuck = match self.close(&goal, local) {
+        let stuck = match self.close(&goal, local, effort.splits == SPLITS) {
             Ok(proof) => return Some(proof),
             Err(stuck) => stuck,
         };
@@ -180,16 +183,19 @@ impl<'a> Search<'a> {
 
     fn by_split(&mut self, goal: &Goal<'a>, effort: Effort) -> Option<Term<'a>> {
         const MOST_TRIED: usize = 3;
-        self.blockers(goal).into_iter().take(MOST_TRIED).find_map(|blocker| {
-            // A split that no call is about to make is a long shot, and so is one that needs lemmas too.
-            let cost = if blocker.is_next && blocker.term.variable().is_some() { 1 } else { 2 };
-            let splits = effort
-                .splits
-                .checked_sub(cost)
-                .filter(|_| blocker.is_next || effort.reach == Reach::Known)?;
-            self.split(goal, blocker.term, &mut |search, goal, _| {
-                search.solve(goal, Effort { splits, ..effort })
+        self.blockers(goal)
+            .into_iter()
+            .take(if effort.may_split { MOST_TRIED } else { 0 })
+            .find_map(|blocker| {
+                // A split that no call is about to make is a long shot, and so is one that needs lemmas too.
+                let cost = if blocker.is_next && blocker.term.variable().is_some() { 1 } else { 2 };
+                let splits = effort
+                    .splits
+                    .checked_sub(cost)
+                    .filter(|_| blocker.is_next || effort.reach == Reach::Known)?;
+                self.split(goal, blocker.term, &mut |search, goal, _| {
+                    search.solve(goal, Effort { splits, ..effort })
+                })
             })
-        })
     }
 }

@@ -46,10 +46,6 @@ impl<'a> Conjecture<'a> {
         let claim = change(self.claim);
         Self { premises: self.premises.iter().map(|&premise| change(premise)).collect(), claim }
     }
-
-    pub fn size(&self) -> u32 {
-        self.parts().map(|part| part.size).sum()
-    }
 }
 
 impl<'a> Theory<'a> {
