@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::search::{Comparison, Ground, Search, Theorem};
-use super::theory::{Head, Statement, Term, Theory};
+use super::search::{Comparison, Ground, Search, Theorem, called};
+use super::theory::{Head, Statement, Term, Theory, subterms};
 use super::write::{Writer, known_shape};
 use super::{Entry, Prover, Workspace, index_of};
 use crate::Arena;
@@ -18,18 +18,29 @@ use crate::recheck::{self, Change};
 use crate::sameness::{Same, SameBy};
 use crate::syntax::{Expr, Kind, parse_term};
 
-/// The steps for following one mutant to its goal, and for proving one goal.
-const STEPS_FOR_A_MUTANT: u64 = 40_000;
-const STEPS_FOR_A_GOAL: u64 = 800_000;
+/// For each effort, the steps for following one mutant to its goal, and for proving one goal.
+const STEPS_FOR_A_MUTANT: [u64; 2] = [12_000, 60_000];
+const STEPS_FOR_A_GOAL: [u64; 2] = [60_000, 600_000];
 /// A longer statement is not quoted as a reason.
 const LONGEST_REASON: usize = 70;
+
+/// How hard to try.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Effort {
+    /// Less than the long search for a witness costs.
+    Quick,
+    /// For a mutant that nothing else has decided.
+    Thorough,
+}
 
 /// Shows mutants of one book to be the same function. Threads share it, and with it the goals.
 pub(crate) struct SamenessProver<'a> {
     checked: &'a Checked<'a>,
     /// Each goal is proved from its text alone, by a new prover, so the order of mutants cannot matter.
-    goals: Mutex<FxHashMap<String, Arc<OnceLock<Option<Settled>>>>>,
+    goals: Mutex<FxHashMap<(String, Effort), Slot>>,
 }
+
+type Slot = Arc<OnceLock<Option<Settled>>>;
 
 /// The lemma that proves a goal, with the entries that the book lacks for it.
 #[derive(Clone)]
@@ -43,7 +54,7 @@ impl<'a> SamenessProver<'a> {
         Self { checked, goals: Mutex::default() }
     }
 
-    pub fn prove(&self, mutant: &Mutant) -> Option<Same> {
+    pub fn prove(&self, mutant: &Mutant, effort: Effort) -> Option<Same> {
         let arena = Arena::new();
         let workspace = Workspace::new(&arena, self.checked);
         let mut prover = Prover::new(&workspace, []);
@@ -56,21 +67,20 @@ impl<'a> SamenessProver<'a> {
         let mut lemma = |search: &mut _, statement: &_| {
             let ty =
                 Writer::new(theory, &prover.names).statement(&with_plain_names(theory, statement));
-            let settled = self.settle(&ty.to_string())?;
+            let settled = self.settle(&ty.to_string(), effort)?;
             let lemma = Search::record(search, None);
             prover.names.set(index_of(lemma), &settled.name);
             entries.push((lemma, settled.entries));
             Some(lemma)
         };
         let mut comparison = Comparison::new(&mut lemma);
-        let proof =
-            theory.within(STEPS_FOR_A_MUTANT, || comparison.prove(&mut prover.search, equation))?;
+        let proof = theory.within(STEPS_FOR_A_MUTANT[effort as usize], || {
+            comparison.prove(&mut prover.search, equation)
+        })?;
         let ground = comparison.ground;
 
         let ty = written_theorem(&mut prover, mutant, new, (&variables, equation.args[0]))?;
-        entries.retain(|&(lemma, _)| {
-            super::theory::subterms([proof]).iter().any(|it| it.head == lemma.head)
-        });
+        entries.retain(|&(lemma, _)| subterms([proof]).iter().any(|it| it.head == lemma.head));
         let proof = variables.iter().rfold(proof, |body, &variable| theory.lambda(variable, body));
         let theorem =
             prover.search.record(Some(Theorem { statement: theory.statement(equation), proof }));
@@ -103,24 +113,28 @@ impl<'a> SamenessProver<'a> {
             || change.failures(&mut workspace).iter().all(|(entry, _)| !regrouped.contains(entry))
     }
 
-    fn settle(&self, goal: &str) -> Option<Settled> {
+    fn settle(&self, goal: &str, effort: Effort) -> Option<Settled> {
         let slot = self
             .goals
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            .entry(goal.into())
+            .entry((goal.into(), effort))
             .or_default()
             .clone();
-        slot.get_or_init(|| self.prove_goal(goal)).clone()
+        slot.get_or_init(|| self.prove_goal(goal, effort)).clone()
     }
 
-    fn prove_goal(&self, goal: &str) -> Option<Settled> {
+    fn prove_goal(&self, goal: &str, effort: Effort) -> Option<Settled> {
         let arena = Arena::new();
         let workspace = Workspace::new(&arena, self.checked);
         let mut prover = Prover::new(&workspace, []);
         let (theory, ty) = (prover.theory, parse_term(&arena, arena.alloc_str(goal)).ok()?);
         let statement = theory.written_statement(&ty)?;
-        let lemma = theory.within(STEPS_FOR_A_GOAL, || prover.search.prove(statement)).ok()?;
+        // No proof can look into a word, so a goal that computes with words is seldom worth a long search.
+        let effort = if computes_with_words(theory, &statement) { Effort::Quick } else { effort };
+        let lemma = theory
+            .within(STEPS_FOR_A_GOAL[effort as usize], || prover.search.prove(statement))
+            .ok()?;
         let theorem = prover.search.theorems[index_of(lemma) as usize].as_ref()?;
         if let Some(name) = restated(theory, theorem.proof) {
             return Some(Settled { name: name.into(), entries: Vec::new() });
@@ -154,6 +168,16 @@ fn defining_equations<'a>(
     let [old, new] = [theory.body(mutant.def)?.template, theory.template(new, &own)]
         .map(|it| theory.instantiate(it, &variables));
     Some((variables, theory.equation(theory.normal(ty), old, new)))
+}
+
+fn computes_with_words<'a>(theory: &Theory<'a>, statement: &Statement<'a>) -> bool {
+    let book = theory.checked.book();
+    let bodies = called(theory, [theory.key(statement)].into_iter())
+        .into_iter()
+        .filter_map(|entry| book.definition(entry));
+    bodies
+        .flat_map(|definition| definition.body.descendants())
+        .any(|it| matches!(it.kind, Kind::Prim(prim) if prim.is_operation()))
 }
 
 fn lambdas<'e, 'a>(body: &'e Expr<'a>) -> impl Iterator<Item = &'e Expr<'a>> {

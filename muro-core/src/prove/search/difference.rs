@@ -109,7 +109,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
     /// Proves the goal as a whole: by its facts, by a lemma that needs none, or by one that does.
     fn settle(&mut self, search: &mut Search<'a>, goal: &Goal<'a>) -> Option<Term<'a>> {
         let (theory, no_rules, mut known) = (search.theory, Rules::default(), goal.clone());
-        if theory.is_exhausted() {
+        if theory.is_exhausted() || self.requests == MOST_REQUESTS {
             return None;
         }
         if let Some(contradiction) = search.absorb(&mut known, Effect::Collapses) {
@@ -121,6 +121,15 @@ impl<'c, 'a> Comparison<'c, 'a> {
         if let Some(proof) = rewriter.known(claim) {
             self.ground = if steps.is_empty() { self.ground } else { Ground::Facts };
             return Some(theory.before(&steps, proof));
+        }
+        let is_word = |side: &Term| {
+            matches!(side.head, Head::Literal(_))
+                || matches!(side.head, Head::Prim(it) if it.is_operation())
+        };
+        if claim.args.iter().any(is_word) {
+            // Words are the solver's. A wider goal would only hide that.
+            self.requests = MOST_REQUESTS;
+            return None;
         }
         if let Some(proof) = self.by_lemma(search, &Goal::new(goal.claim, [])) {
             return Some(proof);

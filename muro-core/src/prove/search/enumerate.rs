@@ -234,13 +234,20 @@ pub fn operators<'a>(
             types.push(ty);
         }
     }
-    let constructors = types.into_iter().flat_map(|result| {
+    let functions = types.iter().filter(|ty| matches!(ty.head, Head::Arrow(_)));
+    let applications = functions.map(|&ty| Operator {
+        head: Head::Apply,
+        types: Vec::new(),
+        operands: vec![ty, ty.args[0]],
+        result: ty.args[1],
+    });
+    let constructors = types.iter().copied().flat_map(|result| {
         theory.variants(result).unwrap_or_default().iter().map(move |variant| {
             let operands = variant.fields.iter().map(|field| field.ty).collect();
             Operator { head: variant.head, types: Vec::new(), operands, result }
         })
     });
-    constructors.chain(calls).collect()
+    constructors.chain(calls).chain(applications).collect()
 }
 
 fn call_operator<'a>(

@@ -44,40 +44,50 @@ impl<'a> Search<'a> {
             return None;
         }
         stuck.forms.iter().take(MOST_FORMS).for_each(|form| self.note_patterns(form.claim));
-        let mut tried = Vec::new();
-        for speculates in [false, true] {
-            let candidates = match speculates {
-                false => self.candidates(goal, stuck),
-                true if effort.reach == Reach::Speculated => {
-                    self.speculative_candidates(goal, stuck)
-                }
-                true => break,
-            };
-            for candidate in candidates {
-                let Some(general) = self.generalisations.of(
-                    self.theory,
-                    candidate.claim,
-                    &goal.facts,
-                    candidate.hypotheses,
-                ) else {
-                    continue;
-                };
-                let task = self.task(general.statement);
-                if tried.contains(&task) || self.repeats_an_open_lemma(&general.statement) {
-                    continue;
-                }
-                tried.push(task);
-                let Some(lemma) = self.quick_lemma(task) else {
-                    self.wanted.push(task);
-                    continue;
-                };
-                let fact = general.instance(self.theory, lemma);
-                if let Some(proof) = self.with_lemma(goal, &candidate, fact, effort) {
-                    return Some(proof);
-                }
-            }
+        let tried = &mut Vec::new();
+        let proof = self.first_to_help(goal, self.candidates(goal, stuck), tried, effort);
+        if proof.is_some() || effort.reach < Reach::Speculated {
+            return proof;
         }
-        None
+        let form = best_forms(stuck)[0];
+        let hypotheses = &self.invariants(goal, form.claim);
+        let conditional =
+            Candidate { claim: form.claim, hypotheses, form, purpose: Purpose::Conclude };
+        let speculated = |claim| Candidate {
+            claim,
+            hypotheses: &[],
+            form: &stuck.forms[0],
+            purpose: Purpose::Rewrite,
+        };
+        let candidates = [conditional]
+            .into_iter()
+            .chain(self.speculations(goal, stuck).into_iter().map(speculated));
+        self.first_to_help(goal, candidates.collect(), tried, effort)
+    }
+
+    fn first_to_help(
+        &mut self,
+        goal: &Goal<'a>,
+        candidates: Vec<Candidate<'_, 'a>>,
+        tried: &mut Vec<usize>,
+        effort: Effort,
+    ) -> Option<Term<'a>> {
+        candidates.into_iter().find_map(|candidate| {
+            let general = self.generalisations.of(
+                self.theory,
+                candidate.claim,
+                &goal.facts,
+                candidate.hypotheses,
+            )?;
+            let task = self.task(general.statement);
+            if tried.contains(&task) || self.repeats_an_open_lemma(&general.statement) {
+                return None;
+            }
+            tried.push(task);
+            let lemma = self.quick_lemma(task);
+            self.wanted.extend(lemma.is_none().then_some(task));
+            self.with_lemma(goal, &candidate, general.instance(self.theory, lemma?), effort)
+        })
     }
 
     fn with_lemma(
@@ -114,10 +124,7 @@ impl<'a> Search<'a> {
         self.implied_equations(goal)
             .into_iter()
             .for_each(|claim| offer(own, claim, &[], Purpose::Assume));
-        let mut forms: Vec<_> = stuck.forms[1..].iter().collect();
-        forms.sort_by_key(|form| (form.hypotheses == 0, form.claim.size));
-        forms.truncate(MOST_FORMS);
-        for form in forms.into_iter().chain([own]) {
+        for form in best_forms(stuck) {
             let part = self
                 .differences(form.claim)
                 .into_iter()
@@ -134,20 +141,6 @@ impl<'a> Search<'a> {
             .take(MOST_FORMS)
             .for_each(|&claim| offer(own, claim, &[], Purpose::Assume));
         candidates
-    }
-
-    fn speculative_candidates<'s>(
-        &self,
-        goal: &Goal<'a>,
-        stuck: &'s Stuck<'a>,
-    ) -> Vec<Candidate<'s, 'a>> {
-        let candidate = |claim| Candidate {
-            claim,
-            hypotheses: &[],
-            form: &stuck.forms[0],
-            purpose: Purpose::Rewrite,
-        };
-        self.speculations(goal, stuck).into_iter().map(candidate).collect()
     }
 
     /// The equations between the places at which the two sides of a claim differ, innermost first.
@@ -184,4 +177,13 @@ impl<'a> Search<'a> {
         };
         goal.facts.iter().filter_map(compared).collect()
     }
+}
+
+/// The smallest forms of the claim in which a hypothesis has been used, and last the claim itself.
+fn best_forms<'s, 'a>(stuck: &'s Stuck<'a>) -> Vec<&'s Form<'a>> {
+    let mut forms: Vec<_> = stuck.forms[1..].iter().collect();
+    forms.sort_by_key(|form| (form.hypotheses == 0, form.claim.size));
+    forms.truncate(MOST_FORMS);
+    forms.push(&stuck.forms[0]);
+    forms
 }

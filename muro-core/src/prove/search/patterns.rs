@@ -13,8 +13,7 @@ use crate::prove::theory::{Conjecture, Head, Statement, Term, Tested, Theory, su
 
 const SAMPLES: usize = 16;
 /// All terms up to the first size are kept, and those up to the second are compared with the left side.
-const KEPT_SIZE: usize = 3;
-const COMPARED_SIZE: usize = 6;
+const SIZES: [(usize, usize); 3] = [(2, 4), (3, 6), (4, 6)];
 
 /// A call, and the position of the argument that is kept. A variable stands for all else.
 #[derive(Clone, Copy)]
@@ -82,13 +81,15 @@ impl<'a> Search<'a> {
             return None;
         }
         let mut terms = Enumeration::new(theory, operators, &leaves, (&[], SAMPLES))?;
-        (1..KEPT_SIZE).for_each(|_| terms.grow());
-        terms.find((left, ty), COMPARED_SIZE, &|right| {
-            let claim = theory.equation(ty, left, right);
-            let (statement, _) = theory.quantify(&Conjecture { premises: Vec::new(), claim });
-            (!right.contains(avoided)
-                && matches!(theory.test(&statement, THOROUGH_TESTS), Tested::Held(_)))
-            .then_some(statement)
+        let accept = |right: Term<'a>| {
+            let conjecture =
+                Conjecture { premises: Vec::new(), claim: theory.equation(ty, left, right) };
+            let statement = (!right.contains(avoided)).then(|| theory.quantify(&conjecture).0)?;
+            matches!(theory.test(&statement, THOROUGH_TESTS), Tested::Held(_)).then_some(statement)
+        };
+        SIZES.into_iter().find_map(|(kept, compared)| {
+            (terms.size()..kept).for_each(|_| terms.grow());
+            terms.find((left, ty), compared, &accept)
         })
     }
 }
