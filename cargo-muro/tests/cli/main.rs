@@ -15,6 +15,7 @@ mod oracle;
 mod oracle_faults;
 mod oracle_quint;
 mod out_folder;
+mod prove;
 mod remedies;
 mod report;
 mod rerun;

@@ -6,8 +6,8 @@ use super::searcher::Found;
 use super::{Explainer, Witness};
 use crate::mutate::Mutant;
 use crate::sameness::{Same, SameBy};
-use crate::solve;
 use crate::syntax::NodeId;
+use crate::{prove, solve};
 
 /// Whether a mutant is another function than the original.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,6 +78,9 @@ impl Explainer<'_> {
             if let Some(same) = solve::same(self.checked, mutant, solve::Effort::Thorough) {
                 return Decision::Same(same);
             }
+            if let Some(same) = self.prover.prove(mutant, prove::Effort::Thorough) {
+                return Decision::Same(same);
+            }
             let (inputs, reaching) = (searcher.tried, searcher.budget.reaching);
             Decision::Undecided(Attempts { inputs, reaching, prover: true, solver: true })
         })
@@ -86,7 +89,7 @@ impl Explainer<'_> {
     /// Shows that a mutant is the same function without trying inputs.
     fn sameness(&self, mutant: &Mutant) -> Option<Same> {
         self.prover
-            .prove(mutant)
+            .prove(mutant, prove::Effort::Quick)
             .or_else(|| solve::same(self.checked, mutant, solve::Effort::Quick))
     }
 }

@@ -26,7 +26,7 @@ mod theory;
 mod write;
 
 pub use self::outcome::{Counterexample, Entry, OpenGoal, Outcome, Proof};
-pub(crate) use self::same::{Effort, SamenessProver};
+pub use self::same::{Effort, SamenessProver};
 use self::search::{Exploration, Search, operators};
 use self::theory::{Conjecture, Head, Statement, Term, Theory, variables};
 use self::write::{Names, Writer};

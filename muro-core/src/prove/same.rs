@@ -25,8 +25,8 @@ const STEPS_FOR_A_GOAL: [u64; 2] = [60_000, 600_000];
 const LONGEST_REASON: usize = 70;
 
 /// How hard to try.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Effort {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Effort {
     /// Less than the long search for a witness costs.
     Quick,
     /// For a mutant that nothing else has decided.
@@ -34,7 +34,7 @@ pub(crate) enum Effort {
 }
 
 /// Shows mutants of one book to be the same function. Threads share it, and with it the goals.
-pub(crate) struct SamenessProver<'a> {
+pub struct SamenessProver<'a> {
     checked: &'a Checked<'a>,
     /// Each goal is proved from its text alone, by a new prover, so the order of mutants cannot matter.
     goals: Mutex<FxHashMap<(String, Effort), Slot>>,
@@ -50,10 +50,12 @@ struct Settled {
 }
 
 impl<'a> SamenessProver<'a> {
+    /// A prover that has met no goal yet.
     pub fn new(checked: &'a Checked<'a>) -> Self {
         Self { checked, goals: Mutex::default() }
     }
 
+    /// A proof of sameness that the kernel has checked, if one is found.
     pub fn prove(&self, mutant: &Mutant, effort: Effort) -> Option<Same> {
         let arena = Arena::new();
         let workspace = Workspace::new(&arena, self.checked);

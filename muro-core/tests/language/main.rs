@@ -11,6 +11,7 @@ mod limits;
 mod loading;
 mod mutation;
 mod printing;
+mod prove;
 mod reduction;
 mod rules;
 mod rust_values;

@@ -66,13 +66,13 @@ impl Hole {
 
     /// Where the comment lines directly above the entry begin, or else the entry itself.
     fn start_of_comment(&self, text: &[u8]) -> usize {
-        let mut lines = text[..self.entry.start].rsplit(|&byte| byte == b'\n');
+        let start = text.len() - without_mark(text).len();
+        let mut lines = text[start..self.entry.start].rsplit(|&byte| byte == b'\n');
         let own = lines.next().unwrap_or_default();
         if !own.trim_ascii().is_empty() {
             return self.entry.start;
         }
-        let comments =
-            lines.map(without_mark).take_while(|line| line.trim_ascii_start().starts_with(b"--"));
+        let comments = lines.take_while(|line| line.trim_ascii_start().starts_with(b"--"));
         self.entry.start - own.len() - comments.map(|line| line.len() + 1).sum::<usize>()
     }
 }

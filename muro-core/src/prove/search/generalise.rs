@@ -67,14 +67,13 @@ impl<'a> Generalisations<'a> {
             Conjecture { premises: facts.iter().map(|it| it.proposition).collect(), claim };
         let (statement, mut binders) = theory.quantify(&conjecture);
         let key = (theory.key(&statement), hypotheses.len());
-        if !self.0.contains_key(&key) {
-            let general = generalise(theory, &conjecture, &binders, hypotheses.len());
-            if theory.is_exhausted() {
-                return None;
-            }
-            self.0.insert(key, general);
+        let known = self.0.get(&key).cloned();
+        let general =
+            known.unwrap_or_else(|| generalise(theory, &conjecture, &binders, hypotheses.len()));
+        if theory.is_exhausted() {
+            return None;
         }
-        let mut general = self.0[&key].clone()?;
+        let mut general = self.0.entry(key).or_insert(general).clone()?;
         binders.extend(facts.iter().map(|fact| fact.proof));
         general.args.iter_mut().for_each(|arg| *arg = theory.instantiate(*arg, &binders));
         Some(general)

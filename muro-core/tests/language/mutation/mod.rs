@@ -3,7 +3,7 @@
 mod edits;
 mod extra;
 mod numbering;
-mod random_book;
+pub mod random_book;
 
 use std::fs;
 use std::path::{Path, PathBuf};

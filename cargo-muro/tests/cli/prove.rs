@@ -1,0 +1,112 @@
+//! `cargo muro prove`
+
+use expect_test::expect;
+
+use crate::support::Sandbox;
+
+const BOOK: &str = "\
+def double : run Nat → Nat :=
+  λ (n : Nat) → match n motive (λ _ → Nat) | 0 => 0 | suc k => suc (suc (double k))
+
+-- The order of a sum
+-- does not matter.
+def swap : evidence Π (m : Nat) → Π (n : Nat) → {plus m n ≡ plus n m : Nat} := ? -- why not
+";
+const TWICE: &str = "def twice : evidence Π (n : Nat) → {double n ≡ plus n n : Nat} := ?\n";
+const FALSE: &str = "def still : evidence Π (n : Nat) → {double n ≡ n : Nat} := ?\n";
+const OPEN: &str =
+    "def words : evidence Π (a : U8) → {eqi a (toU8 1) ≡ wtrue : WBool} → {a ≡ toU8 1 : U8} := ?\n";
+
+/// The book after `prove --write`, which must then check.
+fn written(book: &str) -> String {
+    let sandbox = Sandbox::with(&[("a.muro", book)]);
+    sandbox.run(&["prove", "a.muro", "--write"]).exits(0);
+    sandbox.run(&["check", "a.muro"]).exits(0);
+    sandbox.read("a.muro")
+}
+
+#[test]
+fn write_fills_the_hole_and_puts_the_lemmas_above_its_comment() {
+    expect![[""]].assert_eq(&written(BOOK));
+}
+
+#[test]
+fn without_write_the_proof_is_printed() {
+    let sandbox = Sandbox::with(&[("a.muro", BOOK)]);
+    let ran = sandbox.run(&["prove", "a.muro"]).exits(0);
+    assert_eq!(sandbox.read("a.muro"), BOOK);
+    sandbox.write("printed.muro", ran.stdout);
+    sandbox.run(&["check", "printed.muro"]).exits(0);
+}
+
+#[test]
+fn line_ends_and_a_byte_order_mark_are_kept() {
+    let law = BOOK.split_once("\n\n").unwrap().1;
+    for book in [BOOK, law, law.split_once("matter.\n").unwrap().1] {
+        let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        assert_eq!(written(&windows(book)), windows(&written(book)));
+    }
+}
+
+#[test]
+fn a_hole_may_stand_anywhere_on_its_line() {
+    let law = "def zero : evidence Π (n : Nat) → {plus (plus n 0) 0 ≡ plus 0 (plus n 0) : Nat} :=";
+    for body in ["?", " (?)", "\n\t?", " -- soon\n  ? def last : run Nat := 0"] {
+        written(&format!("def one : run Nat := 1 {law}{body}"));
+    }
+}
+
+#[test]
+fn what_can_be_proved_is_written_and_the_rest_is_explained() {
+    let sandbox = Sandbox::with(&[("a.muro", &format!("{BOOK}{FALSE}{OPEN}{TWICE}"))]);
+    let ran = sandbox.run(&["prove", "a.muro", "--write"]).exits(1);
+    expect![[""]].assert_eq(&ran.stderr);
+    let after = sandbox.read("a.muro");
+    assert!(
+        after.contains(&format!("{FALSE}{OPEN}")) && after.matches('?').count() == 2,
+        "{after}"
+    );
+}
+
+#[test]
+fn a_law_that_is_not_proved_is_never_a_lemma() {
+    let uses_it = "def so : evidence Π (n : Nat) → {double n ≡ n : Nat} := still\n";
+    let follows = "def more : evidence Π (n : Nat) → {double (double n) ≡ n : Nat} := ?\n";
+    let book = format!("{BOOK}{FALSE}{uses_it}{follows}");
+    let sandbox = Sandbox::with(&[("a.muro", &book)]);
+    sandbox.run(&["prove", "a.muro", "--write", "--only", "more"]).exits(1);
+    assert_eq!(sandbox.read("a.muro"), book);
+}
+
+#[test]
+fn only_names_the_holes_to_fill() {
+    let sandbox = Sandbox::with(&[("a.muro", &format!("{BOOK}{TWICE}"))]);
+    let ran = sandbox.run(&["prove", "a.muro", "--only", "twise"]).exits(2);
+    assert!(ran.stderr.contains("did you mean `twice`?"), "{}", ran.stderr);
+    sandbox.run(&["prove", "a.muro", "--only", "twice", "--write"]).exits(0);
+    let after = sandbox.read("a.muro");
+    assert!(after.starts_with(BOOK) && after.matches('?').count() == 1, "{after}");
+}
+
+#[test]
+fn lemmas_avoid_the_names_of_importers() {
+    let importer = "import \"a.muro\"\ndef plus-zero : run Nat := 0\n";
+    let sandbox =
+        Sandbox::with(&[("muro-mutants.toml", ""), ("a.muro", BOOK), ("b.muro", importer)]);
+    sandbox.run(&["prove", "a.muro", "--write"]).exits(0);
+    sandbox.run(&["check", "b.muro"]).exits(0);
+}
+
+#[test]
+fn an_error_elsewhere_is_shown_at_its_own_place() {
+    let sandbox = Sandbox::with(&[("a.muro", &format!("{BOOK}def bad : run Nat := tt\n"))]);
+    let ran = sandbox.run(&["prove", "a.muro", "--write"]).exits(2);
+    assert!(ran.stderr.contains("a.muro:7:22") && !ran.stderr.contains("hole"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_book_with_no_hole_says_so() {
+    let ran =
+        Sandbox::with(&[("a.muro", "def one : run Nat := 1")]).run(&["prove", "a.muro"]).exits(0);
+    assert!(ran.stderr.contains("nothing to prove"), "{}", ran.stderr);
+}
