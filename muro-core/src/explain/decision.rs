@@ -72,17 +72,12 @@ impl Explainer<'_> {
                 let reason = format!("they agree on all {inputs} inputs");
                 return Decision::Same(Same { by: SameBy::Cases, reason, proof: None });
             }
-            if let Some(witness) = searcher.solve().and_then(Found::witness) {
-                return Decision::Differs(witness);
-            }
-            if let Some(same) = solve::same(self.checked, mutant, solve::Effort::Thorough) {
-                return Decision::Same(same);
-            }
-            if let Some(same) = self.prover.prove(mutant, prove::Effort::Thorough) {
-                return Decision::Same(same);
-            }
             let (inputs, reaching) = (searcher.tried, searcher.budget.reaching);
-            Decision::Undecided(Attempts { inputs, reaching, prover: true, solver: true })
+            let same = || solve::same(self.checked, mutant, solve::Effort::Thorough).map(Decision::Same);
+            let mut differs = || searcher.solve().and_then(Found::witness).map(Decision::Differs);
+            // A change that no input has reached is likelier to differ than to be the same.
+            let solved = if reaching == 0 { differs().or_else(same) } else { same().or_else(differs) };
+            solved.or_else(|| self.prover.prove(mutant, prove::Effort::Thorough).map(Decision::Same)).unwrap_or(Decision::Undecided(Attempts { inputs, reaching, prover: true, solver: true }))
         })
     }
 

@@ -14,7 +14,7 @@ use super::{Entry, Prover, Workspace, index_of};
 use crate::Arena;
 use crate::kernel::{Checked, Quantity};
 use crate::mutate::Mutant;
-use crate::recheck::{self, Change};
+use crate::recheck::Change;
 use crate::sameness::{Same, SameBy};
 use crate::syntax::{Expr, Kind, parse_term};
 
@@ -94,25 +94,13 @@ impl<'a> SamenessProver<'a> {
             }
         }
         let text = proof.text();
-        let is_sound = prover.check(&text).is_ok() && self.terminates(mutant);
+        let is_sound = prover.check(&text).is_ok()
+            && Change::terminates(self.checked, mutant.def, (mutant.site, &mutant.replacement));
         is_sound.then(|| Same {
             by: SameBy::Proof,
             reason: reason(&mut prover, ground),
             proof: Some(text),
         })
-    }
-
-    /// Whether the mutant checks, and so does each definition of a block that it joins or splits.
-    fn terminates(&self, mutant: &Mutant) -> bool {
-        let (arena, mut workspace) = (Arena::new(), recheck::Workspace::default());
-        let edit = (mutant.site, &mutant.replacement);
-        let Ok(mut change) = Change::new(self.checked, mutant.def, edit, &arena, &mut workspace)
-        else {
-            return false;
-        };
-        let regrouped = change.variant.blocks.concat();
-        regrouped.is_empty()
-            || change.failures(&mut workspace).iter().all(|(entry, _)| !regrouped.contains(entry))
     }
 
     fn settle(&self, goal: &str, effort: Effort) -> Option<Settled> {

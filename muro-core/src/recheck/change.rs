@@ -106,6 +106,16 @@ impl<'a> Change<'a> {
         })
     }
 
+    /// Whether the changed definition checks, and so does each of a block that it joins or splits.
+    /// One that ran out of fuel may not have come as far as the termination check.
+    pub fn terminates(checked: &Checked, definition: EntryId, edit: (&Expr, &Expr)) -> bool {
+        let (arena, workspace) = (Arena::new(), &mut Workspace::default());
+        Change::new(checked, definition, edit, &arena, workspace).is_ok_and(|mut change| {
+            let regrouped = change.variant.blocks.concat();
+            change.failures_among(workspace, &|entry| regrouped.contains(entry)).is_empty()
+        })
+    }
+
     /// Whether the new body is the same function as the old, as far as conversion can tell.
     pub fn is_equivalent(&self, Workspace { scratch, .. }: &mut Workspace) -> bool {
         scratch.reset();

@@ -1,20 +1,11 @@
 //! Unknown arguments for a function type, and the terms that a solution makes of them.
 
-use std::ops::Range;
-
 use super::bits::Bit;
 use super::symbolic::{Env, Evaluator, GaveUp, Id, Tag, Tried, Value};
 use crate::kernel::term::{Form, Term};
 use crate::primitive::{Literal, Prim};
 use crate::stack::deep;
 use crate::syntax::{Expr, Kind};
-
-/// Real arguments, whose constructors and lengths are kept.
-pub(super) struct Model<'a> {
-    pub arguments: &'a [Term<'a>],
-    /// The positions in a text whose octets may change.
-    pub free: Range<usize>,
-}
 
 pub(super) struct Inputs {
     pub arguments: Vec<Id>,
@@ -26,23 +17,21 @@ pub(super) struct Inputs {
 }
 
 impl Inputs {
+    /// If real arguments are given, their constructors and lengths are kept.
     pub fn new<'a>(
         evaluator: &mut Evaluator<'a>,
         ty: &'a Term<'a>,
-        model: Option<Model<'a>>,
+        real: &'a [Term<'a>],
     ) -> Tried<Self> {
         let result = evaluator.eval(ty, Env::default())?;
         let mut inputs =
             Self { arguments: Vec::new(), types: Vec::new(), result, hypotheses: Bit::TRUE };
         while evaluator.is_closure(inputs.result, Form::Pi) {
             let domain = evaluator.domain(inputs.result)?;
-            let real = model
-                .as_ref()
-                .and_then(|it| Some((it.arguments.get(inputs.types.len())?, &it.free)));
-            let argument = match (real, evaluator.head(domain)) {
-                (Some((real, free)), _) => {
+            let argument = match (real.get(inputs.types.len()), evaluator.head(domain)) {
+                (Some(real), _) => {
                     let real = evaluator.eval(real, Env::default())?;
-                    evaluator.vary(real, free)?
+                    evaluator.vary(real)?
                 }
                 (_, Some((Form::Prim(Prim::Type), _))) => {
                     evaluator.eval(Term::keyword(Prim::Nat), Env::default())?

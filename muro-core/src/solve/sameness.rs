@@ -6,37 +6,37 @@
 //! because the mutant terminates.
 
 use super::bits::Bit;
-use super::symbolic::{Budget, Env, Evaluator, Precision, Tried};
+use super::symbolic::{Env, Evaluator, Precision, Tried};
 use crate::Arena;
 use crate::kernel::Checked;
 use crate::kernel::term::{Form, Term};
 use crate::mutate::Mutant;
-use crate::recheck::{Change, Workspace};
+use crate::recheck::Change;
 use crate::sameness::{Same, SameBy};
 
 /// How many terms around the change are compared, besides the whole body.
 const WIDENINGS: usize = 5;
 
-/// Which methods to try. The two have none in common.
+/// How hard to try.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Effort {
-    /// Those that fail in less time than a search takes.
+    /// Fails in less time than a search takes.
     Quick,
-    /// Those for a mutant that no search could tell from the original.
+    /// For a mutant that no search could tell from the original.
     Thorough,
 }
 
 impl Effort {
-    fn attempts(self) -> &'static [(Precision, Budget)] {
+    /// Each precision with its budget.
+    fn attempts(self) -> &'static [(Precision, u64)] {
+        use Precision::*;
         match self {
-            Self::Quick => &[
-                (Precision::Shallow, Budget { work: 30_000, conflicts: 300 }),
-                (Precision::Unfolded, Budget { work: 30_000, conflicts: 300 }),
-                (Precision::Inductive, Budget { work: 30_000, conflicts: 300 }),
-            ],
+            Self::Quick => &[(Shallow, 20_000), (Unfolded, 10_000), (Inductive, 40_000)],
             Self::Thorough => &[
-                (Precision::Inductive, Budget { work: 60_000, conflicts: 500 }),
-                (Precision::Unrolled, Budget { work: 60_000, conflicts: 500 }),
+                (Shallow, 1_200_000),
+                (Unrolled, 500_000),
+                (Unfolded, 200_000),
+                (Inductive, 400_000),
             ],
         }
     }
@@ -61,23 +61,26 @@ pub(crate) fn same(checked: &Checked, mutant: &Mutant, effort: Effort) -> Option
     let variant = Change::variant(checked, mutant.def, edit, &arena);
     let (old, new) = (program.bodies[mutant.def.0 as usize].term, variant.body.term);
     let whole = Goal { old, new, env: Env::default(), reached: Bit::TRUE, is_body: true };
-    let mut counts = true;
+    let (mut left_folded, mut left_counting) = (false, false);
     for &(precision, budget) in effort.attempts() {
-        if precision == Precision::Inductive && !counts {
-            continue;
+        match precision {
+            Precision::Unfolded if !left_folded => continue,
+            Precision::Inductive if !left_counting => continue,
+            _ => {}
         }
         let mut evaluator = Evaluator::new(&arena, program, precision, budget);
         let proved = prove(&mut evaluator, whole);
         match proved {
-            Ok(Some(same)) => {
-                // A mutant that ran out of fuel may not have come as far as the termination check.
-                let typed =
-                    Change::new(checked, mutant.def, edit, &arena, &mut Workspace::default());
-                return typed.is_ok().then_some(same);
-            }
-            Ok(None) if !evaluator.abstracted && !evaluator.is_exhausted() => break,
-            _ => counts = evaluator.left_counting,
+            Ok(Some(same)) => return Change::terminates(checked, mutant.def, edit).then_some(same),
+            Ok(None) if !evaluator.abstracted => break,
+            _ => {}
         }
+        left_counting |= evaluator.left_counting;
+        // Unrolling unfolds too, so unfolding alone can add something only if that was too much.
+        left_folded = match precision {
+            Precision::Unrolled => left_folded && evaluator.is_exhausted(),
+            _ => evaluator.left_folded,
+        };
     }
     None
 }
@@ -129,11 +132,11 @@ fn narrow<'a>(evaluator: &mut Evaluator<'a>, goal: Goal<'a>) -> Tried<Option<Goa
     }
     let (bound, is_body) = match (old.form, at) {
         (Form::Lambda, 1) => {
-            let ty = evaluator.eval(&old.parts[0], env)?;
+            let ty = evaluator.eval(old.domain(), env)?;
             (vec![evaluator.any(ty)?], true)
         }
         (Form::Match(_), 2..) | (Form::Let, 1) => {
-            let scrutinee = evaluator.eval(&old.parts[0], env)?;
+            let scrutinee = evaluator.eval(old.scrutinee(), env)?;
             let mut taken = None;
             for case in evaluator.cases(scrutinee)? {
                 if Evaluator::arm(old, case)? == Some(at) {

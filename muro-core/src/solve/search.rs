@@ -1,8 +1,8 @@
 //! Looking for inputs: among all those up to a size, and among the variations of real ones.
 
 use super::bits::Bit;
-use super::inputs::{Inputs, Model, holds};
-use super::symbolic::{Budget, Env, Evaluator, Precision, Tried};
+use super::inputs::{Inputs, holds};
+use super::symbolic::{Bounds, Env, Evaluator, Precision, Tried};
 use crate::Arena;
 use crate::book::EntryId;
 use crate::kernel::Checked;
@@ -12,11 +12,19 @@ use crate::recheck::Variant;
 /// Is given arguments that may be the ones sought, and says whether they are.
 pub(crate) type Confirm<'c> = &'c mut dyn FnMut(&[Term]) -> bool;
 
-/// The sizes that are tried: octets in a text, and levels in a recursive value.
-const SIZES: &[(usize, u32)] = &[(3, 2), (10, 4), (24, 6)];
+const fn size(octets: usize, depth: u32, recursion: usize) -> Bounds {
+    Bounds { octets, depth, recursion, keeps_layout: false }
+}
+
+/// Small inputs first.
+const SIZES: &[Bounds] =
+    &[size(6, 2, 1), size(14, 2, 1), size(32, 2, 1), size(6, 3, 3), size(14, 6, 7), size(32, 6, 7)];
+/// For a real input: other octets and words in the same places.
+const VARIATION: Bounds = Bounds { keeps_layout: true, ..size(0, 2, 2) };
 /// How many real inputs are varied.
-const MODELS: usize = 2;
-const BUDGET: Budget = Budget { work: 400_000, conflicts: 4000 };
+const VARIED: usize = 3;
+/// The work for all variations, and for all sizes.
+const BUDGETS: [u64; 2] = [900_000, 2_500_000];
 
 /// Looks for arguments on which `entry`, which is or uses a changed definition, differs from the
 /// original.
@@ -58,47 +66,52 @@ struct Search<'a, 'c> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Outcome {
     Found,
-    /// No input of any size will do.
-    Impossible,
-    NotFound,
-    TooHard,
+    NoneWithin(Bounds),
+    TooHard(Bounds),
 }
 
 impl Search<'_, '_> {
     fn run(mut self, near: &[Vec<Term>]) -> bool {
-        for &(octets, depth) in SIZES {
-            match self.attempt(Precision::Bounded { octets, depth }, None) {
-                Outcome::Found => return true,
-                Outcome::Impossible => return false,
-                Outcome::NotFound => {}
-                Outcome::TooHard => break,
+        let [mut for_variations, mut for_sizes] = BUDGETS;
+        for real in near.iter().rev().step_by(near.len().div_ceil(VARIED).max(1)) {
+            if self.attempt(VARIATION, real, &mut for_variations) == Outcome::Found {
+                return true;
             }
         }
-        near.iter().take(MODELS).any(|arguments| {
-            let model = Model { arguments, free: 0..usize::MAX };
-            self.attempt(Precision::Bounded { octets: 0, depth: 2 }, Some(model)) == Outcome::Found
-        })
+        let mut failures = Vec::new();
+        for &size in SIZES {
+            let is_futile = |failure: &Outcome| match *failure {
+                Outcome::NoneWithin(searched) => searched.includes(size),
+                Outcome::TooHard(smaller) => size.includes(smaller),
+                Outcome::Found => false,
+            };
+            if !failures.iter().any(is_futile) {
+                match self.attempt(size, &[], &mut for_sizes) {
+                    Outcome::Found => return true,
+                    failure => failures.push(failure),
+                }
+            }
+        }
+        false
     }
 
-    fn attempt(&mut self, precision: Precision, model: Option<Model>) -> Outcome {
+    fn attempt(&mut self, bounds: Bounds, real: &[Term], budget: &mut u64) -> Outcome {
         let (arena, program) = (Arena::new(), &self.checked.program);
-        let mut evaluator = Evaluator::new(&arena, program, precision, BUDGET);
+        let mut evaluator = Evaluator::new(&arena, program, Precision::Bounded(bounds), *budget);
         if let Wanted::Falsehood(variant) = self.wanted {
             evaluator = evaluator.with_variant(variant);
         }
         let solution =
-            Inputs::new(&mut evaluator, program.item(self.entry).ty, model).and_then(|inputs| {
+            Inputs::new(&mut evaluator, program.item(self.entry).ty, real).and_then(|inputs| {
                 let wanted = self.wanted.holds_of(&mut evaluator, self.entry, &inputs)?;
                 inputs.solve(&mut evaluator, wanted)
             });
-        #[allow(clippy::let_and_return)]
         let outcome = match solution {
             Ok(Some(arguments)) if (self.confirm)(&arguments) => Outcome::Found,
-            _ if evaluator.is_exhausted() => Outcome::TooHard,
-            Ok(None) if !evaluator.abstracted => Outcome::Impossible,
-            Ok(_) => Outcome::NotFound,
-            Err(_) => Outcome::TooHard,
+            Ok(_) if !evaluator.is_exhausted() => Outcome::NoneWithin(evaluator.binding),
+            _ => Outcome::TooHard(bounds),
         };
+        *budget = budget.saturating_sub(evaluator.spent());
         outcome
     }
 }

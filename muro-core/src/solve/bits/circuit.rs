@@ -2,6 +2,7 @@
 
 use std::ops::Not;
 
+use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
 use crate::Arena;
@@ -57,27 +58,56 @@ pub(super) enum Gate {
 pub struct Circuit<'a> {
     pub arena: &'a Arena,
     pub(super) gates: Vec<Gate>,
+    /// The value of each gate on 64 sample inputs, of which the first is the example.
+    samples: Vec<u64>,
+    random: Rng,
     shared: FxHashMap<Gate, Bit>,
-    /// How many gates were asked for that did not fold away.
+    /// The work so far, in gates. Evaluation and the solver add theirs.
     pub work: u64,
 }
 
 impl<'a> Circuit<'a> {
     pub fn new(arena: &'a Arena) -> Self {
-        Self { arena, gates: vec![Gate::False], shared: FxHashMap::default(), work: 0 }
+        let (gates, samples, shared) = (vec![Gate::False], vec![0], FxHashMap::default());
+        Self { arena, gates, samples, random: Rng::with_seed(0), shared, work: 0 }
     }
 
     pub fn input(&mut self) -> Bit {
-        self.gates.push(Gate::Input);
+        self.digit(0, false)
+    }
+
+    /// An input that is a digit of a number. Most samples leave the high digits 0.
+    pub(super) fn digit(&mut self, position: usize, example: bool) -> Bit {
+        let samples = self.random.u64(..) << (6 * position).min(56);
+        self.push(Gate::Input, samples & !1 | u64::from(example))
+    }
+
+    fn push(&mut self, gate: Gate, samples: u64) -> Bit {
+        self.gates.push(gate);
+        self.samples.push(samples);
         Bit((self.gates.len() as u32 - 1) << 1)
     }
 
-    fn share(&mut self, gate: Gate) -> Bit {
+    fn share(&mut self, gate: Gate, samples: u64) -> Bit {
         self.work += 1;
-        *self.shared.entry(gate).or_insert_with(|| {
-            self.gates.push(gate);
-            Bit((self.gates.len() as u32 - 1) << 1)
-        })
+        let next = Bit((self.gates.len() as u32) << 1);
+        match *self.shared.entry(gate).or_insert(next) {
+            new if new == next => self.push(gate, samples),
+            earlier => earlier,
+        }
+    }
+
+    fn samples(&self, bit: Bit) -> u64 {
+        if bit.is_negated() { !self.samples[bit.gate()] } else { self.samples[bit.gate()] }
+    }
+
+    pub fn in_example(&self, bit: Bit) -> bool {
+        self.samples(bit) & 1 == 1
+    }
+
+    /// Whether a sample sets all these bits, which spares the solver most false claims.
+    pub fn has_sample(&self, bits: &[Bit]) -> bool {
+        bits.iter().fold(u64::MAX, |all, &bit| all & self.samples(bit)) != 0
     }
 
     pub fn and(&mut self, a: Bit, b: Bit) -> Bit {
@@ -86,7 +116,7 @@ impl<'a> Circuit<'a> {
             (Bit::TRUE, other) => other,
             _ if a == b => a,
             _ if a == !b => Bit::FALSE,
-            (a, b) => self.share(Gate::And(a, b)),
+            (a, b) => self.share(Gate::And(a, b), self.samples(a) & self.samples(b)),
         }
     }
 
@@ -121,8 +151,10 @@ impl<'a> Circuit<'a> {
             (yes, Bit::FALSE) => self.and(condition, yes),
             (yes, no) => {
                 let flip = no.is_negated();
-                let gate = Gate::Select(condition, yes.negated_if(flip), no.negated_if(flip));
-                self.share(gate).negated_if(flip)
+                let (yes, no) = (yes.negated_if(flip), no.negated_if(flip));
+                let holds = self.samples(condition);
+                let samples = holds & self.samples(yes) | !holds & self.samples(no);
+                self.share(Gate::Select(condition, yes, no), samples).negated_if(flip)
             }
         }
     }

@@ -69,7 +69,13 @@ impl<'a> Circuit<'a> {
 
     /// A number that the solver may choose, from 0 to `max`.
     pub fn any_number(&mut self, max: u64) -> Number<'a> {
-        let bits: Vec<_> = (0..length_of(max)).map(|_| self.input()).collect();
+        self.any_number_like(0, max)
+    }
+
+    /// Such a number, with its value in the example.
+    pub fn any_number_like(&mut self, example: u64, max: u64) -> Number<'a> {
+        let digits = (0..length_of(max)).map(|at| self.digit(at, example >> at & 1 == 1));
+        let bits: Vec<_> = digits.collect();
         self.minimum(self.number(&bits, u64::MAX), self.constant(max))
     }
 
@@ -103,6 +109,11 @@ impl<'a> Circuit<'a> {
     pub fn less(&mut self, a: Number, b: Number) -> Bit {
         if a.max < b.min() || b.max <= a.min() {
             return Bit::from(a.max < b.min());
+        }
+        // Two unknowns are compared one way round only, so that `<` and `>` share their gates.
+        if b < a && a.constant().or(b.constant()).is_none() {
+            let (greater, equal) = (self.less(b, a), self.equal(a, b));
+            return self.and(!greater, !equal);
         }
         (0..a.length().max(b.length())).fold(Bit::FALSE, |below, at| {
             let differs = self.xor(a.bit(at), b.bit(at));

@@ -1,67 +1,70 @@
 //! Asking the SAT solver whether bits can all be set.
 
-use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lbool};
+use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, lbool};
 
 use super::circuit::Gate;
 use super::{Bit, Circuit};
 
-/// A conflict counts once more for each so many gates, since it takes longer among many.
-const GATES_PER_CONFLICT: u64 = 2000;
+/// What it costs to give the solver a gate, in gates built.
+const WORK_PER_GATE: u64 = 16;
+/// What a conflict costs, and how many gates in the solver add one to that.
+const WORK_PER_CONFLICT: u64 = 100;
+const GATES_PER_WORK: u64 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer {
     Satisfiable,
     Unsatisfiable,
-    OutOfConflicts,
+    OverBudget,
 }
 
-/// Counts conflicts, each of which teaches one clause.
-struct Budget {
-    left: u64,
+/// Charges for conflicts, each of which teaches one clause.
+#[derive(Default)]
+struct Meter {
+    spent: u64,
+    limit: u64,
     price: u64,
 }
 
-impl Callbacks for Budget {
+impl Callbacks for Meter {
     fn on_new_clause(&mut self, _: &[Lit], kind: ClauseKind) {
         if kind == ClauseKind::Learnt {
-            self.left = self.left.saturating_sub(self.price);
+            self.spent += self.price;
         }
     }
 
     fn stop(&self) -> bool {
-        self.left == 0
+        self.spent > self.limit
     }
 }
 
 /// Answers questions about one growing circuit. It is given only the gates that they depend on.
+#[derive(Default)]
 pub struct Sat {
-    solver: Solver<Budget>,
+    solver: Solver<Meter>,
     literals: Vec<Option<Lit>>,
     clause: Vec<Lit>,
 }
 
 impl Sat {
-    /// A solver with so many conflicts for all its questions.
-    pub fn new(conflicts: u64) -> Self {
-        let solver = Solver::new(SolverOpts::default(), Budget { left: conflicts, price: 1 });
-        Self { solver, literals: Vec::new(), clause: Vec::new() }
-    }
-
-    pub fn is_exhausted(&self) -> bool {
-        self.solver.cb().stop()
-    }
-
-    pub fn solve(&mut self, circuit: &Circuit, wanted: &[Bit]) -> Answer {
-        if self.is_exhausted() {
-            return Answer::OutOfConflicts;
+    /// Adds its work to that of the circuit, and stops once that passes the budget.
+    pub fn solve(&mut self, circuit: &mut Circuit, wanted: &[Bit], budget: u64) -> Answer {
+        let new = self.new_gates(circuit, wanted);
+        let spent = circuit.work + WORK_PER_GATE * new.len() as u64;
+        if spent > budget {
+            circuit.work = circuit.work.max(budget + 1);
+            return Answer::OverBudget;
         }
-        self.load(circuit, wanted);
-        self.solver.cb_mut().price = 1 + u64::from(self.solver.num_vars()) / GATES_PER_CONFLICT;
-        let assumptions: Vec<_> = wanted.iter().filter_map(|&bit| self.literal(bit)).collect();
-        match self.solver.solve_limited(&assumptions) {
-            answer if answer == lbool::TRUE => Answer::Satisfiable,
-            answer if answer == lbool::FALSE => Answer::Unsatisfiable,
-            _ => Answer::OutOfConflicts,
+        self.load(circuit, &new);
+        let price = WORK_PER_CONFLICT + u64::from(self.solver.num_vars()) / GATES_PER_WORK;
+        *self.solver.cb_mut() = Meter { spent, limit: budget, price };
+        let assumptions: Vec<_> = wanted.iter().map(|&bit| self.literal(bit)).collect();
+        let answer = self.solver.solve_limited(&assumptions);
+        circuit.work = self.solver.cb().spent + price;
+        match answer {
+            _ if answer == lbool::TRUE => Answer::Satisfiable,
+            _ if answer == lbool::FALSE => Answer::Unsatisfiable,
+            _ => Answer::OverBudget,
         }
     }
 
@@ -83,17 +86,18 @@ impl Sat {
         move |bit| read(&values, bit)
     }
 
-    fn literal(&self, bit: Bit) -> Option<Lit> {
-        self.literals[bit.gate()].map(|literal| if bit.is_negated() { !literal } else { literal })
+    fn literal(&self, bit: Bit) -> Lit {
+        let literal = self.literals[bit.gate()].expect("its gate is loaded");
+        if bit.is_negated() { !literal } else { literal }
     }
 
-    /// Adds the clauses of each gate below these bits (the Tseitin encoding).
-    fn load(&mut self, circuit: &Circuit, roots: &[Bit]) {
+    /// The outputs of the gates below some bits that the solver does not have yet.
+    fn new_gates(&mut self, circuit: &Circuit, roots: &[Bit]) -> Vec<Bit> {
         self.literals.resize(circuit.gates.len(), None);
+        let mut seen: Vec<_> = self.literals.iter().map(Option::is_some).collect();
         let (mut pending, mut new) = (roots.to_vec(), Vec::new());
         while let Some(bit) = pending.pop() {
-            if self.literals[bit.gate()].is_none() {
-                self.literals[bit.gate()] = Some(Lit::new(self.solver.new_var_default(), true));
+            if !std::mem::replace(&mut seen[bit.gate()], true) {
                 new.push(if bit.is_negated() { !bit } else { bit });
                 match circuit.gates[bit.gate()] {
                     Gate::False | Gate::Input => {}
@@ -102,7 +106,15 @@ impl Sat {
                 }
             }
         }
-        for out in new {
+        new
+    }
+
+    /// Adds a variable and clauses for each gate (the Tseitin encoding).
+    fn load(&mut self, circuit: &Circuit, outputs: &[Bit]) {
+        for out in outputs {
+            self.literals[out.gate()] = Some(Lit::new(self.solver.new_var_default(), true));
+        }
+        for &out in outputs {
             let clauses: &[&[Bit]] = match circuit.gates[out.gate()] {
                 Gate::Input => &[],
                 Gate::False => &[&[!out]],
@@ -118,7 +130,7 @@ impl Sat {
     fn add(&mut self, bits: &[Bit]) {
         let mut clause = std::mem::take(&mut self.clause);
         clause.clear();
-        clause.extend(bits.iter().map(|&bit| self.literal(bit).expect("its gate is loaded")));
+        clause.extend(bits.iter().map(|&bit| self.literal(bit)));
         self.solver.add_clause_reuse(&mut clause);
         self.clause = clause;
     }

@@ -6,6 +6,7 @@ use super::unknowns::RESULT;
 use super::{Env, Evaluator, Id, Precision, Tried, Value};
 use crate::book::EntryId;
 use crate::primitive::Prim;
+use crate::recheck::Variant;
 use crate::solve::bits::Bit;
 
 /// How many earlier uses of a function a new one is compared with.
@@ -25,6 +26,8 @@ pub(super) enum Function {
 
 #[derive(Default)]
 pub(super) struct Calls<'a> {
+    /// What each call of a definition gave, and the inputs that it ruled out.
+    unfolded: FxHashMap<(EntryId, &'a [Id]), (Id, Bit)>,
     results: FxHashMap<(Function, &'a [Id]), Id>,
     uses: FxHashMap<Function, Vec<(&'a [Id], Id)>>,
 }
@@ -32,9 +35,9 @@ pub(super) struct Calls<'a> {
 impl<'a> Evaluator<'a> {
     /// Evaluates under a change from now on. Calls that were left unknown are taken to be as they
     /// were, so this serves to find differences, and never to rule them out.
-    pub fn switch_to(&mut self, variant: &'a crate::recheck::Variant<'a>) {
+    pub fn switch_to(&mut self, variant: &'a Variant<'a>) {
         self.variant = Some(variant);
-        self.calls.results.clear();
+        self.calls.unfolded.clear();
     }
 
     pub(super) fn call(&mut self, id: EntryId, arguments: &[Id]) -> Tried<Id> {
@@ -42,19 +45,30 @@ impl<'a> Evaluator<'a> {
             let function = self.eval(self.body(id), Env::default())?;
             return self.apply(function, arguments);
         };
-        let key = (Function::Definition(id), &*self.arena.alloc_slice_copy(own));
-        if let Some(&result) = self.calls.results.get(&key) {
+        let key = (id, &*self.arena.alloc_slice_copy(own));
+        if let Some(&(result, excluded)) = self.calls.unfolded.get(&key) {
+            self.exclude(excluded);
             return self.apply(result, rest);
         }
-        let result = if self.unfolds(id, own) {
-            let function = self.eval(self.body(id), Env::default())?;
-            self.apply(function, own)?
-        } else if let Some(result) = self.call_by_lemma(id, key.1)? {
-            result
-        } else {
-            self.congruent(key.0, own, &mut |this| this.any_result(id, own))?
-        };
-        self.calls.results.insert(key, result);
+        let mut is_cut_off = false;
+        let (result, excluded) = self.apart(&mut |this| {
+            if this.unfolds(id, own) {
+                let result = this.within_bounds(id, &mut |this| {
+                    let function = this.eval(this.body(id), Env::default())?;
+                    this.apply(function, own)
+                })?;
+                is_cut_off = result.is_none();
+                Ok(result.unwrap_or_else(|| this.sum(&[])))
+            } else if let Some(result) = this.call_by_lemma(id, key.1)? {
+                Ok(result)
+            } else {
+                this.congruent(Function::Definition(id), own, &mut |this| this.any_result(id, own))
+            }
+        })?;
+        if !is_cut_off {
+            self.calls.unfolded.insert(key, (result, excluded));
+        }
+        self.exclude(if is_cut_off { Bit::TRUE } else { excluded });
         self.apply(result, rest)
     }
 
@@ -67,29 +81,29 @@ impl<'a> Evaluator<'a> {
 
     fn unfolds(&mut self, id: EntryId, arguments: &[Id]) -> bool {
         let shape = self.shape(id);
-        match (self.precision, shape.descends_on) {
-            (Precision::Shallow, _) => shape.is_small,
-            (_, None) => true,
-            (_, Some(position)) => {
-                self.left_counting |= self.is_unknown_number(arguments[position]);
-                self.is_known_enough(arguments[position])
-                    || arguments.iter().all(
-                        |&it| matches!(self.value(it), Value::Nat(n) if n.constant().is_some()),
-                    )
-            }
-        }
+        let ends = shape.descends_on.is_none_or(|at| self.ends_soon(arguments[at], arguments));
+        let is_put_off = ends && self.precision == Precision::Shallow && !shape.is_small;
+        self.left_folded |= is_put_off;
+        ends && !is_put_off
     }
 
-    /// Whether recursion on a value comes to an end soon.
-    fn is_known_enough(&self, argument: Id) -> bool {
+    /// Whether recursion on one of some arguments comes to an end soon.
+    fn ends_soon(&mut self, argument: Id, all: &[Id]) -> bool {
+        let is_known =
+            |&id: &Id| matches!(self.value(id), Value::Nat(it) if it.constant().is_some());
+        let reads_text = |&id: &Id| self.text(id).is_ok_and(|it| self.known_octets(it).is_none());
+        let is_unknown_word = |&id: &Id| self.operand(id).is_ok_and(|it| it.1.constant().is_none());
         match self.value(argument) {
-            Value::Nat(number) => number.max <= COUNTDOWN || self.is_bounded(),
-            Value::Unknown(unknown) => match self.precision {
-                Precision::Bounded { .. } => true,
-                Precision::Unrolled => self.unknowns[unknown].depth == 0,
-                _ => false,
-            },
-            Value::Choice(..) => self.is_bounded(),
+            _ if self.is_bounded() => true,
+            // Fuel for a walk through a text: each round would double the paths.
+            Value::Nat(number) if all.iter().any(reads_text) => number.max <= 1,
+            Value::Nat(number) => number.max <= COUNTDOWN || all.iter().all(is_known),
+            Value::Unknown(unknown) => {
+                self.left_counting |= self.is_unknown_number(argument)
+                    && !all.iter().any(|id| reads_text(id) || is_unknown_word(id));
+                self.precision == Precision::Unrolled && self.unknowns[unknown].depth == 0
+            }
+            Value::Choice(..) => false,
             _ => true,
         }
     }

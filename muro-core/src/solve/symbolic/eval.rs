@@ -39,11 +39,12 @@ impl<'a> Evaluator<'a> {
                 Ok(this.intern(Value::Closure(Closure { term, env })))
             }
             Form::App => {
-                let arguments = this.eval_all(&term.parts[1..], env)?;
-                if let Form::Definition(id) = term.parts[0].form {
+                let (head, arguments) = term.spine();
+                let arguments = this.eval_all(arguments, env)?;
+                if let Form::Definition(id) = head.form {
                     return this.call(id, &arguments);
                 }
-                let function = this.eval(&term.parts[0], env)?;
+                let function = this.eval(head, env)?;
                 this.apply(function, &arguments)
             }
             Form::Match(_) | Form::Let => this.eval_match(term, env),
@@ -51,12 +52,15 @@ impl<'a> Evaluator<'a> {
             Form::Rewrite => this.eval(&term.parts[2], env),
             Form::Unfold { family: false } => {
                 let stream =
-                    Value::Stream(this.eval(&term.parts[0], env)?, this.eval(&term.parts[1], env)?);
+                    Value::Stream(this.eval(term.seed(), env)?, this.eval(term.step(), env)?);
                 Ok(this.intern(stream))
             }
             Form::Prim(prim) => {
                 let operands = this.eval_all(term.parts, env)?;
                 match (*prim.rule(), &operands[..]) {
+                    (Rule::Operation(..) | Rule::Fold(_), _) if this.has_no_value(&operands) => {
+                        Ok(this.sum(&[]))
+                    }
                     (Rule::Operation(..), _) => this.operation(prim, &operands),
                     (Rule::Fold(_), &[ty, start, step, text]) => this.fold(ty, start, step, text),
                     (_, &[stream]) if prim == Prim::Uncons => this.uncons(stream),
@@ -76,11 +80,13 @@ impl<'a> Evaluator<'a> {
     }
 
     fn eval_match(&mut self, term: &'a Term<'a>, env: Env<'a>) -> Tried<Id> {
-        let scrutinee = self.eval(&term.parts[0], env)?;
+        let scrutinee = self.eval(term.scrutinee(), env)?;
         let mut results = Vec::new();
         for case in self.cases(scrutinee)? {
             if let Some(part) = Self::arm(term, case)? {
-                let result = self.eval(&term.parts[part], self.bind(env, case.fields))?;
+                let result = self.under(case.guard, &mut |this| {
+                    this.eval(&term.parts[part], this.bind(env, case.fields))
+                })?;
                 results.push((case.guard, result));
             }
         }
@@ -116,7 +122,7 @@ impl<'a> Evaluator<'a> {
         self.step(|this| match this.value(function) {
             Value::Closure(Closure { term, env }) if term.form == Form::Lambda => {
                 let taken = term.leading(Form::Lambda).take(arguments.len()).count();
-                let body = (0..taken).fold(term, |lambda, _| &lambda.parts[1]);
+                let body = (0..taken).fold(term, |lambda, _| lambda.body());
                 let result = this.eval(body, this.bind(env, &arguments[..taken]))?;
                 this.apply(result, &arguments[taken..])
             }
@@ -147,7 +153,7 @@ impl<'a> Evaluator<'a> {
     pub fn domain(&mut self, binder: Id) -> Tried<Id> {
         match self.value(binder) {
             Value::Closure(Closure { term, env }) if term.form != Form::Equation => {
-                self.eval(&term.parts[0], env)
+                self.eval(term.domain(), env)
             }
             _ => Err(GaveUp),
         }
@@ -157,7 +163,7 @@ impl<'a> Evaluator<'a> {
     pub fn codomain(&mut self, ty: Id, argument: Id) -> Tried<Id> {
         match self.value(ty) {
             Value::Closure(Closure { term, env }) if term.form == Form::Pi => {
-                self.eval(&term.parts[1], self.bind(env, &[argument]))
+                self.eval(term.codomain(), self.bind(env, &[argument]))
             }
             _ => Err(GaveUp),
         }

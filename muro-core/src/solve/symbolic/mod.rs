@@ -8,6 +8,7 @@
 //! [`Evaluator::facts`] holds, and no bit from [`Evaluator::equal`] is set for values that differ.
 //! Values in an arm that is not taken may be anything.
 
+mod bounds;
 mod calls;
 mod equality;
 mod eval;
@@ -22,6 +23,7 @@ mod values;
 
 use rustc_hash::FxHashMap;
 
+pub(super) use self::bounds::Bounds;
 pub(super) use self::eval::Env;
 use self::values::Case;
 pub(super) use self::values::{Id, Tag, Value};
@@ -45,7 +47,7 @@ pub struct GaveUp;
 pub type Tried<T> = Result<T, GaveUp>;
 
 /// How far to compute before a value is left unknown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Precision {
     /// Only small definitions are unfolded.
     Shallow,
@@ -56,19 +58,7 @@ pub enum Precision {
     /// As `Unfolded`, with lemmas about recursion over a number, which are proved by induction.
     Inductive,
     /// Inputs are small, so everything is computed. It finds inputs, and proves nothing.
-    Bounded {
-        /// The most octets in a text.
-        octets: usize,
-        /// The most levels in a recursive value.
-        depth: u32,
-    },
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Budget {
-    /// Gates and steps.
-    pub work: u64,
-    pub conflicts: u64,
+    Bounded(Bounds),
 }
 
 pub struct Evaluator<'a> {
@@ -80,17 +70,22 @@ pub struct Evaluator<'a> {
     met_words: bool,
     /// Whether recursion on an unknown number was left unknown, so that induction might help.
     pub left_counting: bool,
-    /// Whether a value was left unknown or an input bounded, so that more precision might help.
+    /// Whether something was left unknown only because the precision is shallow.
+    pub left_folded: bool,
+    /// The bounds that have ruled an input out. The others are as high as can be.
+    pub binding: Bounds,
+    /// Whether a value was left unknown, so that more precision might help.
     pub abstracted: bool,
     arena: &'a Arena,
     variant: Option<&'a Variant<'a>>,
     precision: Precision,
-    budget: Budget,
+    budget: u64,
     depth: u32,
     sat: Option<Box<Sat>>,
     store: values::Store<'a>,
     unknowns: unknowns::Unknowns<'a>,
     calls: calls::Calls<'a>,
+    exclusions: bounds::Exclusions,
     comparisons: equality::Comparisons,
     texts: texts::Texts<'a>,
     folds: Vec<folds::Fold<'a>>,
@@ -99,11 +94,12 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
+    /// The budget is in gates. Steps and conflicts count as several.
     pub fn new(
         arena: &'a Arena,
         program: &'a Program<'a>,
         precision: Precision,
-        budget: Budget,
+        budget: u64,
     ) -> Self {
         Self {
             circuit: Circuit::new(arena),
@@ -111,6 +107,8 @@ impl<'a> Evaluator<'a> {
             facts: Bit::TRUE,
             met_words: false,
             left_counting: false,
+            left_folded: false,
+            binding: Bounds::NONE,
             abstracted: false,
             arena,
             variant: None,
@@ -121,6 +119,7 @@ impl<'a> Evaluator<'a> {
             store: Default::default(),
             unknowns: Default::default(),
             calls: Default::default(),
+            exclusions: Default::default(),
             comparisons: Default::default(),
             texts: Default::default(),
             folds: Vec::new(),
@@ -141,13 +140,14 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn is_bounded(&self) -> bool {
-        matches!(self.precision, Precision::Bounded { .. })
+    pub fn spent(&self) -> u64 {
+        self.circuit.work
     }
 
+    /// A search that has built with an eighth of its budget could not pay the solver, so it stops.
     pub fn is_exhausted(&self) -> bool {
-        self.circuit.work > self.budget.work
-            || self.sat.as_ref().is_some_and(|it| it.is_exhausted())
+        let is_building = self.is_bounded() && self.sat.is_none();
+        self.spent() > if is_building { self.budget / 8 } else { self.budget }
     }
 
     /// Whether all that was needed was to split values into their constructors.
@@ -162,7 +162,7 @@ impl<'a> Evaluator<'a> {
     /// Runs one level of a recursion, and pays for it.
     fn step<T>(&mut self, level: impl FnOnce(&mut Self) -> Tried<T>) -> Tried<T> {
         self.circuit.work += WORK_PER_STEP;
-        if self.circuit.work > self.budget.work || self.depth >= DEPTH {
+        if self.is_exhausted() || self.depth >= DEPTH {
             return Err(GaveUp);
         }
         self.depth += 1;
@@ -171,18 +171,26 @@ impl<'a> Evaluator<'a> {
         result
     }
 
-    fn solve(&mut self, wanted: &[Bit]) -> Answer {
+    fn solve(&mut self, wanted: &[Bit], budget: u64) -> Answer {
         if wanted.contains(&Bit::FALSE) {
             return Answer::Unsatisfiable;
         }
-        let sat = self.sat.get_or_insert_with(|| Box::new(Sat::new(self.budget.conflicts)));
-        sat.solve(&self.circuit, &[&[self.facts], wanted].concat())
+        if self.is_exhausted() {
+            return Answer::OverBudget;
+        }
+        let wanted = [&[self.facts], wanted].concat();
+        self.sat.get_or_insert_default().solve(&mut self.circuit, &wanted, budget.min(self.budget))
     }
 
     /// Whether a claim is shown to hold wherever a condition does, given the lemmas so far.
     fn follows(&mut self, condition: Bit, claim: Bit) -> bool {
+        self.follows_within(self.budget, condition, claim)
+    }
+
+    fn follows_within(&mut self, work: u64, condition: Bit, claim: Bit) -> bool {
         let fails = self.circuit.and(condition, !claim);
-        fails != Bit::TRUE && self.solve(&[fails]) == Answer::Unsatisfiable
+        !self.circuit.has_sample(&[self.facts, fails])
+            && self.solve(&[fails], self.spent() + work) == Answer::Unsatisfiable
     }
 
     /// Whether a claim is shown to hold for all inputs that meet a condition.
@@ -192,7 +200,10 @@ impl<'a> Evaluator<'a> {
 
     /// A setting of all bits in which these are set.
     pub fn satisfy(&mut self, wanted: &[Bit]) -> Option<impl Fn(Bit) -> bool + use<>> {
-        (self.solve(wanted) == Answer::Satisfiable).then_some(())?;
+        let wanted = [wanted, &[!self.exclusions.excluded]].concat();
+        (self.solve(&wanted, self.budget) == Answer::Satisfiable).then_some(())?;
+        // Reading the solution takes steps too.
+        self.budget += self.spent();
         Some(self.sat.as_ref()?.model(&self.circuit))
     }
 }

@@ -47,8 +47,8 @@ impl<'a> Evaluator<'a> {
             match term.form {
                 Form::Definition(callee) => pending.push(self.body(callee)),
                 Form::Prim(prim) if matches!(prim.rule(), Rule::Fold(_)) => return false,
-                Form::Lambda => pending.push(&term.parts[1]),
-                Form::Match(_) => pending.extend(term.parts[..1].iter().chain(&term.parts[2..])),
+                Form::Lambda => pending.push(term.body()),
+                Form::Match(_) => pending.extend(term.arm_bodies().iter().chain([term.scrutinee()])),
                 _ => pending.extend(term.parts),
             }
         }
@@ -74,7 +74,7 @@ fn count_descents(
         parts.dedup();
         parts.into_iter().for_each(|(parameter, _)| descents[parameter] += 1);
     }
-    let scrutinee = matches!(term.form, Form::Match(_)).then(|| origin(&term.parts[0])).flatten();
+    let scrutinee = matches!(term.form, Form::Match(_)).then(|| origin(term.scrutinee())).flatten();
     for part in term.parts {
         let outside = scope.len();
         scope.resize(outside + part.binds as usize, scrutinee.map(|(whole, _)| (whole, true)));

@@ -53,7 +53,7 @@ impl<'a> Evaluator<'a> {
             same = self.all_equal(&[seeds[0], steps[0]], &[seeds[1], steps[1]])?;
         }
         if same == Bit::TRUE || self.precision == Precision::Shallow {
-            self.abstracted = true;
+            (self.abstracted, self.left_folded) = (true, true);
             return Ok(same);
         }
         let otherwise = self.within_function(&mut |this| {

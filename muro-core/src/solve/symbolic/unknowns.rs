@@ -1,9 +1,7 @@
 //! Values of which only the type is known.
 
-use std::ops::Range;
-
 use super::calls::Function;
-use super::{Case, Env, Evaluator, GaveUp, Id, Precision, Tag, Tried, Value};
+use super::{Bounds, Case, Env, Evaluator, GaveUp, Id, Precision, Tag, Tried, Value};
 use crate::book::EntryId;
 use crate::kernel::term::Form;
 use crate::primitive::{Literal, Prim, Width};
@@ -40,8 +38,8 @@ impl<'a> Evaluator<'a> {
                 self.met_words = true;
                 Value::Text(self.any_text(prim))
             }
-            (Some((Form::Prim(Prim::Nat), [])), Precision::Bounded { depth, .. }) => {
-                self.abstracted = true;
+            (Some((Form::Prim(Prim::Nat), [])), Precision::Bounded(Bounds { depth, .. })) => {
+                self.binding.depth = depth;
                 Value::Nat(self.circuit.any_number(2 * u64::from(depth) + 1))
             }
             _ => {
@@ -52,26 +50,22 @@ impl<'a> Evaluator<'a> {
         Ok(self.intern(value))
     }
 
-    /// A value of the shape of a known one, with any words, and any octets at the free positions.
-    pub fn vary(&mut self, known: Id, free: &Range<usize>) -> Tried<Id> {
+    /// A value of the shape of a known one, with any words and octets.
+    pub fn vary(&mut self, known: Id) -> Tried<Id> {
         self.step(|this| match this.value(known) {
-            Value::Word(width, _) => {
-                let any = this.circuit.any_number(width.wrap(u64::MAX));
+            Value::Word(width, word) => {
+                let any = this.circuit.any_number_like(word.max, width.wrap(u64::MAX));
                 Ok(this.word(width, any))
             }
             Value::Text(text) => {
-                let octets = this.known_octets(text).ok_or(GaveUp)?.iter().enumerate();
-                let octets: Vec<_> = octets
-                    .map(|(at, &octet)| match free.contains(&at) {
-                        true => this.circuit.any_number(255),
-                        false => this.circuit.constant(octet.into()),
-                    })
-                    .collect();
+                let octets = this.known_octets(text).ok_or(GaveUp)?.iter();
+                let octets: Vec<_> =
+                    octets.map(|&it| this.circuit.any_number_like(it.into(), 255)).collect();
                 let text = this.text_of(&octets, text.length);
                 Ok(this.intern(Value::Text(text)))
             }
             Value::Sum([case]) => {
-                let fields = case.fields.iter().map(|&field| this.vary(field, free));
+                let fields = case.fields.iter().map(|&field| this.vary(field));
                 let fields = fields.collect::<Tried<Vec<_>>>()?;
                 Ok(this.node(case.tag, &fields))
             }
@@ -141,8 +135,7 @@ impl<'a> Evaluator<'a> {
     ) -> Tried<Vec<(Tag<'a>, Vec<Id>)>> {
         let data = self.program.data(id);
         let (parameters, indices) = arguments.split_at_checked(data.parameters).ok_or(GaveUp)?;
-        let at_bound =
-            matches!(self.precision, Precision::Bounded { depth: most, .. } if depth >= most);
+        let at_bound = self.bounds().is_some_and(|bounds| depth >= bounds.depth);
         let mut possible = Vec::new();
         for (position, constructor) in data.constructors.iter().enumerate() {
             let mut ty = self.eval(constructor.ty, self.bind(Env::default(), parameters))?;
@@ -157,7 +150,9 @@ impl<'a> Evaluator<'a> {
             }
             let (_, own) = self.head(ty).ok_or(GaveUp)?;
             let mut impossible = recursive && at_bound;
-            self.abstracted |= impossible;
+            if impossible {
+                self.binding.depth = depth;
+            }
             for (&have, &want) in indices.iter().zip(own.iter().skip(data.parameters)) {
                 impossible = impossible || self.clash(have, want)?;
             }

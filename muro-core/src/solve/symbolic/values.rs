@@ -252,6 +252,11 @@ impl<'a> Evaluator<'a> {
         Ok(cases)
     }
 
+    /// Whether one of some values has no cases, so that no input computes it.
+    pub(super) fn has_no_value(&self, values: &[Id]) -> bool {
+        values.iter().any(|&id| matches!(self.value(id), Value::Sum([])))
+    }
+
     pub(super) fn is_split(&self, id: Id) -> bool {
         self.store.cases.contains_key(&id)
     }

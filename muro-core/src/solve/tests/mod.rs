@@ -2,5 +2,6 @@
 //! asks the solver only about mutants that a search has not already told apart.
 
 mod attack;
+mod methods;
 mod operations;
 mod random_book;

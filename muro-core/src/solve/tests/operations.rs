@@ -7,12 +7,13 @@ use crate::kernel::term::Term;
 use crate::kernel::{Checked, Fuel};
 use crate::primitive::{Literal, Prim, Rule, Sort, Width};
 use crate::solve::bits::Bit;
-use crate::solve::symbolic::{Budget, Env, Evaluator, Id, Precision, Tried};
+use crate::solve::symbolic::{Bounds, Env, Evaluator, Id, Precision, Tried};
 use crate::{Arena, open};
 
 const SAMPLES: usize = 24;
-const BUDGET: Budget = Budget { work: 10_000_000, conflicts: 1_000_000 };
-const SHORT_TEXTS: Precision = Precision::Bounded { octets: 5, depth: 40 };
+const BUDGET: u64 = 1_000_000_000;
+const SHORT_TEXTS: Precision =
+    Precision::Bounded(Bounds { octets: 5, depth: 1, recursion: 1, keeps_layout: false });
 
 fn literal<'a>(rng: &mut Rng, arena: &'a Arena, sort: Sort, width: Width) -> Literal<'a> {
     let text =

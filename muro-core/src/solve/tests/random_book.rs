@@ -15,6 +15,7 @@ data Tally : Type where
   tally : Π (+m : Mode) → Π (+k : U64) → Tally
 def mode : run Mode → Mode := λ (m : Mode) → m
 def row : run Row → Row := λ (r : Row) → r
+def kept : run Tally → Tally := λ (t : Tally) → t
 def both : run WBool → WBool → WBool :=
   λ (p : WBool) → λ (q : WBool) → match p motive (λ _ → WBool) | wtrue => q | wfalse => wfalse
 def total : run Row → U8 :=
@@ -62,7 +63,7 @@ const SORTS: &[(char, &str, usize, &[&str])] = &[
     ('T', "Tally", 1, &[
         "tally m w", "tally #M #W",
         "sliceFold Tally (tally #M #W) (λ (c : U8) → λ (_ : Slice) → λ (z : Tally) → \
-           match z motive (λ _ → Tally) | tally m w => (λ (+a : U8) → #T) c) #S",
+           match z motive (λ _ → Tally) | tally m w => (λ (+a : U8) → kept #T) c) #S",
     ]),
 ];
 

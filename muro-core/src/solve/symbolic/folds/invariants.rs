@@ -11,6 +11,8 @@ use crate::solve::symbolic::{Evaluator, GaveUp, Id, Tag, Tried, Value};
 const PARTS: usize = 12;
 /// How many values are looked at in the search for the constants that a word takes.
 const SOURCES: usize = 200;
+/// A claim that takes more than this to prove is dropped.
+const WORK_PER_CLAIM: u64 = 40_000;
 
 pub(super) type Invariant<'a> = &'a [Claim<'a>];
 
@@ -40,9 +42,8 @@ impl<'a> Evaluator<'a> {
 
         let mut claims = Vec::new();
         for claim in self.guesses(fold, before, after)? {
-            // The start stands in for a state that fails the invariant, so it must always meet it.
             let at_start = self.meets(&[claim], fold.start, Number::ZERO)?;
-            if self.follows(Bit::TRUE, at_start) {
+            if self.follows_within(WORK_PER_CLAIM, Bit::TRUE, at_start) {
                 claims.push(claim);
             }
         }
@@ -52,7 +53,7 @@ impl<'a> Evaluator<'a> {
             let mut kept = Vec::new();
             for &claim in &claims {
                 let holds = self.meets(&[claim], after, next_index)?;
-                if self.follows(assumed, holds) {
+                if self.follows_within(WORK_PER_CLAIM, assumed, holds) {
                     kept.push(claim);
                 }
             }

@@ -1,6 +1,6 @@
 //! Folds: unrolled over a short text, and else unknowns that agree when their steps do.
 
-use super::texts::Text;
+use super::texts::{SHORT, Text};
 use super::unknowns::RESULT;
 use super::{Evaluator, Id, Precision, Tried, Value};
 use crate::primitive::Width;
@@ -41,12 +41,13 @@ impl<'a> Evaluator<'a> {
             for place in places.iter().filter(|place| place.inside != Bit::FALSE) {
                 let rest = Value::Text(self.after(text, place));
                 let arguments = [self.word(Width::U8, place.octet), self.intern(rest), state];
-                let next = self.apply(step, &arguments)?;
+                let next = self.under(place.inside, &mut |this| this.apply(step, &arguments))?;
                 state = self.merge(place.inside, next, state)?;
             }
             return Ok(state);
         }
         self.abstracted = true;
+        self.left_folded |= text.length.max <= SHORT;
         let result = if self.precision == Precision::Unrolled {
             let first = self.round(text, Number::ZERO, state)?.arguments;
             let next = self.apply(step, &first)?;
