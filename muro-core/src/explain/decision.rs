@@ -73,11 +73,20 @@ impl Explainer<'_> {
                 return Decision::Same(Same { by: SameBy::Cases, reason, proof: None });
             }
             let (inputs, reaching) = (searcher.tried, searcher.budget.reaching);
-            let same = || solve::same(self.checked, mutant, solve::Effort::Thorough).map(Decision::Same);
+            let same =
+                || solve::same(self.checked, mutant, solve::Effort::Thorough).map(Decision::Same);
             let mut differs = || searcher.solve().and_then(Found::witness).map(Decision::Differs);
             // A change that no input has reached is likelier to differ than to be the same.
-            let solved = if reaching == 0 { differs().or_else(same) } else { same().or_else(differs) };
-            solved.or_else(|| self.prover.prove(mutant, prove::Effort::Thorough).map(Decision::Same)).unwrap_or(Decision::Undecided(Attempts { inputs, reaching, prover: true, solver: true }))
+            let solved =
+                if reaching == 0 { differs().or_else(same) } else { same().or_else(differs) };
+            solved
+                .or_else(|| self.prover.prove(mutant, prove::Effort::Thorough).map(Decision::Same))
+                .unwrap_or(Decision::Undecided(Attempts {
+                    inputs,
+                    reaching,
+                    prover: true,
+                    solver: true,
+                }))
         })
     }
 

@@ -21,7 +21,9 @@ impl Bounds {
         Self { octets: usize::MAX, depth: u32::MAX, recursion: usize::MAX, keeps_layout: false };
 
     pub fn includes(self, other: Self) -> bool {
-        self.octets >= other.octets && self.depth >= other.depth && self.recursion >= other.recursion
+        self.octets >= other.octets
+            && self.depth >= other.depth
+            && self.recursion >= other.recursion
     }
 }
 

@@ -48,7 +48,9 @@ impl<'a> Evaluator<'a> {
                 Form::Definition(callee) => pending.push(self.body(callee)),
                 Form::Prim(prim) if matches!(prim.rule(), Rule::Fold(_)) => return false,
                 Form::Lambda => pending.push(term.body()),
-                Form::Match(_) => pending.extend(term.arm_bodies().iter().chain([term.scrutinee()])),
+                Form::Match(_) => {
+                    pending.extend(term.arm_bodies().iter().chain([term.scrutinee()]))
+                }
                 _ => pending.extend(term.parts),
             }
         }

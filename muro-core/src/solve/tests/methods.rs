@@ -50,7 +50,8 @@ fn each_method_shows_sameness_and_no_more() {
     let book = book(&arena);
     for (change, expected) in cases {
         let mutant = mutant(&arena, &book, change);
-        let shown = [Effort::Quick, Effort::Thorough].into_iter().find_map(|it| same(&book, &mutant, it));
+        let shown =
+            [Effort::Quick, Effort::Thorough].into_iter().find_map(|it| same(&book, &mutant, it));
         assert_eq!(shown.map(|same| same.by), expected, "{change:?}");
     }
 }

@@ -142,5 +142,4 @@ impl<'a> Evaluator<'a> {
         let count = self.circuit.choose(too_many, Number::ZERO, count);
         Text { length: self.circuit.bounded(count, text.length.max), ..text }
     }
-
 }

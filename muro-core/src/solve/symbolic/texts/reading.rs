@@ -76,5 +76,4 @@ impl<'a> Evaluator<'a> {
         })?;
         Ok(self.operand(result)?.1)
     }
-
 }
