@@ -37,6 +37,7 @@ mod generate;
 pub mod kernel;
 pub mod mutate;
 mod open;
+pub mod parallel;
 pub mod prove;
 mod recheck;
 mod sameness;

@@ -149,6 +149,11 @@ pub(crate) struct Draft<'p> {
 
 impl<'p> Draft<'p> {
     pub fn write(path: &'p Path, contents: &[u8]) -> Result<Self> {
+        Self::fill(path, &|file| file.write_all(contents))
+    }
+
+    /// The same, for contents that are too large to hold whole.
+    pub fn fill(path: &'p Path, contents: Filler) -> Result<Self> {
         let target = real(path);
         let file =
             write_beside(&target, contents).map_err(|cause| Error::io("write", path, cause))?;
@@ -162,7 +167,10 @@ impl<'p> Draft<'p> {
     }
 }
 
-fn write_beside(target: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
+/// Writes a file's contents.
+type Filler<'f> = &'f dyn Fn(&mut File) -> io::Result<()>;
+
+fn write_beside(target: &Path, contents: Filler) -> io::Result<NamedTempFile> {
     let old = fs::metadata(target).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return Err(io::Error::other("it is not a regular file"));
@@ -181,7 +189,7 @@ fn write_beside(target: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
         Some(_) => builder.tempfile_in(folder)?,
         None => builder.make_in(folder, |name| File::create_new(name))?,
     };
-    draft.as_file_mut().write_all(contents)?;
+    contents(draft.as_file_mut())?;
     if let Some(old) = &old {
         copy_access(old, draft.as_file())?;
     }

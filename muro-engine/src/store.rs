@@ -1,8 +1,10 @@
 //! Results in a folder: `results.jsonl` and `books.jsonl`.
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 
+use muro_core::parallel;
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
@@ -13,11 +15,19 @@ use crate::results::{BOOKS_FILE, RECORDS_FILE, Results};
 use crate::settings::Settings;
 use crate::{parts, policy};
 
+/// How many records are held as text at a time.
+const BATCH: usize = 1024;
+
 impl Results {
     /// Writes the results into a folder, in place of any that it holds.
     pub fn store(&self, folder: &Path) -> Result<()> {
         let (records_file, books_file) = (folder.join(RECORDS_FILE), folder.join(BOOKS_FILE));
-        let records = Draft::write(&records_file, to_lines(&self.records).as_bytes())?;
+        let records = Draft::fill(&records_file, &|file| {
+            self.records.chunks(BATCH).try_for_each(|records| {
+                let lines = parallel::map(records.len(), &|at| to_lines([&records[at]]));
+                file.write_all(lines.concat().as_bytes())
+            })
+        })?;
         let books = Draft::write(&books_file, to_lines(&self.books).as_bytes())?;
         files::exclusively(&records_file, || {
             // Wherever this is cut short, one run's records are not left with another's books.

@@ -6,6 +6,13 @@ pub use muro_core::text::{clipped, counted};
 
 /// One word of a command that the user can paste into a POSIX shell.
 fn quote(word: &str) -> Cow<'_, str> {
+    let mut bytes = word.as_bytes();
+    while let [b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' | b'.' | b'/', rest @ ..] = bytes {
+        bytes = rest;
+    }
+    if bytes.is_empty() && !word.is_empty() {
+        return Cow::Borrowed(word);
+    }
     // Only a NUL is refused, and no argument can hold one.
     shlex::try_quote(word).unwrap_or(Cow::Borrowed("''"))
 }
@@ -42,6 +49,9 @@ fn holds_control(mut bytes: &[u8]) -> bool {
 
 /// The text on one line of at most `limit` characters, with `…` where it was cut.
 pub fn abbreviate(text: &str, limit: usize) -> String {
+    if text.len() <= limit && !text.contains('\n') {
+        return printable(text.trim()).into_owned();
+    }
     let words = text.lines().map(str::trim).enumerate();
     let mut chars =
         words.flat_map(|(n, line)| (n > 0).then_some(' ').into_iter().chain(line.chars()));

@@ -20,6 +20,9 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// The first `limit` characters of a text, if it has more.
 pub fn cut(text: &str, limit: usize) -> Option<&str> {
+    if text.len() <= limit {
+        return None;
+    }
     text.char_indices().nth(limit).map(|(end, _)| &text[..end])
 }
 

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::slice;
 
 use muro_core::book::{Disk, FileId, Sources};
-use rayon::prelude::*;
+use muro_core::parallel;
 
 pub use self::read::{Row, parse, read};
 pub use self::verdict::{Judgement, Verdict};
@@ -93,7 +93,7 @@ pub fn judge(rows: &[(&Row, Host)]) -> Vec<Judgement> {
     let judge = |&(row, Host { book, file }): &(&Row, Host)| {
         verdict::judge(row, book, book.flat().file(file))
     };
-    rows.par_iter().map(judge).collect()
+    parallel::map(rows.len(), &|at| judge(&rows[at]))
 }
 
 /// What strict mode says of each file that has run definitions, not `internal`, without a row

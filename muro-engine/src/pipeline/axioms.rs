@@ -2,7 +2,7 @@
 
 use muro_core::book::EntryId;
 use muro_core::explain::AxiomTest;
-use rayon::prelude::*;
+use muro_core::parallel;
 
 use super::Run;
 use super::describe::counterexample;
@@ -15,8 +15,8 @@ impl Run {
         for info in books {
             let listed = self.listed.iter().find(|book| book.stem == info.stem);
             if let Some(book) = listed.and_then(|book| book.opened()) {
-                let axioms = book.explainer().axioms().par_iter();
-                info.axioms = axioms.map(|&axiom| book.test_axiom(axiom)).collect();
+                let axioms = book.explainer().axioms();
+                info.axioms = parallel::map(axioms.len(), &|at| book.test_axiom(axioms[at]));
             }
         }
     }

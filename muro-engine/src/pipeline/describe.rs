@@ -2,19 +2,21 @@
 
 use std::collections::BTreeMap;
 use std::ptr;
+use std::sync::{Arc, OnceLock};
 
 use muro_core::book::EntryId;
 use muro_core::explain::{self, Decision, Refutation};
 use muro_core::mutate::{Judge, Verdict};
-use rayon::prelude::*;
+use muro_core::parallel;
 
 use super::judge::Judged;
 use super::search::Kill;
 use super::{Run, diff};
 use crate::book::{Case, OpenBook};
+use crate::ledger::Outline;
 use crate::record::{
-    Counterexample, DecidedIn, Elsewhere, Killer, OracleVerdict, Record, SCHEMA, Same, Search,
-    Status, Witness,
+    Counterexample, DecidedIn, Elsewhere, Identity, Killer, OracleVerdict, Record, SCHEMA, Same,
+    Search, Status, Witness,
 };
 
 impl Run {
@@ -27,10 +29,17 @@ impl Run {
     pub fn describe(&self, judged: &[&Judged]) -> Vec<Record> {
         let killed = judged.iter().filter(|judged| judged.status == Status::Killed);
         self.ready_oracles(killed.map(|judged| &judged.case));
-        judged.par_iter().map(|judged| self.record(judged)).collect()
+        // Neighbours mostly change one body, which is then outlined once.
+        let mut outlines = Vec::with_capacity(judged.len());
+        for run in judged.chunk_by(|a, b| {
+            ptr::eq(a.case.book, b.case.book) && a.case.mutant.def == b.case.mutant.def
+        }) {
+            outlines.resize(outlines.len() + run.len(), Arc::new(OnceLock::new()));
+        }
+        parallel::map(judged.len(), &|at| self.record(judged[at], &outlines[at]))
     }
 
-    fn record(&self, judged: &Judged) -> Record {
+    fn record(&self, judged: &Judged, outline: &OnceLock<Outline<'static>>) -> Record {
         let Judged { case, verdict, decided, status, .. } = judged;
         let decision = judged.decision();
         let Case { book, mutant, .. } = case;
@@ -97,7 +106,9 @@ impl Run {
             oracles: self.oracle_verdicts(judged),
             accepted: judged.accepted,
             accepted_reason: entry.map(|entry| entry.reason.clone()),
-            identity: (status.is_open() || decision.is_some()).then(|| case.identity()),
+            identity: (status.is_open() || decision.is_some()).then(|| {
+                Identity::of(mutant, outline.get_or_init(|| Outline::of(book.flat(), mutant.def)))
+            }),
             duplicate_of: None,
             decided_in: decided
                 .as_ref()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use muro_core::explain::{Decision, Same};
 use muro_core::mutate::{Verdict, classify_all};
-use rayon::prelude::*;
+use muro_core::parallel;
 
 use super::Run;
 use super::search::{Checked, Decided, Kill, Shared};
@@ -88,8 +88,10 @@ impl Judged {
 impl Run {
     /// Judges the cases in parallel, and gives them back in the same order.
     pub fn judge(&self, cases: &[Case]) -> Vec<Judged> {
-        let check = |(case, verdict): (&Case, _)| Checked::new(case.book, &case.mutant, verdict);
-        let checked: Vec<_> = cases.par_iter().zip(self.classify(cases)).map(check).collect();
+        let verdicts = self.classify(cases);
+        let checked = parallel::map(cases.len(), &|at| {
+            Checked::new(cases[at].book, &cases[at].mutant, verdicts[at].clone())
+        });
         let open = cases.iter().zip(&checked).filter(|(_, checked)| checked.is_open());
         self.ready_oracles(open.map(|(case, _)| case));
 
@@ -97,20 +99,19 @@ impl Run {
         let groups = twins.groups();
         let is_open = |group: &[usize]| group.iter().any(|&at| checked[at].is_open());
         let twins: Vec<_> = groups.iter().map(|it| is_open(it).then(|| twins.of(it))).collect();
-        let share = |(group, twins): (&Vec<usize>, Option<Vec<_>>)| {
-            let shared = twins.map(|twins| Shared::new(&twins, &checked)).unwrap_or_default();
-            self.tick(group.len());
-            shared
-        };
-        // One search can take a thousand times as long as its neighbour.
-        let shared: Vec<_> = groups.par_iter().zip(twins).with_max_len(8).map(share).collect();
+        let shared = parallel::map(groups.len(), &|at| {
+            let shared = twins[at].as_ref().map(|twins| Shared::new(twins, &checked));
+            self.tick(groups[at].len());
+            shared.unwrap_or_default()
+        });
 
         let mut changes = vec![0; cases.len()];
         for (change, group) in groups.iter().enumerate() {
             group.iter().for_each(|&at| changes[at] = change);
         }
-        let rule = |((case, checked), change)| self.rule_on(case, checked, change, &shared[change]);
-        cases.par_iter().zip(checked).zip(changes).map(rule).collect()
+        parallel::map(cases.len(), &|at| {
+            self.rule_on(&cases[at], checked[at].clone(), changes[at], &shared[changes[at]])
+        })
     }
 
     fn tick(&self, times: usize) {

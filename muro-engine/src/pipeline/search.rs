@@ -100,7 +100,9 @@ impl Shared {
             decidable.extend(is_new_program(mutant, &verdict).then_some(twin));
         }
         // No command can append evidence to a book that is written in a Rust file.
-        decidable.sort_by_key(|twin| twin.book.access == Access::InPlace);
+        let (in_place, on_disk): (Vec<_>, Vec<_>) =
+            decidable.into_iter().partition(|twin| twin.book.access == Access::InPlace);
+        let decidable = [on_disk, in_place].concat();
         Self { kill: broken, decided: Decided::by_any(&decidable).map(Arc::new) }
     }
 }

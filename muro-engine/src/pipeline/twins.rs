@@ -8,8 +8,8 @@ use std::ptr;
 
 use muro_core::book::EntryId;
 use muro_core::mutate::{Mutant, Operator, Selection};
+use muro_core::parallel;
 use muro_core::syntax::Kind;
-use rayon::prelude::*;
 
 use super::Run;
 use crate::book::{Case, Listed, OpenBook, lasting_arena};
@@ -82,7 +82,7 @@ impl<'r> Twins<'r> {
             return (0..cases.len()).map(|at| vec![at]).collect();
         }
         let key = |case| shared.contains(&file_of(case)).then(|| Key::of(case.book, &case.mutant));
-        let keys: Vec<_> = cases.par_iter().map(key).collect();
+        let keys = parallel::map(cases.len(), &|at| key(&cases[at]));
         let (mut groups, mut numbers) = (Vec::<Vec<usize>>::new(), HashMap::new());
         for (at, key) in keys.into_iter().enumerate() {
             let number =

@@ -57,8 +57,7 @@ pub fn run_with_oracles(
 fn run_from(books: Vec<Book>, oracles: Vec<Oracle>, test_file: &str) -> ExitCode {
     let args = Args::read();
     if let Some(threads) = args.libtest.test_threads {
-        // This fails only if the caller has started the pool, whose choice then stands.
-        let _ = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global();
+        muro_core::parallel::set_threads(threads.get());
     }
     let mut suite = Suite::new(&args);
     let invocation = invocation(books, oracles, &args, test_file);

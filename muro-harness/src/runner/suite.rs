@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::Mutex;
 use std::time::Instant;
 
+use muro_core::parallel;
 use muro_engine::error::{Error, Result};
 use muro_engine::files;
-use rayon::prelude::*;
 
 use super::args::{Args, Libtest};
 use super::formats::{Outcome, Transcript};
@@ -106,8 +107,12 @@ impl<'a> Suite<'a> {
                 Err(error) => Outcome::Failed(show(&error)),
             },
         };
-        let mut tests: Vec<_> =
-            tests.into_par_iter().map(|(name, it)| (name, outcome(it))).collect();
+        let pending: Vec<_> = tests.into_iter().map(|test| Mutex::new(Some(test))).collect();
+        let mut tests = parallel::map(selected, &|at| {
+            let taken = pending[at].lock().ok().and_then(|mut test| test.take());
+            let (name, test) = taken.expect("each test is run once");
+            (name, outcome(test))
+        });
         let failure = tests.iter().position(|(_, outcome)| matches!(outcome, Outcome::Failed(_)));
         tests.truncate(failure.filter(|_| args.libtest.fail_fast).map_or(selected, |at| at + 1));
         Transcript { tests, selected, filtered_out, took: start.elapsed(), is_coloured }

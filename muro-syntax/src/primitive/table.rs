@@ -20,10 +20,15 @@ macro_rules! primitives {
             /// The primitive that is spelled so.
             #[inline]
             pub fn from_keyword(word: &str) -> Option<Self> {
-                match word {
-                    $($keyword => Some(Self::$variant),)*
-                    _ => None,
-                }
+                // Unoptimised, a `match` would call a comparison for each keyword.
+                let (length, first) = (word.len(), *word.as_bytes().first()?);
+                $(if length == const { $keyword.len() }
+                    && first == const { $keyword.as_bytes()[0] }
+                    && word == $keyword
+                {
+                    return Some(Self::$variant);
+                })*
+                None
             }
 
             /// How it is spelled.
