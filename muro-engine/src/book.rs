@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use muro_core::Arena;
-use muro_core::book::{Book, EntryId, File, Origin, Sources, relative_path};
+use muro_core::book::{Book, EntryId, File, FileId, Origin, Sources, relative_path};
 use muro_core::explain::Explainer;
 use muro_core::kernel::Checked;
 use muro_core::mutate::{Mutant, Mutants, Mutator, Selection};
@@ -59,6 +59,7 @@ pub struct OpenBook {
     flags: Vec<String>,
     texts: Vec<OnceLock<Cow<'static, str>>>,
     diff_paths: Vec<OnceLock<String>>,
+    is_shareable: OnceLock<bool>,
 }
 
 /// One mutant of one book.
@@ -127,6 +128,7 @@ impl Listed {
             access: self.source.access,
             flags: self.flags.clone(),
             texts: checked.book().files().iter().map(|_| OnceLock::new()).collect(),
+            is_shareable: OnceLock::new(),
             diff_paths: checked.book().files().iter().map(|_| OnceLock::new()).collect(),
         })))
     }
@@ -173,6 +175,37 @@ impl OpenBook {
         let entries = muro_core::syntax::parse_entries(&arena, evidence).ok()?;
         let leaning = muro_core::compatibility::of_extension(self.checked, &entries)?;
         Some(format!("the suggested evidence may check only here: {leaning}"))
+    }
+
+    /// A file, and those that it imports, directly or not.
+    pub(crate) fn files_seen_from(&self, file: FileId) -> Vec<FileId> {
+        let (mut seen, mut next) = (vec![file], 0);
+        while let Some(&file) = seen.get(next) {
+            for &(_, import) in &self.flat().file(file).imports {
+                if !seen.contains(&import) {
+                    seen.push(import);
+                }
+            }
+            next += 1;
+        }
+        seen
+    }
+
+    /// Whether each of its files means what it would in any other book. One with a `param` does
+    /// not, since an importer supplies that.
+    pub(crate) fn is_shareable(&self) -> bool {
+        let book = self.flat();
+        let is_self_contained = |entries: &[EntryId]| {
+            let seen = self.files_seen_from(book.file_id(entries[0]));
+            let mut named = entries.iter().flat_map(|&entry| self.checked.named_by(entry));
+            named.all(|&it| {
+                seen.contains(&book.file_id(it)) || book.file_of(it).origin == Origin::Prelude
+            })
+        };
+        *self.is_shareable.get_or_init(|| {
+            let entries = Vec::from_iter(book.ids());
+            entries.chunk_by(|&a, &b| book.file_id(a) == book.file_id(b)).all(is_self_contained)
+        })
     }
 
     /// The name of an entry.

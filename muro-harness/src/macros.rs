@@ -12,12 +12,12 @@
 /// |---|---|
 /// | `only = [half, "is-even'"]` | Mutate only these definitions |
 /// | `skip = [half]` | Do not mutate these |
-/// | `operators = all` | `classic`, `all`, or a list such as `[swap_arms, swap_args]` |
+/// | `operators = classic` | `all`, `classic`, or a list such as `[swap_arms, swap_args]` |
 /// | `max_mutants_per_def = 500` | The cap on one definition's mutants |
 /// | `fuel = 4000` | How much work one comparison may take |
 /// | `lists = ["specs/half.tsv"]` | Each row of these hand-picked lists is a test, judged in this book |
 /// | `strict = true` | Known gaps fail too |
-/// | `require_counterexample = true` | A kill that only breaks a proof fails |
+/// | `require_counterexample = false` | Every broken proof counts as a kill |
 ///
 /// With `name` and `source` in place of the path, the book is written where it stands. Its imports
 /// start from the crate's folder.

@@ -150,3 +150,40 @@ fn a_false_statement_in_any_importer_outranks_a_broken_proof() {
         project.run(&["run", "a::fee#1"]).exits(0);
     }
 }
+
+#[test]
+fn each_importer_has_the_outcomes_that_it_has_alone() {
+    let project = Sandbox::with(&[
+        ("lib.muro", include_str!("../books/fees.muro")),
+        ("a.muro", "import \"lib.muro\"\n"),
+        ("one.muro", "def one : run Nat := 1\n"),
+        ("b.muro", "import \"one.muro\"\nimport \"lib.muro\"\n"),
+        ("c.muro", "import \"lib.muro\"\ndef own : evidence {twice 2 ≡ 4 : Nat} := refl\n"),
+    ]);
+    let own = |record: &Value| ["mutated", "outcome", "killed_by"].map(|it| record[it].clone());
+    let (_, together) = report(&project, &[]);
+    for book in ["a.muro", "b.muro", "c.muro"] {
+        let among_all = together.iter().filter(|record| record["book"] == book).map(own);
+        assert!(among_all.eq(report(&project, &[book]).1.iter().map(own)), "{book}");
+    }
+}
+
+#[test]
+fn a_file_with_a_param_is_decided_for_each_supplier() {
+    let lib = "param op : run Nat → Nat → Nat
+def go : run Nat → Nat → Nat := λ (a : Nat) → λ (b : Nat) → op a b\n";
+    let supply = |body| {
+        format!(
+            "import \"lib.muro\"\ndef op : run Nat → Nat → Nat := λ (a : Nat) → λ (b : Nat) → {body}\n"
+        )
+    };
+    let project = Sandbox::with(&[
+        ("lib.muro", lib),
+        ("a.muro", &supply("plus a b")),
+        ("b.muro", &supply("a")),
+    ]);
+    let (_, records) = report(&project, &["--only", "go", "--operators", "swap_args"]);
+    assert_eq!(Vec::from_iter(records.iter().map(|it| &it["finding"])), [false, true]);
+    let (_, records) = report(&project, &["b.muro", "--only", "go", "--operators", "swap_args"]);
+    assert!(records[0]["witness"].is_object());
+}

@@ -84,6 +84,11 @@ impl<'a> Checked<'a> {
         Machine::new(arena, &self.program, self.fuel)
     }
 
+    /// The entries that an entry names, in book order.
+    pub fn named_by(&self, entry: EntryId) -> &[EntryId] {
+        self.program.graph.names(entry)
+    }
+
     /// The entries that name a definition, directly or through each other, in book order.
     pub fn dependents(&self, definition: EntryId) -> &[EntryId] {
         self.program.graph.dependents(definition)

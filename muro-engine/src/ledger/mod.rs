@@ -184,17 +184,7 @@ impl Case {
 /// Whether the change brings in a name that the definition's own file does not see. Another book
 /// may give that name another meaning, so a decision on it holds for one book only.
 fn uses_importer(book: &OpenBook, mutant: &Mutant, body: &Outline) -> bool {
-    let book = book.flat();
-    let mut seen = vec![book.file_id(mutant.def)];
-    let mut next = 0;
-    while let Some(&file) = seen.get(next) {
-        for &(_, import) in &book.file(file).imports {
-            if !seen.contains(&import) {
-                seen.push(import);
-            }
-        }
-        next += 1;
-    }
+    let (seen, book) = (book.files_seen_from(book.flat().file_id(mutant.def)), book.flat());
     Change::of(mutant, body).new.descendants().any(|term| {
         let Kind::Name(name) = term.kind else { return false };
         book.global(name).map(|global| global.entry()).is_some_and(|entry| {

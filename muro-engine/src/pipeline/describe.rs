@@ -134,13 +134,15 @@ fn killers(book: &OpenBook, entries: &[EntryId]) -> Vec<Killer> {
     entries.iter().map(|&entry| Killer::of(book.flat(), entry)).collect()
 }
 
-/// For a survivor, the evidence that depends on its definition.
+/// For a survivor, the evidence and the axioms that depend on its definition.
 fn rechecked(Judged { case: Case { book, mutant, .. }, verdict, .. }: &Judged) -> Vec<String> {
     if *verdict != Verdict::Surviving {
         return Vec::new();
     }
     let dependents = book.checked().dependents(mutant.def).iter();
-    dependents.filter(|&&entry| book.is_evidence(entry)).map(|&it| book.name(it).into()).collect()
+    let states =
+        |entry: &&EntryId| book.is_evidence(**entry) || book.explainer().axioms().contains(entry);
+    dependents.filter(states).map(|&it| book.name(it).into()).collect()
 }
 
 pub(super) fn counterexample(book: &OpenBook, found: &Refutation) -> Counterexample {

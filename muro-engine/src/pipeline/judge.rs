@@ -5,7 +5,7 @@ use std::ptr;
 use std::sync::Arc;
 
 use muro_core::explain::{Decision, Same};
-use muro_core::mutate::{Verdict, classify_all};
+use muro_core::mutate::Verdict;
 use muro_core::parallel;
 
 use super::Run;
@@ -88,15 +88,16 @@ impl Judged {
 impl Run {
     /// Judges the cases in parallel, and gives them back in the same order.
     pub fn judge(&self, cases: &[Case]) -> Vec<Judged> {
-        let verdicts = self.classify(cases);
+        let mut twins = Twins::new(self, cases);
+        let changes = twins.changes();
+        let groups = twins.sharing_work(&changes);
+        let verdicts = self.classify(cases, &groups);
         let checked = parallel::map(cases.len(), &|at| {
             Checked::new(cases[at].book, &cases[at].mutant, verdicts[at].clone())
         });
         let open = cases.iter().zip(&checked).filter(|(_, checked)| checked.is_open());
         self.ready_oracles(open.map(|(case, _)| case));
 
-        let mut twins = Twins::new(self, cases);
-        let groups = twins.groups();
         let is_open = |group: &[usize]| group.iter().any(|&at| checked[at].is_open());
         let twins: Vec<_> = groups.iter().map(|it| is_open(it).then(|| twins.of(it))).collect();
         let shared = parallel::map(groups.len(), &|at| {
@@ -105,31 +106,14 @@ impl Run {
             shared.unwrap_or_default()
         });
 
-        let mut changes = vec![0; cases.len()];
-        for (change, group) in groups.iter().enumerate() {
-            group.iter().for_each(|&at| changes[at] = change);
-        }
+        let (changes, groups) = (numbers(&changes, cases.len()), numbers(&groups, cases.len()));
         parallel::map(cases.len(), &|at| {
-            self.rule_on(&cases[at], checked[at].clone(), changes[at], &shared[changes[at]])
+            self.rule_on(&cases[at], checked[at].clone(), changes[at], &shared[groups[at]])
         })
     }
 
-    fn tick(&self, times: usize) {
+    pub(super) fn tick(&self, times: usize) {
         self.progress.iter().for_each(|tick| (0..times).for_each(|_| tick()));
-    }
-
-    /// What each case's own book makes of it.
-    fn classify(&self, cases: &[Case]) -> Vec<Verdict> {
-        let classify = |cases: &[Case]| {
-            let mutants: Vec<_> = cases.iter().map(|case| case.mutant).collect();
-            let verdicts = classify_all(cases[0].book.checked(), &mutants);
-            self.tick(cases.len());
-            verdicts
-        };
-        // Threads wait for each other after a batch, so there are several only to show progress.
-        let batch = if self.progress.is_some() { 1024.max(cases.len() / 50) } else { usize::MAX };
-        let by_book = cases.chunk_by(|a, b| ptr::eq(a.book, b.book));
-        by_book.flat_map(|cases| cases.chunks(batch)).flat_map(classify).collect()
     }
 
     fn rule_on(&self, case: &Case, own: Checked, change: usize, shared: &Shared) -> Judged {
@@ -166,6 +150,15 @@ impl Run {
             change,
         }
     }
+}
+
+/// The number of the group of each position below `count`.
+fn numbers(groups: &[Vec<usize>], count: usize) -> Vec<usize> {
+    let mut numbers = vec![0; count];
+    for (number, group) in groups.iter().enumerate() {
+        group.iter().for_each(|&at| numbers[at] = number);
+    }
+    numbers
 }
 
 fn status(

@@ -5,6 +5,7 @@
 
 mod axioms;
 mod carry;
+mod classify;
 mod consult;
 mod describe;
 mod diff;

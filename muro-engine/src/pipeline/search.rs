@@ -90,14 +90,14 @@ impl Shared {
     /// `known` holds what is known of the twins that are cases.
     pub fn new(twins: &[Twin], known: &[Checked]) -> Self {
         let (mut broken, mut decidable) = (None, Vec::<&Twin>::new());
-        for twin @ Twin { book, mutant, case } in twins {
+        for twin @ Twin { book, mutant, case, stands_in } in twins {
             let check = || Checked::new(book, mutant, Judge::new(book.checked()).classify(mutant));
             let Checked { verdict, kill } = case.map_or_else(check, |at| known[at].clone());
             if kill.as_ref().is_some_and(|kill| kill.refutation.is_some()) {
                 return Self { kill, decided: None };
             }
             broken = broken.or(kill);
-            decidable.extend(is_new_program(mutant, &verdict).then_some(twin));
+            decidable.extend((*stands_in && is_new_program(mutant, &verdict)).then_some(twin));
         }
         // No command can append evidence to a book that is written in a Rust file.
         let (in_place, on_disk): (Vec<_>, Vec<_>) =

@@ -24,6 +24,8 @@ pub(super) struct Twin {
     pub mutant: Mutant<'static>,
     /// Its position among the cases that are being judged, if it is one.
     pub case: Option<usize>,
+    /// Whether it is the same program as the cases, so that it can be decided in their place.
+    pub stands_in: bool,
 }
 
 /// What a change is, whichever book it is made in.
@@ -70,7 +72,7 @@ impl<'r> Twins<'r> {
     }
 
     /// The positions of the cases, grouped by their change.
-    pub fn groups(&self) -> Vec<Vec<usize>> {
+    pub fn changes(&self) -> Vec<Vec<usize>> {
         let cases = self.cases;
         let mut importers = HashMap::<_, Vec<*const OpenBook>>::new();
         for case in cases.chunk_by(|a, b| ptr::eq(a.book, b.book) && a.mutant.def == b.mutant.def) {
@@ -98,13 +100,29 @@ impl<'r> Twins<'r> {
         groups
     }
 
+    /// The same groups, with each case apart whose book may give the change another meaning.
+    pub fn sharing_work(&self, changes: &[Vec<usize>]) -> Vec<Vec<usize>> {
+        let mut groups = Vec::with_capacity(changes.len());
+        for change in changes {
+            let shares = |&at: &usize| change.len() == 1 || self.cases[at].book.is_shareable();
+            let (together, apart): (Vec<_>, Vec<_>) = change.iter().copied().partition(shares);
+            groups.extend(apart.into_iter().map(|at| vec![at]));
+            groups.extend((!together.is_empty()).then_some(together));
+        }
+        groups
+    }
+
     /// A group's change in each book of the run that has it, in the order of the run. No filter or
     /// selection leaves a book out.
     pub fn of(&mut self, group: &[usize]) -> Vec<Twin> {
         let (run, cases) = (self.run, self.cases);
         let first = &cases[group[0]];
-        let twin_of_case =
-            |at: usize| Twin { book: cases[at].book, mutant: cases[at].mutant, case: Some(at) };
+        let twin_of_case = |at: usize| Twin {
+            book: cases[at].book,
+            mutant: cases[at].mutant,
+            case: Some(at),
+            stands_in: true,
+        };
         let holders = self.holders.entry(file_of(first)).or_insert_with(|| holders(run, first));
         if holders
             .iter()
@@ -124,7 +142,8 @@ impl<'r> Twins<'r> {
                     book.mutator().sample(lasting_arena(), def, operator.into(), MOST_CANDIDATES);
                 all.list.into_iter().rev().map(|mutant| (Key::of(book, &mutant), mutant)).collect()
             });
-            Some(Twin { book, mutant: *known.get(&key)?, case: None })
+            let stands_in = book.is_shareable() && first.book.is_shareable();
+            Some(Twin { book, mutant: *known.get(&key)?, case: None, stands_in })
         };
         holders.iter().filter_map(twin).collect()
     }
