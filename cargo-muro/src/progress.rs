@@ -19,7 +19,8 @@ pub fn judge(runs: Vec<Run>) -> Result<Results> {
     for (run, plan) in runs.into_iter().zip(plans) {
         let Results { books, records } = judge_one(run, plan)?;
         all.books.extend(books);
-        all.records.extend(records);
+        // The first run's records are moved, since a copy would double the most memory in use.
+        if all.records.is_empty() { all.records = records } else { all.records.extend(records) }
     }
     all.mark_duplicates();
     Ok(all)

@@ -22,7 +22,7 @@ fn accepted_survivors_are_no_findings_unless_a_gap_meets_strict_mode() {
     project.run(&["report", "--out", "out"]).exits(0);
     let records = project.records("out/results.jsonl");
     assert_eq!(records[0]["accepted"], "same");
-    assert_eq!(records[0]["survival_reason"], "accepted_equivalent");
+    assert_eq!(records[0]["status"], "EQUIVALENT");
     assert_eq!(records[2]["accepted"], "gap");
     assert_eq!(records[2]["accepted_reason"], "later");
     assert!(project.run(&["report", "--strict"]).exits(1).stderr.contains("2 mutants survived"));

@@ -118,6 +118,13 @@ fn a_mutant_that_only_an_oracle_kills_fails_unless_oracles_count() {
     let ran = sandbox.run(&["report", "--only", "less", "--oracles-count"]).exits(0);
     assert!(ran.stdout.contains(" killed by an oracle"), "{}", ran.stdout);
     sandbox.run(&["report", "--only", "settle", "--oracles-count"]).exits(1);
+
+    let records = report(&sandbox);
+    let id = gaps(&records)[0]["id"].as_str().unwrap();
+    sandbox.run(&["run", id]).exits(1);
+    let settings = sandbox.read("muro-mutants.toml").replace("[mutate]\n", "");
+    sandbox.write("muro-mutants.toml", format!("[mutate]\noracles-count = true\n{settings}"));
+    sandbox.run(&["run", id]).exits(0);
 }
 
 #[test]

@@ -4,13 +4,18 @@ use serde_json::{Value, json};
 
 use crate::support::{CLASSIC, Ran, Sandbox};
 
-/// `up#1` exchanges the operands, and is the same function. `up#2` puts `0` for `n`.
-const UP: &str = "def up : run Π (n : Nat) → Nat := λ (n : Nat) → plus n 7\n";
-const UP_1: &str = "def up-1 : evidence {up 1 ≡ 8 : Nat} := refl\n";
+/// `up#1` exchanges the operands, which `UP_1` does not notice. `up#2` puts `0` for `n`.
+const UP: &str = "\
+def more : run Π (+a : Nat) → Nat → Nat := λ (+a : Nat) → λ (b : Nat) → plus a (plus a b)
+def up : run Π (+n : Nat) → Nat := λ (+n : Nat) → more n 7\n";
+const UP_1: &str = "def up-7 : evidence {up 7 ≡ 21 : Nat} := refl\n";
 const AGAINST: [&str; 3] = ["run", "--against", "out/survivors.jsonl"];
 
 fn exported(book: &str) -> Sandbox {
     let project = Sandbox::with(&[("up.muro", book), CLASSIC]);
+    if book.contains(UP) {
+        project.write(CLASSIC.0, format!("{}only = [\"up\"]\n", CLASSIC.1));
+    }
     project.run(&["report", "--out", "out"]);
     project.run(&["export", "--out", "out"]).exits(0);
     project
@@ -72,13 +77,21 @@ fn against_compares_each_verdict_and_leaves_the_results() {
 }
 
 #[test]
-fn a_broken_proof_is_a_kill_but_is_not_caught() {
+fn a_broken_proof_is_not_caught() {
     let project = exported(UP);
-    let proof = "def same : evidence Π (n : Nat) → {up n ≡ plus n 7 : Nat} := λ (n : Nat) → refl\n";
-    project.write("up.muro", format!("{UP}{proof}"));
-    let ran = project.run(&AGAINST).exits(0);
+    let proofs = "
+def step : evidence Π (+n : Nat) → {more n 7 ≡ more n 7 : Nat} := λ (+n : Nat) → refl
+def vacuous : evidence Π (+n : Nat) → {up n ≡ up n : Nat} := λ (+n : Nat) → step n\n";
+    project.write("up.muro", format!("{UP}{proofs}"));
+    let ran = project.run(&AGAINST).exits(1);
     assert!(ran.stdout.contains("killreason=test_errored\tno_coverage->killed_by_error"));
-    assert!(ran.stderr.contains("judged=2 caught=1 "));
+    assert!(ran.stderr.contains("judged=2 caught=0 "));
+}
+
+#[test]
+fn a_mutant_that_is_shown_to_be_the_same_function_needs_no_kill() {
+    let project = Sandbox::with(&[("up.muro", &UP.replace("more n 7", "plus n 7"))]);
+    assert!(project.run(&["run", "up#1"]).exits(0).stdout.starts_with("EQUIVALENT"));
 }
 
 #[test]

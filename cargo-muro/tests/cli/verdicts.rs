@@ -75,9 +75,13 @@ fn records_without_a_ruling_get_the_one_of_their_release() {
 #[test]
 fn more_fuel_is_not_advised_for_a_comparison_that_cannot_end() {
     let project = Sandbox::with(&[("endless.muro", include_str!("../books/endless.muro"))]);
-    let (ran, records) = report(&project, &["--only", "double"]);
-    let is_endless = |record: &Value| record["endless"] == true && record["finding"] == true;
-    assert!(records.iter().any(is_endless));
+    let mut endless = report(&project, &["--only", "double"]).1.remove(0);
+    assert_eq!((&endless["outcome"], &endless["endless"]), (&json!("out_of_fuel"), &json!(true)));
+    // This one is proved to be the same function. Take it as one that is not.
+    (endless["status"], endless["same"]) = (json!("OUT_OF_FUEL"), Value::Null);
+    project.write("out/results.jsonl", endless.to_string());
+    let ran = report(&project, &["--stored"]).0.exits(1);
+    assert!(ran.stdout.contains("would never end"), "{}", ran.stdout);
     assert!(!(ran.stdout + &ran.stderr).contains("--fuel"));
 }
 

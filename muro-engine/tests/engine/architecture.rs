@@ -51,6 +51,9 @@ fn imports(src: &Path) -> Imports {
     for file in files(src, "**/*.rs") {
         let path = file.strip_prefix(src).unwrap().with_extension("");
         let segments: Vec<_> = path.iter().map(|it| it.to_str().unwrap()).collect();
+        if segments.contains(&"tests") {
+            continue;
+        }
         let text = fs::read_to_string(&file).unwrap();
         let code = comment.replace_all(text.split("#[cfg(test)]").next().unwrap(), "");
         let up_to_root = "super::".repeat(segments.iter().filter(|&&it| it != "mod").count());
