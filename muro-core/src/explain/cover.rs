@@ -13,13 +13,15 @@ use super::memory::with_arena;
 use super::searcher::Found;
 use super::suggestion::statement;
 use super::trial::{Changed, Check, Question, Trial};
-use super::witness::{Flaws, SHALLOW_STEPS};
+use super::witness::Flaws;
 use super::{Decision, Explainer, Suggestion, Witness, names};
 use crate::Arena;
 use crate::book::EntryId;
 use crate::mutate::Mutant;
 use crate::syntax::NodeId;
 
+/// The most steps of a call that is tried on all the mutants of its group.
+const BROAD_STEPS: i64 = 4000;
 /// How many mutants one suggestion is tried on, those of its own definition first.
 const RIVALS: usize = 512;
 
@@ -96,7 +98,7 @@ impl Explainer<'_> {
             let (site, flaws) = (mutant.site.id, Flaws::default());
             let cases = rounds.iter().flat_map(|round| round.reaching(site));
             self.with_variant(mutant, |variant| {
-                for case in cases.filter(|case| case.steps <= SHALLOW_STEPS) {
+                for case in cases.filter(|case| case.steps <= BROAD_STEPS) {
                     match trial.check(case, Changed { variant, site }, false).0 {
                         Check::Fails(failure)
                             if trial.example(case).is_some_and(|it| it.flaws == flaws) =>

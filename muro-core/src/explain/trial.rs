@@ -157,7 +157,7 @@ impl<'t, 'a> Trial<'t, 'a> {
 
     /// A guide that is near a case, by one of its hints or by random edits.
     pub fn edit(self, case: &Case, donor: &Input, random: &mut Rng) -> Input {
-        let hint = random.choice(&case.hints).filter(|_| random.u8(..3) == 0);
+        let hint = random.choice(&case.hints).filter(|it| !it.is_costly() && random.u8(..3) == 0);
         let hinted =
             hint.and_then(|hint| random.choice(hint.follow(&case.input, self.constants())));
         hinted.unwrap_or_else(|| self.editor().edit(&case.input, donor, random))

@@ -13,8 +13,6 @@ use crate::mutate::Mutant;
 use crate::recheck::Variant;
 use crate::syntax::Mode;
 
-/// A call that takes no more steps than these is within the reference's depth of 2000.
-pub(super) const SHALLOW_STEPS: i64 = 4000;
 /// The steps that a mutant of a helper may take on calls of one entry point, in a report.
 const STEPS_THROUGH_CALLER: i64 = 2000;
 /// How many entry points are tried for a helper, and how many of its users are searched for them.
@@ -65,7 +63,6 @@ pub(super) struct Flaws {
     is_unwritable: bool,
     /// Whether its check computes something that the reference does not.
     is_unportable: bool,
-    excess_steps: i64,
 }
 
 impl<'a> Explainer<'a> {
@@ -87,7 +84,6 @@ impl<'a> Explainer<'a> {
 
     /// Arguments of `entry` on which it gives another result under a mutant, which may be of a
     /// definition that it uses.
-    #[allow(dead_code)]
     pub(crate) fn witness_input(&self, entry: EntryId, mutant: &Mutant) -> Option<Input> {
         self.with_variant(mutant, |variant| {
             let mut searcher = self.searcher(entry, mutant, variant);
@@ -184,7 +180,6 @@ impl Trial<'_, '_> {
         let flaws = Flaws {
             is_unwritable: evidence.is_none(),
             is_unportable: evidence.is_some_and(|evidence| !evidence.is_portable),
-            excess_steps: (case.steps - SHALLOW_STEPS).max(0),
         };
         Some(Example { call, value, ty, flaws })
     }

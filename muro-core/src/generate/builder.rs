@@ -222,7 +222,7 @@ impl<'a, 'p> Builder<'a, 'p> {
     }
 
     /// The next value of the input.
-    pub(super) fn value(&mut self, ty: Type<'a>) -> Built<Term<'a>> {
+    fn value(&mut self, ty: Type<'a>) -> Built<Term<'a>> {
         self.room = match self.style {
             Style::Simplest => 0,
             Style::Typical | Style::Boundary => self.random.u32(..=3),

@@ -1,7 +1,7 @@
 //! Values of declared data types, whose indices decide which constructors fit.
 
 use super::builder::{Builder, Built, Guide, Stop, Style};
-use super::clash::Unknowns;
+use super::clash::{Unknowns, is_constructor};
 use super::token::{Token, take};
 use crate::book::EntryId;
 use crate::kernel::machine::{Env, Thunk, Thunks, Value};
@@ -12,6 +12,9 @@ use crate::kernel::typing::Type;
 /// The depth from which a random value takes the constructors that end it soonest.
 const DEEP_ENOUGH: u32 = 6;
 
+/// Constructors whose smallest values are deeper than this are not told apart.
+const HIGHEST: u32 = 8;
+
 /// How the constructors of a data type recur.
 pub(super) struct Constructors {
     /// Their positions, with those that end a recursion first.
@@ -21,7 +24,7 @@ pub(super) struct Constructors {
 }
 
 impl Constructors {
-    pub fn of(id: EntryId, data: &DataItem) -> Self {
+    pub fn of<'a>(id: EntryId, data: &DataItem<'a>) -> Self {
         let count = |at: u16, test: &dyn Fn(Form) -> bool| {
             let all = data.constructors[usize::from(at)].ty.leading(Form::Pi);
             all.filter(|field| field.parts[0].any(&mut |term, _| test(term.form))).count() as u32
@@ -29,12 +32,38 @@ impl Constructors {
         let mut order: Vec<u16> = (0..data.constructors.len()).map(|at| at as u16).collect();
         let recursive_fields: Vec<_> =
             order.iter().map(|&at| count(at, &|form| form == Form::Data(id))).collect();
+        let heights = if data.indices.is_empty() { Vec::new() } else { heights(id, data) };
         order.sort_by_cached_key(|&at| {
             let of_data = count(at, &|form| matches!(form, Form::Data(_)));
-            (recursive_fields[usize::from(at)], of_data, count(at, &|_| true))
+            let recursive = recursive_fields[usize::from(at)];
+            (recursive > 0, heights.get(usize::from(at)), recursive, of_data, count(at, &|_| true))
         });
         Self { order, recursive_fields }
     }
+}
+
+/// For each constructor of an indexed type, how deep its smallest value is, as far as the heads of
+/// the indices tell. Without this, the simplest `Expr bool` might be a `not` of a `not` without end.
+fn heights<'a>(id: EntryId, data: &DataItem<'a>) -> Vec<u32> {
+    let may_fit = |field: &'a Term<'a>, target: &'a Term<'a>| {
+        field.spine().1.iter().zip(target.spine().1).all(|(wanted, own)| {
+            let heads = [wanted, own].map(|index| index.spine().0.form);
+            heads[0] == heads[1] || !heads.into_iter().all(is_constructor)
+        })
+    };
+    let mut heights = vec![HIGHEST; data.constructors.len()];
+    for height in 0..HIGHEST {
+        let lower = data.constructors.iter().zip(&heights).filter(|(_, own)| **own < height);
+        let targets = Vec::from_iter(lower.map(|(constructor, _)| constructor.ty.inside(Form::Pi)));
+        for (constructor, own) in data.constructors.iter().zip(&mut heights) {
+            let fields = constructor.ty.leading(Form::Pi).map(|pi| &pi.parts[0]);
+            let mut recursive = fields.filter(|field| field.spine().0.form == Form::Data(id));
+            if recursive.all(|field| targets.iter().any(|target| may_fit(field, target))) {
+                *own = height.min(*own);
+            }
+        }
+    }
+    heights
 }
 
 /// A constructor at one instance of its data type.

@@ -11,6 +11,8 @@ use crate::primitive::{Literal, Prim, Width};
 
 /// How many hints are kept from one run.
 const MOST: usize = 192;
+/// A text of more octets than these takes much of a search's steps.
+const LONG_TEXT: u64 = 4096;
 /// In how many places of an input one hint is tried.
 const PLACES: usize = 3;
 
@@ -88,6 +90,11 @@ impl Hint {
             Self::Word { wanted, .. } | Self::Length { wanted, .. } => constants.has(*wanted),
             Self::Text { wanted, .. } => constants.texts.iter().any(|text| **text == **wanted),
         }
+    }
+
+    /// Whether following it makes a very long text.
+    pub fn is_costly(&self) -> bool {
+        matches!(*self, Self::Length { wanted, .. } if wanted > LONG_TEXT)
     }
 
     /// The same for all hints that aim at one value.

@@ -1,5 +1,4 @@
 //! Lists of arguments for a type, for callers that only want the terms.
-#![allow(dead_code)]
 
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
@@ -37,37 +36,12 @@ pub(crate) struct Inputs<'g> {
     generator: &'g Generator<'g>,
     near: EntryId,
     ty: &'g Term<'g>,
-    /// Whether an input is one value of the type, and not the arguments of its Πs.
-    is_value: bool,
 }
 
 impl Generator<'_> {
     /// The arguments that a function of this type takes, made from the constants around `near`.
     pub fn inputs<'g>(&'g self, near: EntryId, ty: &'g Term<'g>) -> Inputs<'g> {
-        Inputs { generator: self, near, ty, is_value: false }
-    }
-
-    /// Up to so many values of a type: half of them the smallest, and the rest random.
-    pub fn values<'s>(
-        &'s self,
-        arena: &'s Arena,
-        near: EntryId,
-        ty: &'s Term<'s>,
-        count: usize,
-    ) -> Vec<Term<'s>> {
-        let inputs = Inputs { is_value: true, ..self.inputs(near, ty) };
-        let mut seen = FxHashSet::default();
-        let smallest = inputs.smallest(arena, count);
-        let (first, later) = smallest.split_at(smallest.len().min(count.div_ceil(2)));
-        let random = inputs.random(arena, count / 2, 0, Size::Small);
-        let all = first.iter().chain(&random).chain(later).filter(|it| seen.insert(&it.input));
-        all.take(count).map(|instance| instance.arguments[0]).collect()
-    }
-
-    /// The calls of a definition that the book's evidence makes, also through other definitions.
-    pub fn calls<'s>(&'s self, arena: &'s Arena, entry: EntryId) -> Vec<Instance<'s>> {
-        let inputs = self.inputs(entry, self.checked.program.item(entry).ty);
-        self.calls_in_evidence(entry).iter().filter_map(|it| inputs.instance(arena, it)).collect()
+        Inputs { generator: self, near, ty }
     }
 }
 
@@ -78,11 +52,7 @@ impl<'g> Inputs<'g> {
         machine.refuel(STEPS + plan.guide.map_or(0, |guide| 16 * guide.arguments.len() as i64));
         let ty = machine.delay(self.ty, None);
         let mut builder = Builder::new(machine, self.generator, self.near, plan);
-        let built = if self.is_value {
-            builder.value(ty).map(|it| vec![it])
-        } else {
-            builder.arguments(ty)
-        };
+        let built = builder.arguments(ty);
         let input = builder.made;
         (built.ok().map(|arguments| Instance { arguments, input }), builder.tape.made)
     }

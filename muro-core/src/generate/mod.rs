@@ -33,7 +33,6 @@ pub(crate) use edit::Editor;
 pub(crate) use falsify::Claim;
 pub(crate) use hints::Hint;
 pub(crate) use input::Input;
-#[allow(unused_imports)]
 pub(crate) use inputs::{Inputs, Instance, Size};
 pub(crate) use shrink::shrink;
 pub(crate) use token::{Comparison, Token, compare};

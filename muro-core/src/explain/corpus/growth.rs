@@ -21,6 +21,8 @@ const STEPS_PER_INPUT: i64 = 500;
 const STEPS_PER_CALL: i64 = 400_000;
 /// The most inputs that are counted through to their end.
 const MOST_COUNTED: usize = 2048;
+/// The round from which very long texts are tried.
+const LATE: usize = 24;
 /// The most nodes that count as the width of a round.
 const WIDEST: usize = 96;
 
@@ -105,20 +107,25 @@ impl Growth {
         }
         let (mut round, mut runs) = (Round::default(), Vec::new());
         let mut random = Rng::with_seed(number as u64);
+        if number >= LATE {
+            self.seeds.hints[1].extend(self.seeds.costly_hints.pop_front());
+        }
         for (source, most) in self.sources(number, trial.question) {
             let room = if source == Source::Smallest && most > ROUND { most } else { ROUND };
             let (most, start) = (most.min(room.saturating_sub(runs.len())), round.steps);
             for _ in 0..most {
-                let base = self.base_steps.unwrap_or(0);
-                let is_bounded = source != Source::Calls;
-                if is_bounded
-                    && round.steps - start
-                        > (STEPS_PER_INPUT * trial.constants().scale() + base / 8) * most as i64
-                {
+                let per_input = match source {
+                    Source::Calls => STEPS_PER_CALL / 2,
+                    _ => {
+                        STEPS_PER_INPUT * trial.constants().scale()
+                            + self.base_steps.unwrap_or(0) / 8
+                    }
+                };
+                if round.steps - start > per_input * most as i64 {
                     break;
                 }
                 let Some(run) = self.next(source, trial, &mut random) else { break };
-                let Some(run) = run.filter(|_| round.steps < 16 * STEPS_PER_CALL) else { continue };
+                let Some(run) = run else { continue };
                 round.steps += run.case.steps;
                 if self.seen.insert(run.case.input.clone()) || source == Source::Slow {
                     runs.push((run, source));
@@ -215,7 +222,12 @@ impl Growth {
         let steps = if choices.is_empty() { i64::MAX } else { steps };
         let run = trial.run(Plan { choices: &choices, ..Plan::default() }, steps);
         self.frontier.extend(choices.len(), &run.choices);
-        self.base_steps.get_or_insert(run.case.steps.min(STEPS_PER_CALL / 4));
+        let ends = run.case.outcome != Outcome::OutOfSteps;
+        self.base_steps.get_or_insert(if ends {
+            run.case.steps.min(STEPS_PER_CALL / 4)
+        } else {
+            0
+        });
         self.counted += usize::from(run.case.is_usable());
         let inputs = run.choices.iter().fold(1, |all: usize, it| all.saturating_mul(it.of.into()));
         self.is_partial |= run.is_partial

@@ -45,6 +45,8 @@ pub(super) struct Seeds {
     aims: FxHashSet<(Hint, u64)>,
     /// The hints that are still to be followed. Those about single octets are many, and come last.
     pub hints: [VecDeque<(Arc<Case>, Hint)>; 2],
+    /// Those that wait until the cheap sources have had their turn.
+    pub costly_hints: VecDeque<(Arc<Case>, Hint)>,
     sweeps: BinaryHeap<Reverse<Sweep>>,
     /// The most nodes that a seed reaches.
     widest: usize,
@@ -112,7 +114,9 @@ impl Seeds {
             let is_of_octet = matches!(hint, Hint::Word { width: Width::U8, .. });
             let is_new_aim =
                 hint.aims_at_constant(constants) && self.aims.insert((hint.aim(), kind));
-            if is_new_aim || has_new_feature && case.input.octets() == 0 {
+            if hint.is_costly() {
+                self.costly_hints.extend(is_new_aim.then(|| (case.clone(), hint.clone())));
+            } else if is_new_aim || has_new_feature && case.input.octets() == 0 {
                 self.hints[usize::from(is_of_octet)].push_back((case.clone(), hint.clone()));
             }
         }
