@@ -202,11 +202,11 @@ fn running_out_of_fuel_is_no_kill() {
 
 #[test]
 fn a_kill_by_an_oracle_refutes_the_claim_of_the_same_function() {
-    // Only one word opens the gate, and no search for a witness hits on it.
-    let book = "def gate : run U32 → Nat := λ (x : U32) →\n\
-        match eqi (muli x (toU32 1234567)) (toU32 1) motive (λ _ → Nat) | wtrue => 0 | wfalse => 0\n";
-    let state =
-        json!({"mbt::actionTaken": "gate", "mbt::nondetPicks": {"x": 705564471_u32}, "n": 0});
+    // A key holds a proof that no search for a witness can build. A trace needs none.
+    let book = "data Key : Type where\n\
+        key : Π (-proof : Π (n : U32) → {xori n n ≡ toU32 0 : U32}) → Key\n\
+        def gate : run Key → Nat := λ (x : Key) → 0\n";
+    let state = json!({"mbt::actionTaken": "gate", "mbt::nondetPicks": {"x": "key"}, "n": 0});
     let mapping = "init = '0'\nstate = 'n'\nactions.gate = 'gate x'";
     let sandbox = project(book, mapping, &[json!([state, state])]);
     let records = report(&sandbox);
