@@ -59,7 +59,7 @@ fn a_closure_and_a_table_agree_and_panics_make_no_noise() {
     let [table, _] = &figures(&results)[..] else { panic!("there are two oracles") };
     let uncounted = user.test(&["--oracles-count=false"]).fails();
     assert_eq!(table.gaps.len(), uncounted.with("FAILED").len() - ran.with("FAILED").len());
-    assert_eq!(table.figures[2], ("spec escapes", "1 of 20 (5%)".into()));
+    assert_eq!(table.figures[2], ("spec escapes", "5 of 44 (11%)".into()));
     uncounted
         .says("the oracle `model` kills it in traces/trace")
         .says("it panicked at tests/mutants.rs:")
@@ -97,8 +97,8 @@ fn a_closure_that_runs_out_of_fuel_on_a_mutant_does_not_kill_it() {
     let user = Crate::new("oracle-fuel", "[]");
     let main = r#"use muro_harness::{oracle::*, *};
         fn main() -> std::process::ExitCode {
-            let source = muro_book!(name = "keep", source = "def keep : run Nat → Nat := λ (n : Nat) → plus 0 n", fuel = 20);
-            let big = |book: &Armed| Ok(assert_eq!(book.call::<u64>("keep", (u64::MAX,)).unwrap(), u64::MAX));
+            let source = muro_book!(name = "keep", source = "def keep : run Π (+more : Nat) → Π (+n : Nat) → Nat := λ (+more : Nat) → λ (+n : Nat) → plus more n", fuel = 20);
+            let big = |book: &Armed| Ok(assert_eq!(book.call::<u64>("keep", (0, u64::MAX)).unwrap(), u64::MAX));
             run_with_oracles([source], [Oracle::new("big", big).books(["keep"])])
         }"#;
     user.write("tests/mutants.rs", main);
