@@ -164,3 +164,9 @@ fn imports_have_a_greatest_depth_and_total_size() {
     assert_names_limit(load_files(&chain(IMPORT_DEPTH + 1, "")), IMPORT_DEPTH);
     assert_names_limit(load_files(&chain(2, &"-".repeat(BOOK_BYTES / 3 + 1))), BOOK_BYTES >> 20);
 }
+
+#[test]
+fn thousands_of_binders_of_one_name_can_be_shown() {
+    let text = format!("def many : spec {}Nat := tt", "Π (x : Nat) → ".repeat(3000));
+    assert_eq!(crate::support::refused_entries(&text), ["many"]);
+}

@@ -175,5 +175,7 @@ fn books_of_closed_examples() {
         let checked = open_file(&arena, "examples", &name);
         compare(&arena, &checked.unwrap_or_else(|errors| panic!("{}", errors[0])))
     };
-    assert_varied(&books_in("examples").into_iter().flat_map(of_book).collect::<Vec<_>>());
+    let verdicts: Vec<_> = books_in("examples").into_iter().flat_map(of_book).collect();
+    let kills = verdicts.iter().filter(|verdict| matches!(verdict, Verdict::Killed(_))).count();
+    assert!(kills > 300 && verdicts.contains(&Verdict::Surviving), "{verdicts:?}");
 }

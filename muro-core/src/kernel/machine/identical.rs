@@ -121,9 +121,14 @@ impl<'a> Machine<'a> {
         (right, right_env): (&'a Term<'a>, Env<'a>),
         first: usize,
     ) -> Reduced<bool> {
-        // The sort in an unfold's term is only a guess, and its type fixes the real one.
-        let unfolds = [left, right].iter().all(|term| matches!(term.form, Form::Unfold { .. }));
-        if !left.same_head(right) && !unfolds {
+        let same_head = match (left.form, right.form) {
+            // One text reduces in two ways, as a stream and as a family.
+            (Form::Unfold { .. }, Form::Unfold { .. }) => {
+                self.is_family(left) == self.is_family(right)
+            }
+            _ => left.same_head(right),
+        };
+        if !same_head {
             return Ok(false);
         }
         for (left, right) in left.parts.iter().zip(right.parts).skip(first) {

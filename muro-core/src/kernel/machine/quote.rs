@@ -1,6 +1,6 @@
 //! From thunks back to terms, and from terms back to names.
 
-use super::{Machine, Thunk, Value};
+use super::{Machine, Thunk, Thunks, Value};
 use crate::kernel::fuel::Reduced;
 use crate::kernel::term::{Form, Term};
 use crate::primitive::Prim;
@@ -59,6 +59,7 @@ impl<'a> Machine<'a> {
         if let Some(literal) = self.as_literal(value)? {
             return self.reify(self.literal(literal), depth);
         }
+        let call = everywhere.then(|| self.stuck_call(value)).flatten();
         let (form, operands) = match *value {
             Value::Closure(binder, env)
                 if everywhere && matches!(binder.form, Form::Pi | Form::Lambda) =>
@@ -72,9 +73,10 @@ impl<'a> Machine<'a> {
                 return Ok(Term { parts: self.arena.alloc(parts), ..binder.under(0) });
             }
             Value::Node(Form::App | Form::Unfold { .. } | Form::Prim(Prim::Uncons), _)
-            | Value::Stuck(..) => match (self.head(thunk), value) {
-                (call @ Form::Definition(_), _) if everywhere => (call, self.arguments(thunk)),
-                (_, &Value::Node(Form::App, operands)) if everywhere => (Form::App, operands),
+            | Value::Stuck(..) => match (call, self.head(thunk), value) {
+                (Some(call), ..) => call,
+                (_, call @ Form::Definition(_), _) if everywhere => (call, self.arguments(thunk)),
+                (.., &Value::Node(Form::App, operands)) if everywhere => (Form::App, operands),
                 _ => return self.reify(thunk, depth),
             },
             Value::Node(form, operands) => (form, operands),
@@ -94,6 +96,14 @@ impl<'a> Machine<'a> {
         Ok(Term::node(self.arena, form, &parts))
     }
 
+    /// The call that is stuck at the match which its definition begins with, if the value is one.
+    fn stuck_call(&self, value: &Value<'a>) -> Option<(Form, Thunks<'a>)> {
+        let &Value::Stuck(term, env, _) = value else { return None };
+        let id = self.program.book.ids().find(|&id| std::ptr::eq(self.body(id).inner, term))?;
+        let parameters = Term::locals(self.arena, self.body(id).arity as usize);
+        Some((Form::Definition(id), self.delay_all(parameters, env)))
+    }
+
     /// A term with names, in a scope that is given outermost first.
     pub fn named(&self, term: &Term<'a>, scope: &mut Vec<&'a str>) -> Expr<'a> {
         let arena = self.arena;
@@ -107,7 +117,10 @@ impl<'a> Machine<'a> {
                 let unused = || !part.has_local(part.binds - 1 - position as u32);
                 if name != "_" || !unused() {
                     while scope.contains(&name) || self.program.book.global(name).is_some() {
-                        name = arena.alloc_str(&format!("{name}'"));
+                        // To try every number of primes would take cubic time.
+                        let suffix =
+                            if name.ends_with("''") { scope.len().to_string() } else { "'".into() };
+                        name = arena.alloc_str(&format!("{name}{suffix}"));
                     }
                 }
                 scope.push(name);

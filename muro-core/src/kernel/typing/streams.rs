@@ -15,6 +15,12 @@ pub(super) struct Layer<'a> {
     family: bool,
 }
 
+struct Inference<'a> {
+    ty: Type<'a>,
+    /// Whether each unfold in the term was taken for the sort that it has.
+    keeps_sorts: bool,
+}
+
 impl<'a> Typer<'a> {
     /// The kind of a `ν Y. λ x̄ → B`.
     pub(super) fn infer_family(&mut self, term: &'a Term<'a>, place: Place) -> Checking<Type<'a>> {
@@ -127,7 +133,8 @@ impl<'a> Typer<'a> {
     ) -> Checking<Type<'a>> {
         for stream in streams {
             let term = self.machine.arena.alloc(self.machine.reify(stream, self.variables.len())?);
-            if let Some(ty) = self.would_infer(term, Mode::Spec)?
+            // A family's unfold may infer as a stream, and so at a type that is not its own.
+            if let Some(Inference { ty, keeps_sorts: true }) = self.would_infer(term, Mode::Spec)?
                 && let Some([element]) = self.operands(ty, Form::Prim(Prim::Stream))?
             {
                 return Ok(element);
@@ -138,14 +145,14 @@ impl<'a> Typer<'a> {
 
     /// The type that a term infers outside any block. This is only a question: the term is typed
     /// for good elsewhere.
-    fn would_infer(&mut self, term: &'a Term<'a>, mode: Mode) -> Checking<Option<Type<'a>>> {
+    fn would_infer(&mut self, term: &'a Term<'a>, mode: Mode) -> Checking<Option<Inference<'a>>> {
         self.report_inspection(None);
         let (block, observer) = (std::mem::take(&mut self.recursion.block), self.observer.take());
-        let wrong_sorts = self.wrong_sorts.clone();
+        let wrong_sorts = std::mem::take(&mut self.wrong_sorts);
         let inferred = self.attempt(|typer| typer.infer(term, Place::root(mode)));
         (self.recursion.block, self.observer) = (block, observer);
-        self.wrong_sorts = wrong_sorts;
-        Ok(inferred?.map(|(ty, _)| ty))
+        let keeps_sorts = std::mem::replace(&mut self.wrong_sorts, wrong_sorts).is_empty();
+        Ok(inferred?.map(|(ty, _)| Inference { ty, keeps_sorts }))
     }
 
     /// Tries a rule, and leaves no trace of it if it fails.
