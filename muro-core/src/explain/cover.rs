@@ -52,7 +52,10 @@ impl Explainer<'_> {
             }
         }
         candidates.par_iter_mut().for_each(|(witness, killed)| {
-            self.add_kills(&statement(witness.parts()), mutants, &by_site, killed);
+            // A line that the reference refuses must not stand in for one that it accepts.
+            if self.evidence(witness.parts()).is_some_and(|evidence| evidence.is_portable) {
+                self.add_kills(&statement(witness.parts()), mutants, &by_site, killed);
+            }
         });
 
         let kills: Vec<_> = candidates.iter().map(|(_, killed)| &killed[..]).collect();

@@ -1,6 +1,7 @@
 //! Values of declared data types, whose indices decide which constructors fit.
 
-use super::builder::{Builder, Built, Guide, Stop, Style};
+use super::Style;
+use super::builder::{Builder, Built, Guide, Stop};
 use super::clash::{Unknowns, is_constructor};
 use super::token::{Token, take};
 use crate::book::EntryId;

@@ -2,7 +2,8 @@
 
 use std::mem::replace;
 
-use super::builder::{Builder, Built, Guide, Stop, Style};
+use super::Style;
+use super::builder::{Builder, Built, Guide, Stop};
 use super::choices::Tape;
 use super::token::Token;
 use crate::book::{EntryId, Global, Origin};

@@ -1,6 +1,7 @@
 //! Numbers, texts and atoms.
 
-use super::builder::{Builder, Built, Guide, Stop, Style};
+use super::Style;
+use super::builder::{Builder, Built, Guide, Stop};
 use super::token::{Token, literal_term};
 use crate::kernel::term::Term;
 use crate::primitive::{Prim, Width};

@@ -18,14 +18,16 @@ mod input;
 mod inputs;
 mod literals;
 mod observe;
+mod plan;
 mod pools;
 mod shrink;
 mod states;
 mod token;
+mod values;
 
 use std::sync::OnceLock;
 
-pub(crate) use builder::{Builder, Built, Plan, Stop, Style};
+pub(crate) use builder::{Builder, Built, Stop};
 pub(crate) use choices::{Choice, Frontier};
 pub(crate) use clash::clash;
 pub(crate) use constants::Constants;
@@ -34,6 +36,7 @@ pub(crate) use falsify::Claim;
 pub(crate) use hints::Hint;
 pub(crate) use input::Input;
 pub(crate) use inputs::{Inputs, Instance, Size};
+pub(crate) use plan::{Plan, Style};
 pub(crate) use shrink::shrink;
 pub(crate) use token::{Comparison, Token, compare};
 

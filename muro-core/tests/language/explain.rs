@@ -84,7 +84,7 @@ fn the_books_on_file_are_explained_as_expected() {
 
 #[test]
 fn an_explanation_does_not_depend_on_the_order_or_the_threads() {
-    for text in ["trees.muro", "vectors.muro"].map(text_of) {
+    for text in ["headers.muro", "trees.muro", "vectors.muro"].map(text_of) {
         let arena = Arena::new();
         let checked = accept(&arena, &text);
         let all = judged(&arena, &checked, "classic");

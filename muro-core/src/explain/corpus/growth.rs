@@ -1,20 +1,17 @@
 //! Making the next round of an entry's inputs from the rounds before it.
 
-use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
+use super::schedule::{ROUND, Source, put_broadest_first, sources};
 use super::seeds::Seeds;
-use super::{Case, OPENING_ROUNDS, Outcome, Round};
+use super::{Case, Outcome, Round};
 use crate::explain::trial::{Question, Run, Trial};
 use crate::generate::{Editor, Frontier, Input, Plan, Stop, Style, Token};
 
-/// The most cases in a round, and the most in one that is not among the first.
-const LARGEST_ROUND: usize = 64;
-const ROUND: usize = 48;
 /// The steps that a source may take for each input that it may give.
 const STEPS_PER_INPUT: i64 = 500;
 /// The steps for a call that the book makes.
@@ -25,32 +22,6 @@ const MOST_COUNTED: usize = 2048;
 const LATE: usize = 24;
 /// The most nodes that count as the width of a round.
 const WIDEST: usize = 96;
-
-/// Where inputs come from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Source {
-    /// All of them, in order of size.
-    Smallest,
-    /// Such as a person would write.
-    Typical,
-    /// The same, in states that the book's own programs reach.
-    Reachable,
-    /// The same again, unless there are no such states.
-    MoreStates,
-    /// The calls that the book's evidence makes.
-    Calls,
-    /// The arguments that it passes to the definitions that this one uses.
-    Borrowed,
-    /// Earlier inputs, changed so that a comparison just holds or just fails.
-    Hints,
-    /// Each other value in one place of an input that was the first to do something.
-    Sweeps,
-    /// Random edits of earlier inputs, above all of those that do what few others do.
-    Edits,
-    Random,
-    /// Earlier inputs that ran out of steps, with many more.
-    Slow,
-}
 
 #[derive(Default)]
 pub(super) struct Growth {
@@ -71,32 +42,6 @@ pub(super) struct Growth {
 }
 
 impl Growth {
-    /// The sources of a round. Each gives up to so many inputs, while the round has room.
-    fn sources(&self, number: usize, question: Question) -> Vec<(Source, usize)> {
-        use Source::*;
-        match (number, question) {
-            (0, Question::Result) => vec![(Smallest, 1), (Reachable, 7), (Smallest, 3)],
-            (1, Question::Result) => vec![(MoreStates, 16), (Smallest, 16), (Typical, 6)],
-            (2, Question::Result) => vec![(Calls, 32)],
-            (0, _) => vec![(Smallest, 7)],
-            (1, _) => vec![(Smallest, 24)],
-            (2, _) => vec![(Typical, 12)],
-            _ if !self.is_partial && number.is_multiple_of(2) => vec![(Smallest, LARGEST_ROUND)],
-            _ => {
-                let main = match (number - OPENING_ROUNDS) % 8 {
-                    0 | 4 => [(Hints, ROUND), (Smallest, ROUND)],
-                    1 => [(Random, 8), (Edits, ROUND)],
-                    2 => [(Sweeps, ROUND), (Edits, ROUND)],
-                    3 => [(Slow, 2), (Smallest, ROUND)],
-                    5 => [(Hints, ROUND), (Sweeps, ROUND)],
-                    6 => [(Sweeps, ROUND), (Edits, ROUND)],
-                    _ => [(Hints, ROUND / 4), (Edits, ROUND)],
-                };
-                vec![(Calls, 32), (Borrowed, 12), main[0], main[1]]
-            }
-        }
-    }
-
     fn is_complete(&self) -> bool {
         !self.is_partial && self.frontier.is_empty()
     }
@@ -110,7 +55,7 @@ impl Growth {
         if number >= LATE {
             self.seeds.hints[1].extend(self.seeds.costly_hints.pop_front());
         }
-        for (source, most) in self.sources(number, trial.question) {
+        for (source, most) in sources(number, trial.question, self.is_partial) {
             let room = if source == Source::Smallest && most > ROUND { most } else { ROUND };
             let (most, start) = (most.min(room.saturating_sub(runs.len())), round.steps);
             for _ in 0..most {
@@ -262,30 +207,4 @@ fn largest_numeral(input: &Input) -> i64 {
         _ => None,
     });
     numerals.max().unwrap_or(0).into()
-}
-
-/// Orders runs so that each reaches the most that those before it do not, with the most varied
-/// values. Most mutants of a definition then differ on the same few inputs, and one line kills them.
-fn put_broadest_first(runs: &mut [(Run, Source)]) {
-    let variety = |case: &Case| {
-        let result = if let Outcome::Value(result) = &case.outcome { &result[..] } else { &[] };
-        let literals = case.input.arguments.iter().chain(result).filter(|token| match token {
-            Token::Number(_, number) => *number != 0,
-            Token::Text(_, octets) => !octets.is_empty(),
-            _ => false,
-        });
-        let literals = Vec::from_iter(literals);
-        (0..literals.len().min(12)).filter(|&at| !literals[..at].contains(&literals[at])).count()
-    };
-    runs.sort_by_cached_key(|(run, source)| {
-        (*source != Source::Reachable, Reverse(variety(&run.case).min(4)), run.case.input.size())
-    });
-    let mut reached = FxHashSet::default();
-    for place in 0..runs.len() {
-        let new = |run: &Run| run.reach.iter().filter(|node| !reached.contains(*node)).count();
-        let gains = (place..runs.len()).map(|at| (new(&runs[at].0), Reverse(at)));
-        let Some((1.., Reverse(best))) = gains.max() else { return };
-        runs[place..=best].rotate_right(1);
-        reached.extend(runs[place].0.reach.iter().copied());
-    }
 }

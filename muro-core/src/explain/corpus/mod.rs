@@ -5,6 +5,7 @@
 
 mod cache;
 mod growth;
+mod schedule;
 mod seeds;
 
 use std::iter;
