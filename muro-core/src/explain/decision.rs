@@ -2,7 +2,7 @@
 
 use super::budget::Effort;
 use super::memory::lock;
-use super::searcher::Found;
+use super::searcher::{Found, Searcher};
 use super::{Explainer, Witness};
 use crate::mutate::Mutant;
 use crate::sameness::{Same, SameBy};
@@ -65,28 +65,36 @@ impl Explainer<'_> {
             if let Some(same) = self.sameness(mutant) {
                 return Decision::Same(same);
             }
-            if let Some(witness) = searcher.run(effort).and_then(Found::witness) {
-                return Decision::Differs(witness);
-            }
-            if let Some(inputs) = searcher.same_on_all {
-                let reason = format!("they agree on all {inputs} inputs");
-                return Decision::Same(Same { by: SameBy::Cases, reason, proof: None });
-            }
-            let (inputs, reaching) = (searcher.tried, searcher.budget.reaching);
-            let same =
-                || solve::same(self.checked, mutant, solve::Effort::Thorough).map(Decision::Same);
-            let mut differs = || searcher.solve().and_then(Found::witness).map(Decision::Differs);
+            self.search_and_solve(&mut searcher, mutant, effort).unwrap_or_else(|| {
+                let (inputs, reaching) = (searcher.tried, searcher.budget.reaching);
+                Decision::Undecided(Attempts { inputs, reaching, prover: true, solver: true })
+            })
+        })
+    }
+
+    /// The dearer means, for a mutant that the quick ones leave.
+    fn search_and_solve(
+        &self,
+        searcher: &mut Searcher,
+        mutant: &Mutant,
+        effort: Effort,
+    ) -> Option<Decision> {
+        let search = |searcher: &mut Searcher, effort| {
+            searcher.run(effort).and_then(Found::witness).map(Decision::Differs).or_else(|| {
+                let reason = format!("they agree on all {} inputs", searcher.same_on_all?);
+                Some(Decision::Same(Same { by: SameBy::Cases, reason, proof: None }))
+            })
+        };
+        let same =
+            || solve::same(self.checked, mutant, solve::Effort::Thorough).map(Decision::Same);
+        search(searcher, Effort::MEDIUM).or_else(|| {
             // A change that no input has reached is likelier to differ than to be the same.
-            let solved =
-                if reaching == 0 { differs().or_else(same) } else { same().or_else(differs) };
-            solved
+            let is_reached = searcher.budget.reaching > 0;
+            (is_reached.then(same).flatten())
+                .or_else(|| search(searcher, effort))
+                .or_else(|| searcher.solve().and_then(Found::witness).map(Decision::Differs))
+                .or_else(|| (!is_reached).then(same).flatten())
                 .or_else(|| self.prover.prove(mutant, prove::Effort::Thorough).map(Decision::Same))
-                .unwrap_or(Decision::Undecided(Attempts {
-                    inputs,
-                    reaching,
-                    prover: true,
-                    solver: true,
-                }))
         })
     }
 

@@ -18,7 +18,7 @@ mod suggestion;
 mod trial;
 mod witness;
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub use axioms::AxiomTest;
 pub use coverage::Coverage;
@@ -29,7 +29,7 @@ pub use suggestion::Suggestion;
 pub use witness::{Search, Witness};
 
 use self::corpus::Corpora;
-use crate::generate::Generator;
+use crate::generate::{Generator, Input};
 use crate::kernel::Checked;
 use crate::kernel::machine::{Machine, Trace};
 use crate::kernel::term::Term;
@@ -47,6 +47,8 @@ pub struct Explainer<'a> {
     evidence: Mutex<FxHashMap<String, Option<suggestion::Evidence>>>,
     /// What the search for a counterexample had to decide, by the site and its replacement.
     decisions: Mutex<FxHashMap<(NodeId, String), Decision>>,
+    /// What the solver found for each node that no search reached.
+    site_inputs: Mutex<FxHashMap<NodeId, Arc<OnceLock<Option<Input>>>>>,
     spare_traces: Mutex<Vec<Trace>>,
     prover: SamenessProver<'a>,
 }
@@ -61,6 +63,7 @@ impl<'a> Explainer<'a> {
             axioms: OnceLock::new(),
             evidence: Mutex::default(),
             decisions: Mutex::default(),
+            site_inputs: Mutex::default(),
             spare_traces: Mutex::default(),
             prover: SamenessProver::new(checked),
         }

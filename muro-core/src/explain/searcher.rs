@@ -212,6 +212,10 @@ impl<'t, 'a> Searcher<'t, 'a> {
     pub fn solve(&mut self) -> Option<Found> {
         let Trial { explainer, entry, question } = self.trial;
         let (checked, variant, arena) = (explainer.checked, self.changed.variant, Arena::new());
+        let is_unreached = self.budget.reaching == 0 && entry == self.mutant.def;
+        if is_unreached && self.input_for_site().is_some_and(|guide| self.try_guide(&guide)) {
+            return self.finish();
+        }
         let near = if question == Question::Result { self.near_inputs(&arena) } else { Vec::new() };
         let confirm = &mut |arguments: &[Term]| self.try_arguments(arguments);
         match question {
@@ -221,6 +225,21 @@ impl<'t, 'a> Searcher<'t, 'a> {
             }
         };
         self.finish()
+    }
+
+    /// An input whose result depends on the changed node. Its mutants share it, so one solves for it.
+    fn input_for_site(&self) -> Option<Input> {
+        let (Trial { explainer, entry, .. }, site) = (self.trial, self.mutant.site);
+        let slot = lock(&explainer.site_inputs).entry(site.id).or_default().clone();
+        let solve = || {
+            let mut found = None;
+            solve::find_use(explainer.checked, entry, site, &mut |arguments| {
+                found = self.trial.input_of(arguments);
+                found.is_some()
+            });
+            found
+        };
+        slot.get_or_init(solve).clone()
     }
 
     /// Real arguments that come near the change, the most varied first.
@@ -238,8 +257,11 @@ impl<'t, 'a> Searcher<'t, 'a> {
     /// Tries closed arguments that were found elsewhere, and says whether the mutant fails on them.
     /// [`Self::finish`] then gives what they shrink to.
     fn try_arguments(&mut self, arguments: &[Term]) -> bool {
-        let Some(guide) = self.trial.input_of(arguments) else { return false };
-        let case = Arc::new(self.trial.run(Plan::replay(&guide), i64::MAX).case);
+        self.trial.input_of(arguments).is_some_and(|guide| self.try_guide(&guide))
+    }
+
+    fn try_guide(&mut self, guide: &Input) -> bool {
+        let case = Arc::new(self.trial.run(Plan::replay(guide), i64::MAX).case);
         case.is_usable() && self.try_case(&case, true).0
     }
 

@@ -17,7 +17,7 @@ pub(super) struct Inputs {
 }
 
 impl Inputs {
-    /// If real arguments are given, their constructors and lengths are kept.
+    /// If real arguments are given, they are varied.
     pub fn new<'a>(
         evaluator: &mut Evaluator<'a>,
         ty: &'a Term<'a>,

@@ -12,4 +12,4 @@ mod symbolic;
 mod tests;
 
 pub(crate) use sameness::{Effort, same};
-pub(crate) use search::{find_counterexample, find_difference};
+pub(crate) use search::{find_counterexample, find_difference, find_use};

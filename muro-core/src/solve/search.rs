@@ -7,7 +7,8 @@ use crate::Arena;
 use crate::book::EntryId;
 use crate::kernel::Checked;
 use crate::kernel::term::Term;
-use crate::recheck::Variant;
+use crate::recheck::{Change, Variant};
+use crate::syntax::{Expr, Kind};
 
 /// Is given arguments that may be the ones sought, and says whether they are.
 pub(crate) type Confirm<'c> = &'c mut dyn FnMut(&[Term]) -> bool;
@@ -24,7 +25,7 @@ const VARIATION: Bounds = Bounds { keeps_layout: true, ..size(0, 2, 2) };
 /// How many real inputs are varied.
 const VARIED: usize = 3;
 /// The work for all variations, and for all sizes.
-const BUDGETS: [u64; 2] = [900_000, 2_500_000];
+const BUDGETS: [u64; 2] = [1_500_000, 3_500_000];
 
 /// Looks for arguments on which `entry`, which is or uses a changed definition, differs from the
 /// original.
@@ -38,6 +39,18 @@ pub(crate) fn find_difference(
     confirm: Confirm,
 ) -> bool {
     Search { checked, entry, wanted: Wanted::Difference(variant), confirm }.run(near)
+}
+
+/// Looks for arguments for which the result of a definition depends on a node of its body.
+pub(crate) fn find_use(
+    checked: &Checked,
+    definition: EntryId,
+    site: &Expr,
+    confirm: Confirm,
+) -> bool {
+    let (arena, hole) = (Arena::new(), Expr::leaf(Kind::Hole));
+    let variant = Change::variant(checked, definition, (site, &hole), &arena);
+    find_difference(checked, definition, &variant, &[], confirm)
 }
 
 /// Looks for arguments that make the type of an entry false, in the book or under a change.

@@ -1,6 +1,6 @@
 //! Keeping the search for inputs small, by ruling some inputs out. No proof uses any of this.
 
-use super::{Evaluator, Id, Precision, Tried};
+use super::{Evaluator, GaveUp, Id, Precision, Tried, Value};
 use crate::book::EntryId;
 use crate::solve::bits::{Bit, Number};
 
@@ -103,6 +103,29 @@ impl<'a> Evaluator<'a> {
             self.binding.recursion = bounds.recursion;
         }
         value.transpose()
+    }
+
+    /// A value of the shape of a known one, with any words and octets.
+    pub fn vary(&mut self, known: Id) -> Tried<Id> {
+        self.step(|this| match this.value(known) {
+            Value::Word(width, word) => {
+                let any = this.circuit.any_number_like(word.max, width.wrap(u64::MAX));
+                Ok(this.word(width, any))
+            }
+            Value::Text(text) => {
+                let known = this.known_octets(text).ok_or(GaveUp)?.iter();
+                let any = known.map(|&octet| this.circuit.any_number_like(octet.into(), 255));
+                let any: Vec<_> = any.collect();
+                let text = this.text_of(&any, text.length);
+                Ok(this.intern(Value::Text(text)))
+            }
+            Value::Sum([case]) => {
+                let fields = case.fields.iter().map(|&field| this.vary(field));
+                let fields = fields.collect::<Tried<Vec<_>>>()?;
+                Ok(this.node(case.tag, &fields))
+            }
+            _ => Ok(known),
+        })
     }
 
     /// A position or a length in a text. A constant one makes all that follows far cheaper.

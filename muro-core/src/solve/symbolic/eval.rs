@@ -48,6 +48,8 @@ impl<'a> Evaluator<'a> {
                 this.apply(function, &arguments)
             }
             Form::Match(_) | Form::Let => this.eval_match(term, env),
+            // In a search, a hole stands for a value that is like no other.
+            Form::Hole if this.is_bounded() => Ok(this.node(Tag::OtherAtom, &[])),
             Form::MatchEmpty => Ok(this.sum(&[])),
             Form::Rewrite => this.eval(&term.parts[2], env),
             Form::Unfold { family: false } => {

@@ -50,29 +50,6 @@ impl<'a> Evaluator<'a> {
         Ok(self.intern(value))
     }
 
-    /// A value of the shape of a known one, with any words and octets.
-    pub fn vary(&mut self, known: Id) -> Tried<Id> {
-        self.step(|this| match this.value(known) {
-            Value::Word(width, word) => {
-                let any = this.circuit.any_number_like(word.max, width.wrap(u64::MAX));
-                Ok(this.word(width, any))
-            }
-            Value::Text(text) => {
-                let octets = this.known_octets(text).ok_or(GaveUp)?.iter();
-                let octets: Vec<_> =
-                    octets.map(|&it| this.circuit.any_number_like(it.into(), 255)).collect();
-                let text = this.text_of(&octets, text.length);
-                Ok(this.intern(Value::Text(text)))
-            }
-            Value::Sum([case]) => {
-                let fields = case.fields.iter().map(|&field| this.vary(field));
-                let fields = fields.collect::<Tried<Vec<_>>>()?;
-                Ok(this.node(case.tag, &fields))
-            }
-            _ => Ok(known),
-        })
-    }
-
     pub fn type_of_unknown(&self, unknown: usize) -> Id {
         self.unknowns[unknown].ty
     }

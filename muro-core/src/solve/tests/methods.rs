@@ -72,6 +72,14 @@ fn an_input_that_no_search_would_hit_is_found() {
     let x = 456_190_227_u32;
     assert_eq!(x.wrapping_mul(40_503), 123_456_789);
     assert!(witness.call.starts_with(&format!("magic (toU32 {x}) b")), "{witness:?}");
+    // The mutants of a node that no search reaches share one input.
+    let calls = ["10", "8"].map(|new| {
+        match explainer.decide(&mutant(&arena, &book, ["prize", "9", new])) {
+            Decision::Differs(witness) => witness.call,
+            other => panic!("{other:?}"),
+        }
+    });
+    assert_eq!(calls, [(); 2].map(|()| format!("prize (toU32 {x})")));
     let test = explainer.test_axiom(explainer.axioms()[0]);
     assert!(matches!(test, AxiomTest::False(_)), "{test:?}");
 }
