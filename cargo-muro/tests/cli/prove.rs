@@ -27,7 +27,27 @@ fn written(book: &str) -> String {
 
 #[test]
 fn write_fills_the_hole_and_puts_the_lemmas_above_its_comment() {
-    expect![[""]].assert_eq(&written(BOOK));
+    expect![[r#"
+        def double : run Nat → Nat :=
+          λ (n : Nat) → match n motive (λ _ → Nat) | 0 => 0 | suc k => suc (suc (double k))
+
+        def plus-zero : evidence Π (+n : Nat) → {plus n 0 ≡ n : Nat} :=
+          λ (+n : Nat) →
+            match n motive (λ n → {plus n 0 ≡ n : Nat})
+              | 0 => refl
+              | suc k => rewrite plus-zero k motive (λ z → {suc(z) ≡ suc(k) : Nat}) in refl
+
+        -- The order of a sum
+        -- does not matter.
+        def swap : evidence Π (m : Nat) → Π (n : Nat) → {plus m n ≡ plus n m : Nat} :=
+          λ (m : Nat) → λ (n : Nat) →
+            match m motive (λ m → {plus m n ≡ plus n m : Nat})
+              | 0 => sym Nat (plus n 0) n (plus-zero n)
+              | suc k =>
+                rewrite plus_suc n k motive (λ z → {suc(plus k n) ≡ z : Nat}) in
+                rewrite swap k n motive (λ z → {suc(z) ≡ suc(plus n k) : Nat}) in refl -- why not
+    "#]]
+    .assert_eq(&written(BOOK));
 }
 
 #[test]
@@ -60,7 +80,29 @@ fn a_hole_may_stand_anywhere_on_its_line() {
 fn what_can_be_proved_is_written_and_the_rest_is_explained() {
     let sandbox = Sandbox::with(&[("a.muro", &format!("{BOOK}{FALSE}{OPEN}{TWICE}"))]);
     let ran = sandbox.run(&["prove", "a.muro", "--write"]).exits(1);
-    expect![[""]].assert_eq(&ran.stderr);
+    expect![[r#"
+        error: `still` is false
+         --> a.muro:7:65
+          |
+        6 | def swap : evidence Π (m : Nat) → Π (n : Nat) → {plus m n ≡ plus n m : Nat} := ? -- why not
+        7 | def still : evidence Π (n : Nat) → {double n ≡ n : Nat} := ?
+          |                                                            ^
+          |
+          = note: with n = 1, it claims {2 ≡ 1 : Nat}
+
+        error: `words` was neither proved nor refuted
+         --> a.muro:8:100
+          |
+        7 | def still : evidence Π (n : Nat) → {double n ≡ n : Nat} := ?
+        8 | def words : evidence Π (a : U8) → {eqi a (toU8 1) ≡ wtrue : WBool} → {a ≡ toU8 1 : U8} := ?
+          |                                                                                           ^
+          |
+          = note: the goal that was left: {a ≡ toU8 1 : U8}
+          = note: given {eqi a (toU8 1) ≡ wtrue : WBool}
+          = help: state a lemma that would help as another `:= ?`, or raise `--effort`
+
+        note: proved `swap`, `twice`, with 1 lemma, in a.muro
+    "#]].assert_eq(&ran.stderr);
     let after = sandbox.read("a.muro");
     assert!(
         after.contains(&format!("{FALSE}{OPEN}")) && after.matches('?').count() == 2,

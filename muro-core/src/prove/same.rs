@@ -5,13 +5,14 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::search::{Comparison, Ground, Search, Theorem, called};
 use super::theory::{Head, Statement, Term, Theory, subterms};
 use super::write::{Writer, known_shape};
 use super::{Entry, Prover, Workspace, index_of};
 use crate::Arena;
+use crate::book::EntryId;
 use crate::kernel::{Checked, Quantity};
 use crate::mutate::Mutant;
 use crate::recheck::Change;
@@ -57,6 +58,14 @@ impl<'a> SamenessProver<'a> {
 
     /// A proof of sameness that the kernel has checked, if one is found.
     pub fn prove(&self, mutant: &Mutant, effort: Effort) -> Option<Same> {
+        // Among words the solver is the better first try, unless one call stands for another.
+        let are_calls = [mutant.site, &mutant.replacement].iter().all(|it| it.kind == Kind::App);
+        if effort == Effort::Quick
+            && !are_calls
+            && computes_with_words(self.checked, vec![mutant.def])
+        {
+            return None;
+        }
         let arena = Arena::new();
         let workspace = Workspace::new(&arena, self.checked);
         let mut prover = Prover::new(&workspace, []);
@@ -121,7 +130,9 @@ impl<'a> SamenessProver<'a> {
         let (theory, ty) = (prover.theory, parse_term(&arena, arena.alloc_str(goal)).ok()?);
         let statement = theory.written_statement(&ty)?;
         // No proof can look into a word, so a goal that computes with words is seldom worth a long search.
-        let effort = if computes_with_words(theory, &statement) { Effort::Quick } else { effort };
+        let functions = called(theory, [theory.key(&statement)].into_iter());
+        let effort =
+            if computes_with_words(self.checked, functions) { Effort::Quick } else { effort };
         let lemma = theory
             .within(STEPS_FOR_A_GOAL[effort as usize], || prover.search.prove(statement))
             .ok()?;
@@ -160,14 +171,19 @@ fn defining_equations<'a>(
     Some((variables, theory.equation(theory.normal(ty), old, new)))
 }
 
-fn computes_with_words<'a>(theory: &Theory<'a>, statement: &Statement<'a>) -> bool {
-    let book = theory.checked.book();
-    let bodies = called(theory, [theory.key(statement)].into_iter())
-        .into_iter()
-        .filter_map(|entry| book.definition(entry));
-    bodies
-        .flat_map(|definition| definition.body.descendants())
-        .any(|it| matches!(it.kind, Kind::Prim(prim) if prim.is_operation()))
+/// Whether any of these definitions, or of those that they name, has an operation on words or bytes.
+fn computes_with_words(checked: &Checked, mut entries: Vec<EntryId>) -> bool {
+    let mut seen: FxHashSet<_> = entries.iter().copied().collect();
+    while let Some(entry) = entries.pop() {
+        let mut nodes =
+            checked.book().definition(entry).into_iter().flat_map(|it| it.body.descendants());
+        if nodes.any(|it| matches!(it.kind, Kind::Prim(prim) if prim.is_operation())) {
+            return true;
+        }
+        entries
+            .extend(checked.program.graph.names(entry).iter().filter(|&&named| seen.insert(named)));
+    }
+    false
 }
 
 fn lambdas<'e, 'a>(body: &'e Expr<'a>) -> impl Iterator<Item = &'e Expr<'a>> {

@@ -11,7 +11,8 @@ use super::explore::Exploration;
 use super::solve::Reach;
 use crate::prove::theory::{Conjecture, Statement, Term, subterms};
 
-const STEPS_FOR_A_QUICK_PROOF: u64 = 20_000;
+const STEPS_FOR_A_QUICK_PROOF: u64 = 8_000;
+const STEPS_WITHOUT_NEW_LEMMAS: u64 = 40_000;
 const STEPS_FOR_AN_ATTEMPT: u64 = 120_000;
 const STEPS_FOR_A_PATTERN: u64 = 40_000;
 /// What a step counts for in attempts, in equations for patterns, and in the enumeration of all terms.
@@ -31,6 +32,8 @@ pub struct Task<'a> {
     attempted_with: usize,
     /// The tasks that the last attempt called for.
     wants: Vec<usize>,
+    /// The goal at which it got stuck.
+    pub left: Option<Conjecture<'a>>,
 }
 
 impl<'a> Search<'a> {
@@ -47,6 +50,7 @@ impl<'a> Search<'a> {
                 tried_with: None,
                 attempted_with: 0,
                 wants: Vec::new(),
+                left: None,
             });
             self.tasks.len() - 1
         })
@@ -120,8 +124,9 @@ impl<'a> Search<'a> {
         let (unbound, sides) = (vec![None; statement.binders.len()], &statement.claim.args[1..]);
         let mut calls = subterms(sides.iter().copied());
         calls.retain(|it| it.is_computation());
-        let is_small = statement.claim.size <= 7 || calls.len() == 1;
-        let is_linear = statement.binders.len() >= sides[1].size.div_ceil(2) as usize;
+        let is_small = statement.claim.size <= 7;
+        let is_linear =
+            (0..unbound.len()).all(|at| sides[0].occurrences(self.theory.param(at)) == 1);
         let parts = subterms(
             self.tasks.iter().filter(|it| it.lemma.is_none()).map(|it| it.statement.claim),
         );
@@ -130,7 +135,7 @@ impl<'a> Search<'a> {
                 && parts.iter().any(|&part| self.theory.matching(side, part, &unbound).is_some())
         };
         is_small
-            || is_linear && calls.iter().all(|it| it.head == calls[0].head)
+            || is_linear && calls.len() > 1 && calls.iter().all(|it| it.head == calls[0].head)
             || sides.iter().any(occurs)
     }
 
@@ -163,16 +168,26 @@ impl<'a> Search<'a> {
     fn attempt(&mut self, path: &[usize]) {
         let (at, ancestors) = (path[0], &path[1..]);
         self.open = ancestors.iter().map(|&it| self.tasks[it].statement).collect();
-        if self.quick_lemma(at).is_none() {
-            let Task { statement, attempts, .. } = self.tasks[at];
+        let Task { statement, attempts, .. } = self.tasks[at];
+        self.tasks[at].lemma =
+            self.theory.within(STEPS_WITHOUT_NEW_LEMMAS, || self.lemma(statement, Reach::Known));
+        if self.tasks[at].lemma.is_none() {
             let reach = if attempts == 0 { Reach::Generalised } else { Reach::Speculated };
             let (steps, attempted_with) =
                 (STEPS_FOR_AN_ATTEMPT << attempts.min(2), self.lemmas.all.len());
+            self.left = None;
             let lemma = self.theory.within(steps, || self.lemma(statement, reach));
+            let left = self.left.take().or(self.tasks[at].left.take());
             let mut wants = std::mem::take(&mut self.wanted);
             wants.retain(|&wanted| self.tasks[wanted].lemma.is_none());
-            self.tasks[at] =
-                Task { lemma, attempts: attempts + 1, attempted_with, wants, ..self.tasks[at] };
+            self.tasks[at] = Task {
+                lemma,
+                attempts: attempts + 1,
+                attempted_with,
+                wants,
+                left,
+                ..self.tasks[at]
+            };
         }
         self.open.clear();
     }

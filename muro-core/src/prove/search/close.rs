@@ -20,7 +20,8 @@ pub struct Form<'a> {
     pub steps: Vec<Step<'a>>,
     /// How many of the steps used an induction hypothesis or a fact.
     pub hypotheses: u32,
-    moves: u32,
+    /// How many of them were not simplifications.
+    pub moves: u32,
 }
 
 /// What was learnt of a goal that could not be closed.

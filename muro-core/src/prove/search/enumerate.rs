@@ -202,7 +202,11 @@ impl<'a> Enumeration<'a> {
             values.push(value);
         }
         let unknown = values.iter().filter(|&&value| value == hole).count();
-        match (term().filter(|_| 3 * unknown <= values.len()), self.target) {
+        // Terms that are unknown on all large samples would seem equal to too much.
+        let allowed = self.target.map_or(values.len() / 4, |it| {
+            1 + it.values.iter().filter(|&&value| value == hole).count()
+        });
+        match (term().filter(|_| unknown <= allowed), self.target) {
             (Some(term), Some(target)) => self.equations.push([target.ty, term, target.term]),
             (Some(term), None) => self.add(term, operator.result, &values),
             (None, _) => {}

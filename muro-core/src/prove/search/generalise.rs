@@ -138,6 +138,10 @@ fn generalise<'a>(
         let (statement, free) = theory.quantify(&work.conjecture);
         if matches!(theory.test(&statement, THOROUGH_TESTS), Tested::Held(_)) {
             let args = free.into_iter().map(|it| theory.template(work.original(it), variables));
+            // A hypothesis that has become a definition says no more than rewriting with it does.
+            if hypotheses > 0 && work.conjecture.premises.iter().any(|&it| is_definition(it)) {
+                return None;
+            }
             return Some(Generalised {
                 statement,
                 args: args.chain(work.proofs.iter().copied()).collect(),
@@ -146,6 +150,12 @@ fn generalise<'a>(
         }
     }
     None
+}
+
+fn is_definition<'a>(premise: Term<'a>) -> bool {
+    let defines =
+        |side: Term<'a>, other: Term<'a>| side.variable().is_some() && !other.contains(side);
+    premise.equation().is_some_and(|[_, left, right]| defines(left, right) || defines(right, left))
 }
 
 impl<'a> Generaliser<'a> {
@@ -162,19 +172,8 @@ impl<'a> Generaliser<'a> {
             self.drop_premises(hypotheses);
         }
         self.replace_terms();
-        // A hypothesis that has become a definition says no more than rewriting with it does.
-        let defines = |[_, left, right]: [Term; 3]| {
-            [(left, right), (right, left)]
-                .iter()
-                .any(|(a, b)| a.variable().is_some() && !b.contains(*a))
-        };
         if hypotheses > 0 || !self.origins.is_empty() {
             self.drop_premises(0);
-        }
-        if hypotheses > 0
-            && self.conjecture.premises.iter().any(|it| it.equation().is_some_and(defines))
-        {
-            return None;
         }
         self.separate_terms();
         Some(())
@@ -208,14 +207,21 @@ impl<'a> Generaliser<'a> {
         self.conjecture.parts().map(|part| part.occurrences(term)).sum()
     }
 
-    /// The terms with their types, but for the results of conditions.
+    /// The terms with their types, but for the results of conditions and of contradictory premises.
     fn replaceable(&self) -> Vec<(Term<'a>, Term<'a>)> {
         let mut terms = self.theory.typed_subterms(self.conjecture.parts());
         let is_result = |term| {
             self.conjecture.parts().any(|part| part.equation().is_some_and(|it| it[2] == term))
         };
+        let is_kept = |term: Term<'a>, ty| {
+            term.is_value && is_result(term) && (self.is_vacuous || !self.theory.is_recursive(ty))
+        };
+        // A variable that is a whole side, and occurs nowhere else, says nothing.
+        let is_side = |term| {
+            self.conjecture.parts().any(|part| part.equation().is_some_and(|it| it.contains(&term)))
+        };
         terms.retain(|&(term, ty)| {
-            !term.is_value || self.theory.is_recursive(ty) || !is_result(term)
+            !is_kept(term, ty) && (self.occurrences(term) > 1 || !is_side(term))
         });
         terms
     }

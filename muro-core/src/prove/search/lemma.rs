@@ -129,18 +129,34 @@ impl<'a> Search<'a> {
                 .differences(form.claim)
                 .into_iter()
                 .find(|&it| may_hold(self.theory, it, &goal.facts));
-            part.into_iter().for_each(|part| offer(form, part, &[], Purpose::Rewrite));
-            offer(form, form.claim, &[], Purpose::Conclude);
+            offer(
+                form,
+                part.unwrap_or(form.claim),
+                &[],
+                part.map_or(Purpose::Conclude, |_| Purpose::Rewrite),
+            );
         }
         if !stuck.instances.is_empty() {
             offer(own, own.claim, &stuck.instances, Purpose::Conclude);
         }
+        offer(own, self.unfolded(own.claim), &[], Purpose::Conclude);
         stuck
             .wanted
             .iter()
             .take(MOST_FORMS)
             .for_each(|&claim| offer(own, claim, &[], Purpose::Assume));
         candidates
+    }
+
+    /// The claim with each call unfolded that waits on a larger call out of sight, which can then be generalised.
+    fn unfolded(&self, claim: Term<'a>) -> Term<'a> {
+        let theory = self.theory;
+        theory.map(claim, &mut |part| {
+            theory
+                .hidden_blocker(part)
+                .filter(|it| it.is_computation())
+                .and_then(|_| theory.stuck_match(part))
+        })
     }
 
     /// The equations between the places at which the two sides of a claim differ, innermost first.
@@ -181,7 +197,8 @@ impl<'a> Search<'a> {
 
 /// The smallest forms of the claim in which a hypothesis has been used, and last the claim itself.
 fn best_forms<'s, 'a>(stuck: &'s Stuck<'a>) -> Vec<&'s Form<'a>> {
-    let mut forms: Vec<_> = stuck.forms[1..].iter().collect();
+    let mut forms: Vec<_> =
+        stuck.forms[1..].iter().filter(|form| form.hypotheses > 0 || form.moves == 0).collect();
     forms.sort_by_key(|form| (form.hypotheses == 0, form.claim.size));
     forms.truncate(MOST_FORMS);
     forms.push(&stuck.forms[0]);

@@ -99,12 +99,8 @@ impl<'a> Search<'a> {
         };
         self.read_evidence(&called(theory, whole.parts()));
         let root = self.task(statement);
-        self.left = None;
-        if let Some(lemma) = self.quick_lemma(root) {
-            return Ok(lemma);
-        }
-        let left = self.left.take().unwrap_or(whole.clone());
-        self.work_towards(root, &whole).ok_or(left)
+        let lemma = self.quick_lemma(root).or_else(|| self.work_towards(root, &whole));
+        lemma.ok_or_else(|| self.tasks[root].left.clone().unwrap_or(whole))
     }
 
     /// Proves that a type has no proof, given values of which its statement is false.
@@ -236,7 +232,7 @@ impl<'a> Search<'a> {
             let mut matches = mirrored
                 .into_iter()
                 .chain([statement.claim])
-                .filter_map(|claim| theory.matching(open.claim, claim, &unbound));
+                .filter_map(|claim| theory.matching(theory.normal(open.claim), claim, &unbound));
             matches.any(|bindings| {
                 let is_kept = |premise| {
                     statement

@@ -85,7 +85,8 @@ impl<'a> Rules<'a> {
         let Some([_, left, right]) = claim.equation() else { return };
         for (from, to, is_reversed) in [(left, right, false), (right, left, true)] {
             let is_specific = !rule.defaults.is_empty() && from.has_variables;
-            if !from.is_computation() && !is_specific {
+            let only_adds = rule.defaults.is_empty() && to.contains(from);
+            if !from.is_computation() && !is_specific || only_adds {
                 continue;
             }
             let effect = if to.is_value

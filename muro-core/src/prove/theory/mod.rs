@@ -9,8 +9,9 @@ mod translate;
 mod types;
 
 use std::cell::{Cell, RefCell};
+use std::hash::{BuildHasher, Hash};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 pub use sample::Tested;
 pub use statement::{Binder, Conjecture, Statement};
 pub use term::{Head, Term, subterms, variables};
@@ -30,7 +31,8 @@ type Memo<K, V> = RefCell<FxHashMap<K, V>>;
 pub struct Theory<'a> {
     pub checked: &'a Checked<'a>,
     pub arena: &'a Arena,
-    terms: Memo<(Head<'a>, &'a [Term<'a>]), Term<'a>>,
+    /// Each term under its hash, or the next free number. Such keys keep the table small and quick to grow.
+    terms: Memo<u64, Term<'a>>,
     variable_count: Cell<u32>,
     bodies: Memo<EntryId, Option<translate::Body<'a>>>,
     signatures: Memo<EntryId, Option<Term<'a>>>,
@@ -102,9 +104,12 @@ impl<'a> Theory<'a> {
             return self.leaf(Head::Number(number + 1));
         }
         let mut terms = self.terms.borrow_mut();
-        // Shortens the lifetime of the keys, so that a borrowed slice can be looked up.
-        if let Some(&term) = FxHashMap::<(Head<'a>, &[Term<'a>]), _>::get(&terms, &(head, args)) {
-            return term;
+        let mut hash = FxBuildHasher.hash_one((head, args));
+        while let Some(&term) = terms.get(&hash) {
+            if (term.head, term.args) == (head, args) {
+                return term;
+            }
+            hash = hash.wrapping_add(1);
         }
         let args = &*self.arena.alloc_slice_copy(args);
         let mut node = Node {
@@ -125,7 +130,7 @@ impl<'a> Theory<'a> {
             node.is_value &= arg.is_value;
         }
         let term = Term(self.arena.alloc(node));
-        terms.insert((head, args), term);
+        terms.insert(hash, term);
         term
     }
 
@@ -180,11 +185,7 @@ impl<'a> Theory<'a> {
     }
 }
 
-fn memoised<K: Eq + std::hash::Hash, V: Copy>(
-    memo: &Memo<K, V>,
-    key: K,
-    compute: impl FnOnce() -> V,
-) -> V {
+fn memoised<K: Eq + Hash, V: Copy>(memo: &Memo<K, V>, key: K, compute: impl FnOnce() -> V) -> V {
     if let Some(&known) = memo.borrow().get(&key) {
         return known;
     }

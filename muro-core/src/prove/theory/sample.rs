@@ -122,6 +122,19 @@ impl<'a> Theory<'a> {
             };
             values.push(*pool.get(rng.usize(..pool.len().clamp(1, reach)))?);
         }
+        // An equation with a variable for one side would rarely hold by chance.
+        for [_, left, right] in statement.premises().filter_map(|(_, premise)| premise.equation()) {
+            let defined = [(left, right), (right, left)].into_iter().find_map(|(side, other)| {
+                match side.head {
+                    Head::Param(at) if !other.contains(side) => Some((at as usize, other)),
+                    _ => None,
+                }
+            });
+            if let Some((at, other)) = defined {
+                let value = self.within(STEPS_FOR_ONE_TEST, || self.eval(other, &values));
+                values[at] = if value.is_value { value } else { values[at] };
+            }
+        }
         Some(values)
     }
 
@@ -143,7 +156,9 @@ impl<'a> Theory<'a> {
         let value = match ty.head {
             Head::Prim(Prim::Type) => Some(self.keyword(Prim::Nat)),
             Head::Prim(Prim::Unit) => Some(self.keyword(Prim::Tt)),
-            Head::Prim(Prim::Nat) => Some(self.leaf(Head::Number(rng.u64(..=size as u64)))),
+            Head::Prim(Prim::Nat) => Some(
+                self.leaf(Head::Number(rng.u64(..=size as u64 + u64::from(self.depth.get() == 1)))),
+            ),
             Head::Product => {
                 let halves = ty.args.iter().map(|&half| self.value(half, size.min(3), rng));
                 halves.collect::<Option<Vec<_>>>().map(|halves| self.term(Head::Pair, &halves))
@@ -213,7 +228,7 @@ impl<'a> Theory<'a> {
     /// A function that looks a little way into its argument.
     fn function(&self, ty: Term<'a>, quantity: Quantity, rng: &mut Rng) -> Option<Term<'a>> {
         let argument = self.variable("x", ty.args[0], quantity);
-        let body = self.table(argument, ty.args[1], rng.usize(..4), rng)?;
+        let body = self.table(argument, ty.args[1], rng.usize(..8), rng)?;
         Some(self.close(self.lambda(argument, body)))
     }
 

@@ -43,7 +43,25 @@ fn all_are_proved(statements: &[&str]) {
 #[test]
 fn a_proof_is_indented_and_has_named_lemmas_and_the_users_names() {
     let law = "Π (-A : Type) → Π (goods : List A) → {flip A (flip A goods) ≡ goods : List A}";
-    expect![[""]].assert_eq(&proof(SHOP, law).text());
+    expect![[r#"
+        def flip-join-cons : evidence
+          Π (-A : Type) → Π (rest : List A) → Π (x : A) →
+            {flip A (join A rest (x :: [])) ≡ x :: flip A rest : List A} :=
+          λ (-A : Type) → λ (rest : List A) → λ (x : A) →
+            match rest motive (λ rest → {flip A (join A rest (x :: [])) ≡ x :: flip A rest : List A})
+              | nil => refl
+              | cons x1 rest =>
+                rewrite flip-join-cons A rest x
+                  motive (λ z → {join A z (x1 :: []) ≡ x :: join A (flip A rest) (x1 :: []) : List A}) in refl
+
+        def law : evidence Π (-A : Type) → Π (goods : List A) → {flip A (flip A goods) ≡ goods : List A} :=
+          λ (-A : Type) → λ (goods : List A) →
+            match goods motive (λ goods → {flip A (flip A goods) ≡ goods : List A})
+              | nil => refl
+              | cons x rest =>
+                rewrite sym (List A) (flip A (flip A rest)) rest (law A rest)
+                  motive (λ z → {flip A (join A (flip A rest) (x :: [])) ≡ x :: z : List A}) in
+                flip-join-cons A (flip A rest) x"#]].assert_eq(&proof(SHOP, law).text());
 }
 
 #[test]
@@ -104,7 +122,7 @@ fn an_affine_hypothesis_can_be_used_twice() {
 #[test]
 fn the_books_evidence_is_used_unless_it_rests_on_an_axiom() {
     let law = "Π (m : Nat) → Π (n : Nat) → {plus m n ≡ plus n m : Nat}";
-    let goal = "Π (n : Nat) → {plus n (times n n) ≡ plus (times n n) n : Nat}";
+    let goal = "Π (+n : Nat) → {plus n (times n n) ≡ plus (times n n) n : Nat}";
     let proved = format!("{SHOP}\n{}", proof(SHOP, law).text().replace("law", "swap"));
     let short = proof(&proved, goal);
     assert!(short.lemmas.is_empty() && short.body.contains("swap "), "{}", short.text());
@@ -135,7 +153,15 @@ fn a_false_law_has_a_small_counterexample() {
         "Π (w : U8) → {addi w w ≡ w : U8}",
         "{times 3 3 ≡ 10 : Nat}",
     ];
-    expect![[""]].assert_eq(&laws.map(shown).concat());
+    expect![[r#"
+        [("xs", "0 :: 1 :: []")]: {1 :: 0 :: [] ≡ 0 :: 1 :: [] : List Nat}
+        [("a", "2"), ("b", "3")]: Empty
+        [("p", "λ (x : Nat) → wfalse")]: {[] ≡ 1 :: [] : List Nat}
+        [("n", "101")]: Empty
+        [("w", "toU8 3")]: {toU8 6 ≡ toU8 3 : U8}
+        []: {9 ≡ 10 : Nat}
+    "#]]
+    .assert_eq(&laws.map(shown).concat());
 }
 
 #[test]

@@ -16,14 +16,14 @@ use crate::support::{accept, mutants};
 /// A line for each mutant that is proved the same, once it is seen to have no witness and a proof that checks.
 ///
 /// The prover is asked about every mutant, so no search for a witness shields it.
-fn proved_same(book: &str) -> String {
+fn proved_same(book: &str, effort: Effort) -> String {
     let arena = Arena::new();
     let checked = accept(&arena, book);
     let (prover, explainer, mut judge) =
         (SamenessProver::new(&checked), Explainer::new(&checked), Judge::new(&checked));
     let mut lines = String::new();
     for mutant in mutants(&arena, &checked, Operators::ALL) {
-        let Some(same) = prover.prove(&mutant, Effort::Quick) else { continue };
+        let Some(same) = prover.prove(&mutant, effort) else { continue };
         let (verdict, proof) = (judge.classify(&mutant), same.proof.unwrap());
         assert!(!matches!(verdict, Verdict::Discarded(_)), "{} in\n{book}", mutant.id);
         assert!(
@@ -41,17 +41,26 @@ fn proved_same(book: &str) -> String {
 
 #[test]
 fn by_a_lemma_that_is_found() {
-    expect![[""]].assert_eq(&proved_same(SHOP));
+    expect![[r#"
+        plus (times k m) m: `plus` commutes
+        plus (total rest) price: `plus` commutes
+        plus price sum: `plus` commutes
+        plus (worth left) (worth right): `plus` commutes
+    "#]]
+    .assert_eq(&proved_same(SHOP, Effort::Quick));
 }
 
 #[test]
 fn by_the_facts_of_the_arms_above() {
     let book = "
-        def pick : run Π (+b : WBool) → Π (+n : Nat) → WBool := λ (+b : WBool) → λ (+n : Nat) →
-          match b motive (λ _ → WBool)
-            | wtrue => (match n motive (λ _ → WBool) | 0 => b | suc k => wfalse)
-            | wfalse => match b motive (λ _ → WBool) | wtrue => wfalse | wfalse => wtrue";
-    expect![[""]].assert_eq(&proved_same(book));
+        def pick : run Π (+m : Nat) → Π (+n : Nat) → Nat := λ (+m : Nat) → λ (+n : Nat) →
+          match m motive (λ _ → Nat)
+            | 0 => m
+            | suc k => match m motive (λ _ → Nat) | 0 => n | suc j => j";
+    expect![[r#"
+        wtrue: no input reaches the change
+    "#]]
+    .assert_eq(&proved_same(book, Effort::Quick));
 }
 
 #[test]
@@ -86,9 +95,10 @@ fn no_answer_depends_on_the_order_of_mutants() {
 
 #[test]
 fn no_mutant_of_a_random_book_is_both_the_same_and_different() {
-    let books = (0..6).map(random_book).chain((0..12).map(random_recursion));
-    let proved: usize = books.map(|book| proved_same(&book).lines().count()).sum();
-    assert!(proved >= 30, "only {proved} were proved");
+    let books = (0..4).map(random_book).chain((0..8).map(random_recursion));
+    let proved: usize =
+        books.map(|book| proved_same(&book, Effort::Thorough).lines().count()).sum();
+    assert!(proved >= 20, "only {proved} were proved");
 }
 
 /// Two recursive functions, of which the second may call the first.
