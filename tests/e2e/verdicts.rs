@@ -11,7 +11,7 @@ fn a_survivor_fails_until_its_suggestion_is_added() {
     assert_eq!(ran.with("FAILED"), [SURVIVOR]);
     assert!(ran.with("ok").contains(&"boxes::checks"));
     let ran = ran
-        .says("`boxes 1` is `1` in your book, but `0` in the mutant")
+        .says("`boxes 3` is `2` in your book, but `1` in the mutant")
         .says("re-checked: `full-boxes`");
     let closing = ran.stdout.lines().last().unwrap();
     assert!(closing.starts_with(&format!("{} mutants: ", ran.names().len() - 1)), "{closing}");
@@ -71,7 +71,7 @@ fn a_theorem_that_holds_of_every_program_kills_nothing() {
          def vacuous : evidence Π (+n : Nat) → {fee n ≡ fee n : Nat} := λ (+n : Nat) → step n\n",
     );
     let ran = user.test(&[]).fails().says("only broke a proof: no statement was found false");
-    let ran = ran.says("`fee 0` is `1` in your book, but `0` in the mutant");
+    let ran = ran.says("`fee 1` is `2` in your book, but `0` in the mutant");
     assert_eq!(ran.with("ok"), ["fee::checks"]);
     user.test(&["--require-counterexample=false"]).passes().says("killed by error");
 
