@@ -18,9 +18,11 @@ fn the_command_in_a_failure_turns_the_next_run_green() {
 
 #[test]
 fn a_same_function_is_ignored_in_strict_mode_and_passes_when_run() {
-    let user = Crate::new("same", r#"[muro_book!("up.muro", strict = true)]"#);
-    let book = "def up : run Nat → Nat := λ (n : Nat) → plus n 7
-        def up-1 : evidence {up 1 ≡ 8 : Nat} := refl";
+    let user = Crate::new("same", r#"[muro_book!("up.muro", strict = true, operators = classic)]"#);
+    // There is no key, so every mutant is the same function. Neither search nor proof shows that.
+    let book = "data Key : Type where
+        key : Π (-proof : Π (n : U32) → {xori n n ≡ toU32 1 : U32}) → Key
+        def up : run Key → Nat → Nat := λ (k : Key) → λ (n : Nat) → n";
     user.write("up.muro", book);
     user.shell(user.test(&[]).fails().after("if it is the same function: ")).passes();
     assert_eq!(user.test(&[]).passes().with("ignored"), ["up#1"]);

@@ -84,8 +84,10 @@ fn a_theorem_that_holds_of_every_program_kills_nothing() {
 
 #[test]
 fn a_mutant_that_is_shown_to_be_the_same_function_is_ignored_with_the_reason() {
-    let user =
-        Crate::new("same", r#"[muro_book!("both.muro", only = either, operators = swap_args)]"#);
+    let user = Crate::new(
+        "shown-same",
+        r#"[muro_book!("both.muro", only = either, operators = swap_args)]"#,
+    );
     user.write(
         "both.muro",
         "def or : run WBool → WBool → WBool := λ (a : WBool) → λ (b : WBool) →\n\
