@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use muro_core::book::{self, Book, Disk, Overlay, Sources};
-use muro_core::kernel::Fuel;
+use muro_core::kernel::{Checked, Fuel};
 use muro_core::{Arena, Diagnostic};
 use muro_engine::error::{Error, Result};
 use muro_engine::files;
@@ -76,6 +76,14 @@ impl BookEdit {
     pub fn addition(&self, entries: &str) -> String {
         let gap = if self.text.ends_with(b"\n") { "\n" } else { "\n\n" };
         LineEnds::of(&self.text).apply(&format!("{gap}{}\n", entries.trim_end()))
+    }
+
+    /// Asks something of the book as it would be with more entries, if that checks.
+    pub fn with_entries<T>(&self, entries: &str, ask: impl FnOnce(&Checked) -> T) -> Option<T> {
+        let (arena, draft) =
+            (Arena::new(), [&self.text, self.addition(entries).as_bytes()].concat());
+        let sources = Overlay::new(&self.disk, &self.path, &draft);
+        muro_core::open(&arena, &sources, &self.path, self.fuel).ok().as_ref().map(ask)
     }
 
     /// Appends entries, on the terms of [`Self::replace`].

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use muro_engine::error::{Error, Result};
-use muro_engine::pipeline::{Plan, Run};
+use muro_engine::pipeline::{Case, Judged, Plan, Run};
 use muro_engine::results::Results;
 use muro_engine::text::counted;
 
@@ -30,21 +30,38 @@ fn judge_one(mut run: Run, Plan { cases, mut books }: Plan) -> Result<Results> {
     run.note_axioms(&mut books);
     run.note_stale_entries(&mut books);
     run.note_failed_oracles(&mut books).iter().for_each(Error::eprint);
-    let records = show(cases.len(), |tick| {
+    let records = show(judging(&cases), 2 * cases.len(), |tick| {
         run.progress = tick;
         run.records(&cases)
     });
     Ok(Results { books, records })
 }
 
-/// Does `work`, which calls its argument twice for each of `total` mutants, from any thread.
-fn show<T>(total: usize, work: impl FnOnce(Option<Box<dyn Fn() + Sync>>) -> T) -> T {
+/// Judges some mutants, without putting them into words.
+pub fn judged(run: &mut Run, cases: &[Case]) -> Vec<Judged> {
+    show(judging(cases), 2 * cases.len(), |tick| {
+        run.progress = tick;
+        run.judge(cases)
+    })
+}
+
+/// The title of a bar on which each of these mutants ticks twice.
+fn judging(cases: &[Case]) -> String {
+    format!("Judging {}", counted(cases.len(), "mutant"))
+}
+
+/// Does `work`, which calls its argument up to `ticks` times, from any thread.
+pub fn show<T>(
+    title: String,
+    ticks: usize,
+    work: impl FnOnce(Option<Box<dyn Fn() + Sync>>) -> T,
+) -> T {
     if !io::stderr().is_terminal() {
         return work(None);
     }
-    let style = ProgressStyle::with_template("Judging {msg} [{bar:30}] {percent}%, {elapsed}");
-    let bar = ProgressBar::with_draw_target(Some(2 * total as u64), ProgressDrawTarget::hidden())
-        .with_message(counted(total, "mutant"))
+    let style = ProgressStyle::with_template("{msg} [{bar:30}] {percent}%, {elapsed}");
+    let bar = ProgressBar::with_draw_target(Some(ticks as u64), ProgressDrawTarget::hidden())
+        .with_message(title)
         .with_style(style.expect("the template is valid").progress_chars("=> "));
     let counter = bar.clone();
     let (running, ended) = mpsc::channel::<()>();

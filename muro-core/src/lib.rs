@@ -35,6 +35,7 @@ pub mod compatibility;
 pub mod explain;
 mod generate;
 pub mod kernel;
+pub mod laws;
 pub mod mutate;
 mod open;
 pub mod parallel;

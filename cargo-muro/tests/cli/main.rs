@@ -8,6 +8,7 @@ mod command_line;
 mod diff_forms;
 mod in_diff;
 mod init;
+mod laws;
 mod ledger;
 mod migration;
 mod mutate;

@@ -19,18 +19,19 @@
 //! assert_eq!(proof.lemmas[0].name, "plus-zero");
 //! ```
 
+mod conjecture;
 mod outcome;
 mod same;
 mod search;
 mod theory;
 mod write;
 
+pub(crate) use self::conjecture::{Candidate, Word};
 pub use self::outcome::{Counterexample, Entry, OpenGoal, Outcome, Proof};
 pub use self::same::{Effort, SamenessProver};
-use self::search::{Exploration, Search, operators};
+use self::search::Search;
 use self::theory::{Conjecture, Head, Statement, Term, Theory, variables};
 use self::write::{Names, Writer};
-use crate::book::EntryId;
 use crate::kernel::{Checked, Quantity};
 use crate::primitive::Prim;
 use crate::syntax::{Expr, Kind, parse_entries};
@@ -98,28 +99,6 @@ impl<'a> Prover<'a> {
             Ok(()) => Outcome::Proved(proof),
             Err(reason) => Outcome::Unsupported(format!("a proof was found, but {reason}")),
         }
-    }
-
-    /// The equations that hold, on samples, between the terms up to a size over some run definitions.
-    ///
-    /// Each is a closed type. They come by size, and none is an instance of an earlier one or holds
-    /// by computation alone. Type parameters are `Nat`.
-    pub fn conjectures(
-        &mut self,
-        functions: &[EntryId],
-        size: usize,
-        budget: Budget,
-    ) -> Vec<Expr<'a>> {
-        let (theory, mut found) = (self.theory, Vec::new());
-        theory.within(budget.0, || {
-            let mut exploration =
-                Exploration::new(theory, operators(theory, functions, theory.keyword(Prim::Nat)))?;
-            while exploration.terms.size() < size && !theory.is_exhausted() {
-                found.extend(exploration.next_size());
-            }
-            Some(())
-        });
-        found.iter().map(|statement| self.writer().statement(statement)).collect()
     }
 
     fn writer(&self) -> Writer<'_, 'a> {

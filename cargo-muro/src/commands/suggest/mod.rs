@@ -1,5 +1,6 @@
 //! `cargo muro suggest`
 
+mod laws;
 mod proposal;
 
 use std::path::{Path, PathBuf};
@@ -29,6 +30,7 @@ const COMMENT_WIDTH: usize = 100;
 Examples:
   cargo muro suggest specs/half.muro
   cargo muro suggest specs/half.muro --only half --write
+  cargo muro suggest specs/half.muro --laws
   cargo muro suggest 'half#12' --book specs/half.muro --write")]
 pub struct Args {
     /// The book whose findings are to be killed, or one mutant [default: the project's only book]
@@ -38,6 +40,10 @@ pub struct Args {
     /// The book that has the mutant
     #[arg(long, value_name = "BOOK")]
     book: Option<PathBuf>,
+
+    /// Find and prove general laws, in place of examples
+    #[arg(long)]
+    laws: bool,
 
     /// Append the evidence to the book
     #[arg(long)]
@@ -90,6 +96,9 @@ impl Args {
     fn suggest(&self, project: Project, path: &Path) -> anyhow::Result<Exit> {
         let run = Run::open(project, &[path.to_owned()], &self.settings)?;
         let run = run.with_oracles(Vec::new())?;
+        if self.laws {
+            return laws::suggest(run, self.id(), self.write);
+        }
         let book = run.books().next().expect("the one book was opened");
         let mut proposal = match self.id() {
             Some(id) => Proposal::against_one(&run, id)?,

@@ -23,15 +23,15 @@ pub struct Operator<'a> {
 pub struct Class<'a> {
     pub term: Term<'a>,
     pub ty: Term<'a>,
-    values: &'a [Term<'a>],
+    pub values: &'a [Term<'a>],
 }
 
 pub struct Enumeration<'a> {
     theory: &'a Theory<'a>,
     operators: Vec<Operator<'a>>,
-    variables: Vec<Term<'a>>,
+    pub variables: Vec<Term<'a>>,
     /// For each sample, the value of each variable.
-    samples: Vec<Vec<Term<'a>>>,
+    pub samples: Vec<Vec<Term<'a>>>,
     /// The classes by the size of their terms; there are none of size zero.
     levels: Vec<Vec<Class<'a>>>,
     by_values: FxHashMap<(Term<'a>, &'a [Term<'a>]), Term<'a>>,
@@ -75,6 +75,11 @@ impl<'a> Enumeration<'a> {
         }
         terms.fill_level();
         Some(terms)
+    }
+
+    /// The smallest first.
+    pub fn classes(&self) -> impl Iterator<Item = &Class<'a>> {
+        self.levels.iter().flatten()
     }
 
     /// The size of the largest terms so far.
@@ -124,7 +129,7 @@ impl<'a> Enumeration<'a> {
         FxHashMap::<(Term<'a>, &[Term<'a>]), _>::get(&self.by_values, &(ty, values)).copied()
     }
 
-    fn values(&self, term: Term<'a>) -> Vec<Term<'a>> {
+    pub fn values(&self, term: Term<'a>) -> Vec<Term<'a>> {
         let template = self.theory.template(term, &self.variables);
         self.samples
             .iter()
@@ -230,8 +235,8 @@ pub fn operators<'a>(
     functions: &[EntryId],
     element: Term<'a>,
 ) -> Vec<Operator<'a>> {
-    let calls: Vec<_> =
-        functions.iter().filter_map(|&entry| call_operator(theory, entry, element)).collect();
+    let runs = functions.iter().filter(|&&it| theory.checked.book().entry(it).mode() == Mode::Run);
+    let calls: Vec<_> = runs.filter_map(|&entry| call_operator(theory, entry, element)).collect();
     let mut types = Vec::new();
     for &ty in calls.iter().flat_map(|call| call.operands.iter().chain([&call.result])) {
         if !types.contains(&ty) {
@@ -254,12 +259,12 @@ pub fn operators<'a>(
     constructors.chain(calls).chain(applications).collect()
 }
 
-fn call_operator<'a>(
+/// The operator for a definition whose parameters are types and then values.
+pub fn call_operator<'a>(
     theory: &Theory<'a>,
     entry: EntryId,
     element: Term<'a>,
 ) -> Option<Operator<'a>> {
-    theory.checked.book().definition(entry).filter(|definition| definition.mode == Mode::Run)?;
     let (mut rest, mut types, mut operands) = (theory.signature(entry)?, Vec::new(), Vec::new());
     for _ in 0..theory.arity(entry) {
         let ty = theory.normal(theory.domain(rest)?.ty);

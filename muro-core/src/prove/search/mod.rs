@@ -24,8 +24,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::agenda::Task;
 pub use self::difference::{Comparison, Ground};
-pub use self::enumerate::operators;
-pub use self::explore::Exploration;
+pub use self::enumerate::{Enumeration, Operator, call_operator, operators};
 pub use self::explore::called;
 use self::generalise::Generalisations;
 use self::goal::{Goal, Induction};

@@ -78,7 +78,7 @@ impl<'a> Theory<'a> {
         })
     }
 
-    fn truth(&self, proposition: Term<'a>, env: &[Term<'a>]) -> Option<bool> {
+    pub fn truth(&self, proposition: Term<'a>, env: &[Term<'a>]) -> Option<bool> {
         let part = |at: usize| deep(|| self.truth(proposition.args[at], env));
         match proposition.head {
             Head::Equation => {

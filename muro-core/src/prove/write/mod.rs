@@ -5,7 +5,7 @@ mod layout;
 mod names;
 
 pub use self::expr::Writer;
-pub use self::names::{Names, known_shape};
+pub use self::names::{Names, head_word, known_shape};
 use super::outcome::{Entry, Proof};
 use super::search::Theorem;
 use super::theory::{Head, Theory, subterms};

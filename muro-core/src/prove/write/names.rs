@@ -101,19 +101,21 @@ impl<'a> Names<'a> {
     }
 
     fn add_words(&self, term: Term<'a>, words: &mut Vec<&'a str>) {
-        let word = match term.head {
-            Head::Call(entry) => Some(self.theory.name(entry)),
-            Head::Constructor(data, at) => {
-                Some(self.theory.data(data).constructors[at as usize].name)
-            }
-            Head::Number(number) => ["zero", "one", "two"].get(number as usize).copied(),
-            Head::Prim(prim) if prim.is_operation() || term.head.is_constructor() => {
-                Some(prim.keyword())
-            }
-            _ => None,
-        };
-        words.extend(word.filter(|word| !words.contains(word)));
+        words.extend(head_word(self.theory, term).filter(|word| !words.contains(word)));
         deep(|| term.args.iter().for_each(|&arg| self.add_words(arg, words)));
+    }
+}
+
+/// What a name calls the function or the constructor that a term begins with.
+pub fn head_word<'a>(theory: &Theory<'a>, term: Term<'a>) -> Option<&'a str> {
+    match term.head {
+        Head::Call(entry) => Some(theory.name(entry)),
+        Head::Constructor(data, at) => Some(theory.data(data).constructors[at as usize].name),
+        Head::Number(number) => ["zero", "one", "two"].get(number as usize).copied(),
+        Head::Prim(prim) if prim.is_operation() || term.head.is_constructor() => {
+            Some(prim.keyword())
+        }
+        _ => None,
     }
 }
 
@@ -125,7 +127,7 @@ pub enum Shape {
 }
 
 impl Shape {
-    fn suffix(self) -> &'static str {
+    pub fn suffix(self) -> &'static str {
         ["comm", "assoc"][self as usize]
     }
 
