@@ -118,3 +118,21 @@ fn what_only_repeats_a_definition_is_no_law() {
     assert!(ran.stderr.contains("there is no law to suggest"), "{}", ran.stderr);
     assert_eq!((ran.stdout.as_str(), project.read("book.muro").as_str()), ("", book));
 }
+
+/// Each `muro` block is added to the book, and each command shows the lines below it.
+#[test]
+fn the_manuals_page_can_be_followed() {
+    let project = Sandbox::with(&[("stack.muro", "")]);
+    for block in include_str!("../../../docs/laws.md").split("```").skip(1).step_by(2) {
+        if let Some(entries) = block.strip_prefix("muro") {
+            project.write("stack.muro", project.read("stack.muro") + entries);
+            continue;
+        }
+        let mut lines = block.lines().skip(1);
+        let command = lines.next().and_then(|it| it.strip_prefix("$ cargo muro ")).unwrap();
+        let ran = project.run(&Vec::from_iter(command.split(' ')));
+        let shown = ran.stdout + &ran.stderr;
+        lines.for_each(|line| assert!(shown.contains(line), "`{line}` is not in:\n{shown}"));
+    }
+    project.run(&["check", "stack.muro"]).exits(0);
+}

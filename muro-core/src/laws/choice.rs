@@ -14,8 +14,10 @@ use crate::prove::{Budget, Candidate, Prover};
 
 pub const MOST_PROVED: usize = 15;
 /// How many proofs may fail before the search ends, and how many of those with the full budget.
-pub const MOST_FAILURES: usize = 24;
-const FULL_FAILURES: usize = 3;
+pub const MOST_FAILURES: usize = 16;
+const FULL_FAILURES: usize = 2;
+/// The fewest new kills that are worth the full budget.
+const FULL_KILLS: u32 = 3;
 /// The most that a law may cost if it kills one mutant. Each further one allows a little more.
 const DEAREST_FOR_ONE: u32 = 12;
 const DEAREST: u32 = 18;
@@ -30,10 +32,13 @@ pub struct Contender<'s> {
 }
 
 impl Contender<'_> {
+    pub fn new_kills(&self, is_killed: &[bool]) -> u32 {
+        self.kills.iter().filter(|&&at| !is_killed[at]).count() as u32
+    }
+
     /// Its new kills against its cost, if they are worth that.
-    pub fn merit(&self, is_killed: &[bool]) -> Option<u64> {
-        let kills = self.kills.iter().filter(|&&at| !is_killed[at]).count() as u32;
-        let cost = self.candidate.cost;
+    fn merit(&self, is_killed: &[bool]) -> Option<u64> {
+        let (kills, cost) = (self.new_kills(is_killed), self.candidate.cost);
         let is_worth_it = kills > 0 && cost < DEAREST_FOR_ONE + kills && cost <= DEAREST;
         is_worth_it.then(|| (u64::from(kills) << 20) / u64::from(cost).pow(3))
     }
@@ -47,7 +52,7 @@ impl Request<'_, '_> {
         all: &mut [Contender<'s>],
     ) -> (Vec<usize>, Vec<usize>) {
         let mut is_killed = vec![false; self.mutants.len()];
-        let (mut proved, mut unproved) = (Vec::new(), Vec::new());
+        let (mut proved, mut unproved, mut full_failures) = (Vec::new(), Vec::new(), 0);
         // A merit only falls, so a contender is not tried until it might be the best.
         let mut waiting: BinaryHeap<_> = (0..all.len()).map(|at| (u64::MAX, Reverse(at))).collect();
         while proved.len() < MOST_PROVED
@@ -57,25 +62,18 @@ impl Request<'_, '_> {
             let contender = &mut all[at];
             let Some(merit) = contender.merit(&is_killed) else { continue };
             if merit == promised && contender.is_tried {
-                let budget =
-                    if unproved.len() < FULL_FAILURES { Budget::FULL } else { Budget::QUICK };
+                let is_full =
+                    full_failures < FULL_FAILURES && contender.new_kills(&is_killed) >= FULL_KILLS;
+                let budget = if is_full { Budget::FULL } else { Budget::QUICK };
                 if prover.attempt(&mut contender.candidate, budget) {
                     contender.kills =
                         self.killed(&contender.instances, Vec::from_iter(0..self.mutants.len()));
                     contender.kills.iter().for_each(|&at| is_killed[at] = true);
                     proved.push(at);
                 } else {
+                    full_failures += usize::from(is_full);
                     unproved.push(at);
                 }
-                if std::env::var_os("LAWS_DEBUG").is_some() {
-                    eprintln!(
-                        "{} {} k{} m{merit} {:#}",
-                        proved.last() == Some(&at),
-                        contender.candidate.cost,
-                        contender.kills.len(),
-                        contender.candidate.statement
-                    );
-                } // DEBUG
                 (self.tick)();
                 continue;
             }
@@ -87,18 +85,6 @@ impl Request<'_, '_> {
             }
             waiting.push((merit, Reverse(at)));
         }
-        if std::env::var_os("LAWS_DEBUG").is_some() {
-            for c in all.iter() {
-                eprintln!(
-                    "  c{} k{} {} {} {:#}",
-                    c.candidate.cost,
-                    c.kills.len(),
-                    c.is_tried,
-                    c.candidate.name,
-                    c.candidate.statement
-                );
-            }
-        } // DEBUG
         drop_needless(all, &mut proved);
         (proved, unproved)
     }

@@ -13,9 +13,10 @@ use crate::mutate::Mutant;
 use crate::prove::{Budget, Outcome, Proof, Prover, Workspace};
 use crate::syntax::{Expr, Kind};
 
-/// The most laws that are only tested, and the most that one may cost: its reader has to judge it.
+/// The most laws that are only tested.
 const MOST_TESTED: usize = 5;
-const DEAREST_TESTED: u32 = 13;
+/// Their reader has to judge them, so they may cost only this much, and one more for each kill.
+const DEAREST_TESTED: u32 = 8;
 
 /// A general statement that kills mutants.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,9 +92,8 @@ impl Request<'_, '_> {
         }
         let most = laws.len() + MOST_TESTED;
         for contender in unproved.iter().map(|&at| &all[at]) {
-            let candidate = &contender.candidate;
-            let is_wanted = laws.len() < most && candidate.cost <= DEAREST_TESTED;
-            if is_wanted && contender.merit(&is_killed).is_some() {
+            let (candidate, kills) = (&contender.candidate, contender.new_kills(&is_killed));
+            if laws.len() < most && kills > 0 && candidate.cost <= DEAREST_TESTED + kills {
                 let name = prover.name(candidate);
                 if (self.passes_as_axiom)(&name, &candidate.statement.to_string()) {
                     laws.push(Law::new(name, contender, None, &mut is_killed));

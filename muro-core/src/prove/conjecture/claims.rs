@@ -86,9 +86,10 @@ impl<'c, 'a> Claims<'c, 'a> {
         } else if let Some(sampled) = vocabulary.sampled(term, subject.ty) {
             let is_settled = self.add_laws(subject, &self.equations(&sampled), &mut laws);
             if !is_settled && !subject.has_pattern {
-                let other = (subject.repeats == 0).then(|| vocabulary.rearranged(&sampled));
-                let claims = other.flatten().map(|other| theory.equation(subject.ty, term, other));
-                let claims = claims.into_iter().chain(self.bounds(&sampled));
+                let others = (subject.repeats == 0).then(|| vocabulary.rearranged(&sampled));
+                let others = others.unwrap_or_default().into_iter().flatten();
+                let claims = others.map(|other| theory.equation(subject.ty, term, other));
+                let claims = claims.chain(self.bounds(&sampled));
                 laws.extend(claims.map(|claim| Conjecture { premises: Vec::new(), claim }));
             }
         }

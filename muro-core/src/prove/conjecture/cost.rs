@@ -10,8 +10,9 @@ const LAW: u32 = 4;
 const CALL: u32 = 2;
 const CONSTRUCTOR: u32 = 1;
 const PREMISE: u32 = 2;
-/// For a pattern in a call of a call, which makes the law a special case, and for a numeral there.
+/// For what makes a law about a call of a call a special case.
 const PATTERN: u32 = 2;
+const CONSTANT: u32 = 4;
 const NUMERAL: u32 = 6;
 /// For a variable that stands for two things, such as a key and a capacity, and for one that may.
 const PUN: u32 = 5;
@@ -31,6 +32,11 @@ impl<'a> Vocabulary<'a> {
     pub fn cost(&self, Found { subject, law }: &Found<'a>) -> u32 {
         let premises: u32 = law.premises.iter().map(|&it| self.cost_of_premise(it)).sum();
         let puns = self.puns(&[&[*subject], &law.premises[..]].concat());
+        let repeats = |side: Term<'a>| {
+            let all = operands(side);
+            side != *subject && (0..all.len()).any(|at| all[..at].contains(&all[at]))
+        };
+        let puns = puns + PUN * u32::from(law.claim.equation().is_some_and(|it| repeats(it[2])));
         LAW + self.cost_of_term(law.claim) + premises + cost_of_pattern(*subject) + puns
     }
 
@@ -116,7 +122,9 @@ impl<'a> Vocabulary<'a> {
     pub fn statement(&self, found: &Found<'a>) -> Statement<'a> {
         let (statement, variables) = self.theory.quantify(&found.law);
         let mut roles = self.roles(&Vec::from_iter(found.law.parts()));
-        roles.sort_by_key(|role| !self.is_target(role.call.head));
+        roles.sort_by_key(|role| {
+            (!found.subject.contains(role.call), !self.is_target(role.call.head))
+        });
         let binders = self.theory.arena.alloc_slice_copy(statement.binders);
         for (at, variable) in variables.iter().enumerate() {
             let mut own =
@@ -135,9 +143,11 @@ impl<'a> Vocabulary<'a> {
 fn cost_of_pattern(subject: Term) -> u32 {
     let inner = inner_call(subject).map(|(_, inner)| operands(inner));
     let mut all = operands(subject).iter().chain(inner.unwrap_or_default());
-    match (all.find(|it| it.variable().is_none() && !is_call(**it)).map(|it| it.head), inner) {
+    let pattern = all.find(|it| it.variable().is_none() && !is_call(**it));
+    match (pattern.map(|it| it.head), inner) {
         (None, _) => 0,
         (Some(Head::Number(_)), Some(_)) => NUMERAL,
+        (Some(_), Some(_)) if pattern.is_some_and(|it| !it.has_variables) => CONSTANT,
         (Some(Head::Number(1)), None) | (Some(_), Some(_)) => PATTERN,
         (Some(_), None) => CONSTRUCTOR,
     }

@@ -5,7 +5,7 @@ use crate::prove::theory::{Head, Statement, Term, Theory, subterms};
 use crate::prove::write::{head_word, known_shape};
 
 pub fn of<'a>(theory: &Theory<'a>, found: &Found<'a>, statement: &Statement<'a>) -> String {
-    if let Some((function, shape)) = known_shape(theory, statement) {
+    if let Some((function, shape)) = inner_call(found.subject).and(known_shape(theory, statement)) {
         return format!("{function}-{}", shape.suffix());
     }
     let (subject, claim) = (found.subject, found.law.claim);
@@ -19,7 +19,10 @@ pub fn of<'a>(theory: &Theory<'a>, found: &Found<'a>, statement: &Statement<'a>)
     let name = match right {
         _ if left != subject => bound(theory, subject, left),
         Some(right) => equation(theory, subject, right),
-        None => plain(theory, subject),
+        None => match inner_call(subject) {
+            Some((_, inner)) if word(theory, subject) == "Le" => bound(theory, inner, subject),
+            _ => plain(theory, subject),
+        },
     };
     match premise.map(|(test, outcome)| (word(theory, test), outcome.map(|it| word(theory, it)))) {
         None => name,
@@ -73,6 +76,8 @@ fn equation<'a>(theory: &Theory<'a>, subject: Term<'a>, right: Term<'a>) -> Stri
         format!("{outer}-idempotent")
     } else if is_twice && right.variable().is_some() && operands(call) == [right] {
         format!("{outer}-involutive")
+    } else if right == call && !is_twice {
+        format!("{outer}-noop-after-{inner}")
     } else if is_twice {
         let is_swap = is_nested && right.head == call.head && calls(call.head) == 2;
         format!("{outer}-{}", if is_swap { "commutes" } else { "twice" })

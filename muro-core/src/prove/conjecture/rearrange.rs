@@ -6,7 +6,7 @@ use super::{inner_call, is_call};
 use crate::prove::search::Operator;
 use crate::prove::theory::Term;
 
-const STEPS_FOR_A_SUBJECT: u64 = 12_000;
+const STEPS_FOR_A_SEARCH: u64 = 8000;
 const STEPS_FOR_ONE_VALUE: u64 = 400;
 
 /// The search for operands that make one operator equal to the subject.
@@ -19,10 +19,12 @@ struct Attempt<'t, 'a> {
 }
 
 impl<'a> Vocabulary<'a> {
-    /// Another term of two levels that equals a call of a call.
-    pub fn rearranged(&self, subject: &Sampled<'a>) -> Option<Term<'a>> {
-        let (_, inner) = inner_call(subject.term)?;
-        let inner = self.flat.iter().find(|it| it.term == inner)?;
+    /// Terms that equal a call of a call: one with one inner call, and one with two.
+    pub fn rearranged(&self, subject: &Sampled<'a>) -> [Option<Term<'a>>; 2] {
+        let inner = inner_call(subject.term).map(|(_, inner)| inner);
+        let Some(inner) = self.flat.iter().find(|it| Some(it.term) == inner) else {
+            return [None; 2];
+        };
         let is_own = |head| head == subject.term.head || head == inner.term.head;
         let fits = |it: &&Sampled<'a>| it.variables & !subject.variables == 0;
         let variables = self.small.iter().filter(|it| it.term.variable().is_some());
@@ -32,27 +34,20 @@ impl<'a> Vocabulary<'a> {
         let calls = Vec::from_iter(calls.filter(|it| is_call(it.term)));
         let own_calls = Vec::from_iter(calls.iter().copied().filter(|it| is_own(it.term.head)));
 
-        let stages = [
-            (true, &own_calls, 1),
-            (true, &calls, 1),
-            (true, &own_calls, 2),
-            (false, &own_calls, 2),
-        ];
-        self.theory.within(STEPS_FOR_A_SUBJECT, || {
-            stages.into_iter().find_map(|(has_own_head, calls, nested)| {
-                let heads = self.operators.iter().filter(|it| it.result == subject.ty);
-                heads.filter(|it| is_own(it.head) == has_own_head).find_map(|operator| {
-                    let attempt = Attempt {
-                        vocabulary: self,
-                        subject,
-                        operator,
-                        variables: &variables,
-                        calls,
-                    };
-                    attempt.complete(&mut Vec::new(), nested)
-                })
+        let search = |has_own_head, calls: &[&Sampled<'a>], nested| {
+            let heads = self.operators.iter().filter(|it| it.result == subject.ty);
+            heads.filter(|it| is_own(it.head) == has_own_head).find_map(|operator| {
+                let attempt =
+                    Attempt { vocabulary: self, subject, operator, variables: &variables, calls };
+                attempt.complete(&mut Vec::new(), nested)
             })
-        })
+        };
+        let moved = || search(true, &own_calls, 1).or_else(|| search(true, &calls, 1));
+        let split = || search(true, &own_calls, 2).or_else(|| search(false, &own_calls, 2));
+        [
+            self.theory.within(STEPS_FOR_A_SEARCH, moved),
+            self.theory.within(STEPS_FOR_A_SEARCH, split),
+        ]
     }
 }
 
