@@ -87,6 +87,16 @@ fn a_law_is_named_for_its_meaning_and_avoids_an_importers_names() {
 }
 
 #[test]
+fn a_step_that_comes_full_circle_has_a_law() {
+    let book = "data Light : Type where\n  red : Light\n  green : Light\n  amber : Light
+def next : run Light → Light :=
+  λ (l : Light) → match l motive (λ _ → Light) | red => green | green => amber | amber => red\n";
+    let ran = Sandbox::with(&[("book.muro", book)]).run(&["suggest", "book.muro", "--laws"]);
+    let law = "def next-cycles : evidence Π (+l : Light) → {next (next (next l)) ≡ l : Light}";
+    assert!(ran.stdout.contains(law), "{}", ran.stdout);
+}
+
+#[test]
 fn a_law_without_a_proof_is_printed_as_an_axiom_and_never_written() {
     let project = Sandbox::with(&[("book.muro", CODEC)]);
     let ran = project.run(&["suggest", "book.muro", "--laws", "--write"]).exits(1);

@@ -3,6 +3,7 @@
 use crate::book::{EntryId, Origin};
 use crate::explain::Explainer;
 use crate::kernel::Checked;
+use crate::kernel::term::Form;
 use crate::mutate::Mutant;
 use crate::prove::Word;
 use crate::syntax::Mode;
@@ -34,10 +35,13 @@ pub fn around(checked: &Checked, explainer: &Explainer, mutants: &[Mutant]) -> V
     // What shares a data type with a target may observe it.
     let named = Vec::from_iter(entries[..targets].iter().flat_map(|&id| graph.names(id)).copied());
     let types = named.iter().filter(|&&id| mode(id).is_none());
-    let sharing = types.flat_map(|&id| graph.users(id)).copied().filter(|&id| is_own(id));
+    let sharing = types.flat_map(|&id| graph.users(id)).copied();
+    let is_function = |id| checked.program.item(id).ty.form == Form::Pi;
+    let observers = sharing.clone().filter(|&id| mode(id) == Some(Mode::Run) && is_function(id));
+    let sharing = sharing.filter(|&id| is_own(id));
     let own = || book.ids().filter(|&id| is_own(id));
     let in_laws = own().flat_map(|id| graph.names(id)).copied();
-    let rest = named.iter().copied().chain(sharing).chain(own()).chain(in_laws);
+    let rest = named.iter().copied().chain(sharing).chain(own()).chain(in_laws).chain(observers);
     add(
         &mut entries,
         &mut rest.filter(|&id| mode(id).is_some_and(|it| it != Mode::Evidence)),

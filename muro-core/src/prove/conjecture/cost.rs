@@ -12,7 +12,7 @@ const CONSTRUCTOR: u32 = 1;
 const PREMISE: u32 = 2;
 /// For what makes a law about a call of a call a special case.
 const PATTERN: u32 = 2;
-const CONSTANT: u32 = 4;
+const CONSTANT: u32 = 5;
 const NUMERAL: u32 = 6;
 /// For a variable that stands for two things, such as a key and a capacity, and for one that may.
 const PUN: u32 = 5;
@@ -122,9 +122,8 @@ impl<'a> Vocabulary<'a> {
     pub fn statement(&self, found: &Found<'a>) -> Statement<'a> {
         let (statement, variables) = self.theory.quantify(&found.law);
         let mut roles = self.roles(&Vec::from_iter(found.law.parts()));
-        roles.sort_by_key(|role| {
-            (!found.subject.contains(role.call), !self.is_target(role.call.head))
-        });
+        let is_aside = |call: Term<'a>| self.word(call.head).is_some_and(|word| !word.is_target);
+        roles.sort_by_key(|role| (is_aside(role.call), !found.subject.contains(role.call)));
         let binders = self.theory.arena.alloc_slice_copy(statement.binders);
         for (at, variable) in variables.iter().enumerate() {
             let mut own =

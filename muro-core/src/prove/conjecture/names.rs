@@ -70,7 +70,9 @@ fn equation<'a>(theory: &Theory<'a>, subject: Term<'a>, right: Term<'a>) -> Stri
         .iter()
         .chain(operands(call))
         .any(|&it| it != call && it.variable().is_none());
-    if is_special {
+    if inner_call(call).is_some() && right.variable().is_some() {
+        format!("{outer}-cycles")
+    } else if is_special {
         plain(theory, subject)
     } else if is_twice && right == call && others(call) == others(subject) {
         format!("{outer}-idempotent")

@@ -52,11 +52,26 @@ impl<'a> Vocabulary<'a> {
                 }
             }
         }
+        calls.iter().for_each(|step| all.extend(self.iterations(step)));
         all.sort_by_cached_key(|subject| {
             let is_nested = inner_call(subject.term).is_some();
             (is_nested, subject.has_pattern, subject.repeats, self.cost_of_subject(subject.term))
         });
         all
+    }
+
+    /// Three and four steps of a function from a finite type to itself, which may come full circle.
+    fn iterations(&self, step: &Operator<'a>) -> Vec<Subject<'a>> {
+        let ty = step.result;
+        let may_cycle =
+            self.is_target(step.head) && step.operands == [ty] && !self.theory.is_recursive(ty);
+        let start = self.unused(ty, &[]).filter(|_| may_cycle);
+        let terms = std::iter::successors(start, |&term| Some(self.apply(step, &[term])));
+        terms
+            .take(5)
+            .skip(3)
+            .map(|term| Subject { term, ty, has_pattern: false, repeats: 0 })
+            .collect()
     }
 
     /// Whether a law could begin with an operator. None begins with `plus` or `not`.
