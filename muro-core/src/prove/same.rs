@@ -58,12 +58,7 @@ impl<'a> SamenessProver<'a> {
 
     /// A proof of sameness that the kernel has checked, if one is found.
     pub fn prove(&self, mutant: &Mutant, effort: Effort) -> Option<Same> {
-        // Among words the solver is the better first try, unless one call stands for another.
-        let are_calls = [mutant.site, &mutant.replacement].iter().all(|it| it.kind == Kind::App);
-        if effort == Effort::Quick
-            && !are_calls
-            && computes_with_words(self.checked, vec![mutant.def])
-        {
+        if effort == Effort::Quick && !self.is_promising(mutant) {
             return None;
         }
         let arena = Arena::new();
@@ -110,6 +105,15 @@ impl<'a> SamenessProver<'a> {
             reason: reason(&mut prover, ground),
             proof: Some(text),
         })
+    }
+
+    /// The solver is the better first try in a large body, and among words unless one call stands for another.
+    fn is_promising(&self, mutant: &Mutant) -> bool {
+        const LARGE_BODY: usize = 1000;
+        let body = self.checked.book().definition(mutant.def).map(|it| &it.body);
+        let are_calls = [mutant.site, &mutant.replacement].iter().all(|it| it.kind == Kind::App);
+        body.is_some_and(|body| body.descendants().nth(LARGE_BODY).is_none())
+            && (are_calls || !computes_with_words(self.checked, vec![mutant.def]))
     }
 
     fn settle(&self, goal: &str, effort: Effort) -> Option<Settled> {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::proof::Fact;
+use crate::kernel::Quantity;
 use crate::primitive::Prim;
 use crate::prove::theory::{Conjecture, Head, Statement, Term, Tested, Theory, variables};
 
@@ -271,7 +272,8 @@ impl<'a> Generaliser<'a> {
     /// Tries a new variable in the occurrences whose bits are set.
     fn replace(&mut self, term: Term<'a>, ty: Term<'a>, mut choice: u32) -> bool {
         let theory = self.theory;
-        let variable = theory.variable(self.name_for(term, ty), ty, theory.quantity_for(ty));
+        let quantity = if term.is_erased() { Quantity::Erased } else { theory.quantity_for(ty) };
+        let variable = theory.variable(self.name_for(term, ty), ty, quantity);
         let conjecture = self.conjecture.map(&mut |part| {
             theory.map(part, &mut |inner| {
                 if inner != term {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Search;
 use super::proof::{Equality, Fact, Step};
 use super::rule::{Bindings, Effect, Rewrite, Rule, Rules, is_determined};
+use crate::kernel::Quantity;
 use crate::primitive::Prim;
 use crate::prove::theory::{Head, Term, Theory};
 use crate::stack::deep;
@@ -160,7 +161,13 @@ impl<'r, 'a> Rewriter<'r, 'a> {
             };
             bindings.into_iter().enumerate().map(arg).collect()
         };
-        partial.into_iter().filter_map(complete).collect()
+        let may_be_passed = |args: &Vec<Term<'a>>| {
+            let mut pairs = rule.statement.binders.iter().zip(args);
+            pairs.all(|(binder, arg)| {
+                binder.is_premise || binder.quantity == Quantity::Erased || !arg.is_erased()
+            })
+        };
+        partial.into_iter().filter_map(complete).filter(may_be_passed).collect()
     }
 
     /// Proves a normal claim by simplifying it, and by the rules that end in it.

@@ -10,6 +10,8 @@ use crate::prove::theory::{Head, Term};
 use crate::stack::deep;
 
 const SPLITS: u32 = 3;
+/// Proofs share their parts here but not as text, where they could grow without measure.
+const LARGEST_PROOF: u32 = 100_000;
 
 /// Which lemmas a proof may call for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,7 +67,7 @@ impl<'a> Search<'a> {
         (steps, goal.claim) = rewriter.simplify(goal.claim);
         let known = rewriter.known(goal.claim);
         let proof = known.or_else(|| deep(|| self.take_apart(goal, &local, effort)))?;
-        Some(theory.before(&steps, proof))
+        Some(theory.before(&steps, proof)).filter(|proof| proof.size <= LARGEST_PROOF)
     }
 
     /// Goes by the form of the claim.

@@ -8,7 +8,7 @@ use super::goal::Goal;
 use super::proof::{Equality, Fact};
 use crate::kernel::Quantity;
 use crate::primitive::Prim;
-use crate::prove::theory::{Head, Term, variables};
+use crate::prove::theory::{Head, Term};
 
 /// Proves the goal of one arm, given its pattern.
 pub type ArmProver<'p, 'a> =
@@ -28,10 +28,7 @@ pub struct Blocker<'a> {
 
 impl<'a> Search<'a> {
     fn can_split(&self, term: Term<'a>) -> bool {
-        let is_erased = |it: &Term| {
-            it.variable().is_some_and(|it| it.quantity == Quantity::Erased && !it.ty.is(Prim::Type))
-        };
-        self.theory.variants_of(term).is_some() && !variables([term]).iter().any(is_erased)
+        self.theory.variants_of(term).is_some() && !term.is_erased()
     }
 
     fn has_recursive_type(&self, term: Term<'a>) -> bool {

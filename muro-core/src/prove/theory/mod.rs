@@ -111,6 +111,8 @@ impl<'a> Theory<'a> {
             }
             hash = hash.wrapping_add(1);
         }
+        // Once the table has outgrown the processor's cache, a new term takes twice as long.
+        self.spend(usize::from(terms.len() > 100_000));
         let args = &*self.arena.alloc_slice_copy(args);
         let mut node = Node {
             head,
@@ -185,10 +187,16 @@ impl<'a> Theory<'a> {
     }
 }
 
-fn memoised<K: Eq + Hash, V: Copy>(memo: &Memo<K, V>, key: K, compute: impl FnOnce() -> V) -> V {
+/// A computation that comes to need its own result, as a dependent type may make it, gets the default.
+fn memoised<K: Copy + Eq + Hash, V: Copy + Default>(
+    memo: &Memo<K, V>,
+    key: K,
+    compute: impl FnOnce() -> V,
+) -> V {
     if let Some(&known) = memo.borrow().get(&key) {
         return known;
     }
+    memo.borrow_mut().insert(key, V::default());
     let value = compute();
     memo.borrow_mut().insert(key, value);
     value

@@ -148,7 +148,7 @@ impl<'a> Theory<'a> {
 
     /// A random value with at most `size` recursive constructors along any path.
     fn value(&self, ty: Term<'a>, size: usize, rng: &mut Rng) -> Option<Term<'a>> {
-        const DEEPEST: u32 = 24;
+        const DEEPEST: u32 = 16;
         if self.depth.get() > DEEPEST {
             return None;
         }

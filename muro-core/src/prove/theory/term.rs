@@ -117,6 +117,14 @@ impl<'a> Term<'a> {
         self.variable().is_some_and(|variable| variable.ty.is(Prim::Type))
     }
 
+    /// Whether it mentions an erased value, so that a proof can neither match on it nor pass it on.
+    pub fn is_erased(self) -> bool {
+        match self.head {
+            Head::Variable(it) => it.quantity == Quantity::Erased && !it.ty.is(Prim::Type),
+            _ => self.has_variables && deep(|| self.args.iter().any(|arg| arg.is_erased())),
+        }
+    }
+
     pub fn contains(self, part: Self) -> bool {
         // A term is made after its parts.
         self == part || self.id > part.id && deep(|| self.args.iter().any(|arg| arg.contains(part)))

@@ -134,6 +134,11 @@ fn the_books_evidence_is_used_unless_it_rests_on_an_axiom() {
 }
 
 #[test]
+fn an_erased_variable_is_passed_only_where_it_may_be() {
+    all_are_proved(&["Π (-m : Nat) → Π (n : Nat) → {plus n (suc m) ≡ suc (plus n m) : Nat}"]);
+}
+
+#[test]
 fn a_book_may_replace_the_prelude() {
     let book = "def sym : run Nat := 0\ndef the : run Nat := 0\ndef plus-zero : run Nat := 0";
     proof(book, "Π (m : Nat) → Π (n : Nat) → {plus m n ≡ plus n m : Nat}");
