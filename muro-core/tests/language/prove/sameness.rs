@@ -58,7 +58,12 @@ fn by_the_facts_of_the_arms_above() {
             | 0 => m
             | suc k => match m motive (λ _ → Nat) | 0 => n | suc j => j";
     expect![[r#"
-        wtrue: no input reaches the change
+        0: the matches above the change make both equal
+        m: no input reaches the change
+        k: no input reaches the change
+        0: no input reaches the change
+        k: the matches above the change make both equal
+        suc(n): no input reaches the change
     "#]]
     .assert_eq(&proved_same(book, Effort::Quick));
 }
