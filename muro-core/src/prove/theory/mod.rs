@@ -1,6 +1,7 @@
 //! A book as the prover sees it: terms, their types, their normal forms and sample values.
 
 mod build;
+mod counterexample;
 mod eval;
 mod sample;
 mod statement;
