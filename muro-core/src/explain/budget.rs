@@ -141,6 +141,11 @@ impl Budget {
         self.mutant_steps += steps;
     }
 
+    /// Whether the original alone has used up the steps of a long search.
+    pub fn is_original_too_slow(&self) -> bool {
+        self.original_steps >= Effort::LONG.steps * self.scale
+    }
+
     pub fn has_steps(&self) -> bool {
         self.mutant_steps < self.steps()
     }

@@ -65,6 +65,14 @@ impl Explainer<'_> {
             if let Some(same) = self.sameness(mutant) {
                 return Decision::Same(same);
             }
+            // The kernel could confirm no witness of a definition that it cannot compute.
+            if searcher.tried == 0 && searcher.budget.is_original_too_slow() {
+                return Decision::Undecided(Attempts {
+                    prover: true,
+                    solver: true,
+                    ..Attempts::default()
+                });
+            }
             self.search_and_solve(&mut searcher, mutant, effort).unwrap_or_else(|| {
                 let (inputs, reaching) = (searcher.tried, searcher.budget.reaching);
                 Decision::Undecided(Attempts { inputs, reaching, prover: true, solver: true })

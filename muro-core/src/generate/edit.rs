@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::choices::edited;
 use super::constants::LONGEST_TEXT;
 use super::pools::other_case;
-use super::token::{Token, first, take};
+use super::token::{Token, first, numbers, take};
 use super::{Constants, Generator, Input};
 use crate::book::EntryId;
 use crate::kernel::program::Program;
@@ -123,10 +123,7 @@ impl Editor<'_> {
 
     fn number(self, width: Option<Width>, number: u64, all: &[Token], random: &mut Rng) -> u64 {
         let pool = self.constants.numbers(width);
-        let others = all.iter().filter_map(|token| match *token {
-            Token::Number(own, other) if own == width => Some(other),
-            _ => None,
-        });
+        let others = numbers(all, width);
         match (random.u8(..8), width) {
             (0, _) => number.wrapping_add(1),
             (1, _) => number.saturating_sub(1),
@@ -237,7 +234,7 @@ impl Editor<'_> {
     }
 }
 
-fn pick<T>(mut items: impl Iterator<Item = T> + Clone, random: &mut Rng) -> Option<T> {
+pub(super) fn pick<T>(mut items: impl Iterator<Item = T> + Clone, random: &mut Rng) -> Option<T> {
     let count = items.clone().count();
     items.nth(random.usize(..count.max(1)))
 }

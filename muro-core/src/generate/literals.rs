@@ -2,7 +2,8 @@
 
 use super::Style;
 use super::builder::{Builder, Built, Guide, Stop};
-use super::token::{Token, literal_term};
+use super::edit::pick;
+use super::token::{Token, literal_term, numbers};
 use crate::kernel::term::Term;
 use crate::primitive::{Prim, Width};
 
@@ -37,6 +38,13 @@ impl<'a> Builder<'a, '_> {
 
     fn number(&mut self, width: Option<Width>) -> u64 {
         let (constants, random) = (self.constants(), &mut self.random);
+        // Two random words are hardly ever equal, though much code asks whether they are.
+        if matches!(self.style, Style::Random(_))
+            && random.bool()
+            && let Some(earlier) = pick(numbers(&self.made.arguments, width), random)
+        {
+            return earlier;
+        }
         let number = match (self.style, width) {
             (Style::Simplest, _) => {
                 let numbers = constants.numbers(width);

@@ -101,6 +101,14 @@ impl Token {
     }
 }
 
+/// The numerals, or the words of one width, among some tokens.
+pub(super) fn numbers(tokens: &[Token], width: Option<Width>) -> impl Iterator<Item = u64> + Clone {
+    tokens.iter().filter_map(move |token| match *token {
+        Token::Number(own, number) if own == width => Some(number),
+        _ => None,
+    })
+}
+
 /// The first value. It may be cut short, as in an input that could not be finished.
 pub(super) fn first(tokens: &[Token]) -> &[Token] {
     let (mut length, mut missing) = (0, 1);
