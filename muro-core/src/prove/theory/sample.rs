@@ -247,11 +247,14 @@ impl<'a> Theory<'a> {
             let may_return = self.type_of(on) == Some(result) && rng.bool();
             return if may_return { Some(on) } else { self.value(result, 3, rng) };
         };
+        // Where several arms look further, the table would grow exponentially.
+        let branches = variants.iter().filter(|variant| !variant.fields.is_empty()).count();
+        let deeper = (depth - 1) / branches.max(1);
         let mut arms = Vec::new();
         for variant in variants {
             let pattern = self.pattern(variant, on);
             let body = match rng.choice(pattern.args) {
-                Some(&field) => self.table(field, result, depth - 1, rng)?,
+                Some(&field) => self.table(field, result, deeper, rng)?,
                 None => self.value(result, 3, rng)?,
             };
             arms.push([pattern, body]);
