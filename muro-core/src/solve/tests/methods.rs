@@ -44,7 +44,7 @@ fn each_method_shows_sameness_and_no_more() {
         (["later", "n", "0"], Some(Solver)),
         (["many", "n", "0"], None),
         (["shine", "l", "on"], Some(Cases)),
-        (["echo", "a", "only"], None),
+        (["echo", "a", ":only"], None),
     ];
     let arena = Arena::new();
     let book = book(&arena);
