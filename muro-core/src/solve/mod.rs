@@ -5,6 +5,7 @@
 
 mod bits;
 mod inputs;
+mod reason;
 mod sameness;
 mod search;
 mod symbolic;

@@ -6,6 +6,7 @@
 //! because the mutant terminates.
 
 use super::bits::Bit;
+use super::reason::reason;
 use super::symbolic::{Env, Evaluator, Precision, Tried};
 use crate::Arena;
 use crate::kernel::Checked;
@@ -108,7 +109,8 @@ fn prove<'a>(evaluator: &mut Evaluator<'a>, whole: Goal<'a>) -> Tried<Option<Sam
                 return same(SameBy::Unreachable, "no input reaches this arm".into());
             }
             let by = if evaluator.is_by_cases() { SameBy::Cases } else { SameBy::Solver };
-            return same(by, reason(evaluator, goal, at == innermost));
+            let method = if evaluator.used_induction() { ", by induction" } else { "" };
+            return same(by, reason(goal.old, goal.new, at == innermost) + method);
         }
     }
     Ok(None)
@@ -153,25 +155,4 @@ fn narrow<'a>(evaluator: &mut Evaluator<'a>, goal: Goal<'a>) -> Tried<Option<Goa
     };
     let (old, new, env) = (&old.parts[at], &new.parts[at], evaluator.bind(env, &bound));
     Ok(Some(Goal { old, new, env, reached, is_body }))
-}
-
-fn reason(evaluator: &Evaluator, goal: Goal, is_the_change: bool) -> String {
-    let (old, new) = (goal.old, goal.new);
-    let name = |term: &Term| match (term.form, term.parts.first().map(|head| head.form)) {
-        (Form::App, Some(Form::Definition(id))) => Some(evaluator.program.name(id)),
-        (Form::Prim(prim), _) => Some(prim.keyword()),
-        _ => None,
-    };
-    let among_old = |part: &Term| old.parts.iter().any(|old| old.source == part.source);
-    let reason = match (name(old), name(new)) {
-        _ if !is_the_change => "the terms around the change hide it".into(),
-        (Some(old_name), Some(new_name))
-            if old_name == new_name && new.parts.iter().all(among_old) =>
-        {
-            format!("the order of the arguments of `{old_name}` does not matter here")
-        }
-        (Some(old), Some(new)) if old != new => format!("`{old}` and `{new}` agree here"),
-        _ => "the old and the new term always have one value here".into(),
-    };
-    if evaluator.used_induction() { reason + ", by induction" } else { reason }
 }

@@ -57,6 +57,27 @@ fn each_method_shows_sameness_and_no_more() {
 }
 
 #[test]
+fn a_reason_quotes_whole_terms_or_none() {
+    let square = "eqi (andi (muli x x) (toU8 3)) (toU8 2)";
+    let cases = [
+        (
+            ["isZero", "eqi x (toU64 0)", "lei x (toU64 0)"],
+            "`eqi x (toU64 0)` equals `lei x (toU64 0)` here",
+        ),
+        (["keep", "l", "off"], "`l` is always `off` here"),
+        (["isTwo", square, "wfalse"], &format!("`{square}` is always `wfalse` here")),
+        (["isTwo", "2", "3"], "the change never alters the value of the term around it"),
+        (["half", "2", "3"], "`shri (toU8 2) 1` equals `shri (toU8 3) 1` here"),
+    ];
+    let arena = Arena::new();
+    let book = book(&arena);
+    for (change, expected) in cases {
+        let shown = same(&book, &mutant(&arena, &book, change), Effort::Thorough);
+        assert_eq!(shown.map(|same| same.reason).as_deref(), Some(expected), "{change:?}");
+    }
+}
+
+#[test]
 fn the_other_mutants_of_that_book_fool_nothing() {
     let names = ["rank", "flag", "flagged", "lastIsZero", "glow", "later", "many", "shine"];
     assert!(attack(BOOK, &names) >= names.len());
