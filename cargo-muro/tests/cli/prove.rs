@@ -99,7 +99,9 @@ fn what_can_be_proved_is_written_and_the_rest_is_explained() {
           |
           = note: the goal that was left: {a ≡ toU8 1 : U8}
           = note: given {eqi a (toU8 1) ≡ wtrue : WBool}
-          = help: state a lemma that would help as another `:= ?`, or raise `--effort`
+          = note: the law holds of every input
+          = note: the goal is stuck on operations on words or slices, and Muro has no proofs about those
+          = help: state it as `axiom words : evidence …`, which each run tests
 
         note: proved `swap`, `twice`, with 1 lemma, in a.muro
     "#]].assert_eq(&ran.stderr);
@@ -108,6 +110,47 @@ fn what_can_be_proved_is_written_and_the_rest_is_explained() {
         after.contains(&format!("{FALSE}{OPEN}")) && after.matches('?').count() == 2,
         "{after}"
     );
+}
+
+/// The titles, notes and advice for a book whose laws are all left.
+fn advice(book: &str) -> String {
+    let ran = Sandbox::with(&[("a.muro", book)]).run(&["prove", "a.muro"]).exits(1);
+    let lines = ran.stderr.lines().map(str::trim);
+    lines.filter(|it| it.starts_with(['e', '='])).flat_map(|it| [it, "\n"]).collect()
+}
+
+#[test]
+fn a_law_that_the_prover_leaves_is_tested_as_an_axiom_is() {
+    let book = "
+        def byte : evidence Π (+x : U8) → {eqi (muli x (toU8 77)) (toU8 13) ≡ wfalse : WBool} := ?
+        def word : evidence Π (+x : U32) → {eqi (addi x (toU32 1000)) (toU32 77777) ≡ wfalse : WBool} := ?";
+    expect![[r#"
+        error: `byte` is false
+        = note: `byte (toU8 193)` claims {wtrue ≡ wfalse : WBool}
+        error: `word` is false
+        = note: `word (toU32 76777)` claims {wtrue ≡ wfalse : WBool}
+    "#]]
+    .assert_eq(&advice(book));
+}
+
+#[test]
+fn an_axiom_is_advised_only_for_a_goal_that_is_stuck_on_words() {
+    let book = "
+        def cut : run Slice → Slice := λ (s : Slice) → sliceUntil s (toU8 59)
+        def once : evidence Π (+s : Slice) → {cut (cut s) ≡ cut s : Slice} := ?
+        def cap : run Π (+x : U8) → U8 := λ (+x : U8) →
+          match lti x (toU8 16) motive (λ _ → U8) | wtrue => x | wfalse => toU8 15
+        def capped : evidence Π (+x : U8) → {lti (cap x) (toU8 17) ≡ wtrue : WBool} := ?
+        def first : run Nat × Nat → Nat := λ (p : Nat × Nat) → let (a, b) = p in a
+        def same : run Nat × Nat → Nat × Nat := λ (p : Nat × Nat) → let (a, b) = p in (a, b)
+        def kept : evidence Π (p : Nat × Nat) → {first (same p) ≡ first p : Nat} := ?";
+    let advice = advice(book);
+    let helps: Vec<_> = advice.lines().filter(|it| it.starts_with("= help")).collect();
+    expect![[r#"
+        = help: state it as `axiom once : evidence …`, which each run tests
+        = help: state it as `axiom capped : evidence …`, which each run tests
+        = help: state a lemma that would help as another `:= ?`, or raise `--effort`"#]]
+    .assert_eq(&helps.join("\n"));
 }
 
 #[test]

@@ -30,7 +30,7 @@ pub(crate) use self::conjecture::{Candidate, Word};
 pub use self::outcome::{Counterexample, Entry, OpenGoal, Outcome, Proof};
 pub use self::same::{Effort, SamenessProver};
 use self::search::Search;
-use self::theory::{Conjecture, Head, Statement, Term, Theory, variables};
+use self::theory::{Conjecture, Head, Statement, Term, Theory, subterms, variables};
 use self::write::{Names, Writer};
 use crate::kernel::{Checked, Quantity};
 use crate::primitive::Prim;
@@ -149,8 +149,13 @@ impl<'a> Prover<'a> {
         OpenGoal {
             facts: left.premises.iter().map(&mut shown).collect(),
             claim: shown(&left.claim),
+            is_stuck_on_words: subterms(left.parts()).into_iter().any(is_stuck_operation),
         }
     }
+}
+
+fn is_stuck_operation(term: Term) -> bool {
+    term.has_variables && matches!(term.head, Head::Prim(prim) if prim.is_operation())
 }
 
 fn index_of(lemma: Term) -> u32 {

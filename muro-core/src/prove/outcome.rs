@@ -57,4 +57,6 @@ pub struct OpenGoal {
     pub facts: Vec<String>,
     /// What is still to be shown.
     pub claim: String,
+    /// Whether the claim or a fact waits on an operation on words or slices, which no proof can look into.
+    pub is_stuck_on_words: bool,
 }

@@ -1,13 +1,15 @@
 //! `cargo muro prove`
 
 mod holes;
+mod unproved;
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::slice;
 
 use muro_core::Arena;
-use muro_core::book::{self, Disk, Overlay};
+use muro_core::book::{self, Disk, EntryId, Overlay};
+use muro_core::explain::Explainer;
 use muro_core::kernel::{Checked, Fuel};
 use muro_core::prove::{Budget, Outcome, Proof, Prover, Workspace};
 use muro_core::syntax::EntryKind;
@@ -90,10 +92,8 @@ impl Args {
             return Ok(Exit::Fine);
         }
         let left = draft.prove_all(&wanted)?;
-        for (hole, outcome) in &left {
-            explain(&hole.name, outcome)
-                .at(Excerpt::new(&file.shown, file.text, hole.body.clone()))
-                .eprint();
+        for ((hole, _), message) in left.iter().zip(draft.explain(&left)?) {
+            message.at(Excerpt::new(&file.shown, file.text, hole.body.clone())).eprint();
         }
         if !draft.proofs.is_empty() {
             if self.write {
@@ -165,12 +165,10 @@ impl Draft<'_> {
     }
 
     fn prove(&mut self, name: &str) -> Result<Outcome> {
-        let (arena, path) = (Arena::new(), &self.args.book);
-        let loaded = book::load(&arena, &Overlay::new(self.disk, path, &self.text), path);
-        let holes = holes(&loaded.map_err(|error| Error::from(vec![error]))?);
+        let (arena, holes) = (Arena::new(), self.holes()?);
         let checked = self.assuming(&arena, &holes)?;
-        let entry = checked.book().global(name).map(|it| checked.book().entry(it.entry()).kind);
-        let (Some(EntryKind::Axiom(_, statement)), Some(hole)) =
+        let entry = checked.book().entry(assumed(&checked, name)).kind;
+        let (EntryKind::Axiom(_, statement), Some(hole)) =
             (entry, holes.iter().find(|it| it.name == name))
         else {
             unreachable!("a hole stays until it is proved, and is assumed until then")
@@ -184,6 +182,26 @@ impl Draft<'_> {
             self.proofs.push(proof.clone());
         }
         Ok(outcome)
+    }
+
+    /// A message for each law that is left. Those that are open are tested, as axioms are.
+    fn explain(&self, left: &[(&Hole, Outcome)]) -> Result<Vec<Message>> {
+        if left.is_empty() {
+            return Ok(Vec::new());
+        }
+        let arena = Arena::new();
+        let checked = self.assuming(&arena, &self.holes()?)?;
+        let explainer = Explainer::new(&checked);
+        let explain = |(Hole { name, .. }, outcome): &(&Hole, Outcome)| {
+            unproved::explain(name, outcome, || explainer.test_axiom(assumed(&checked, name)))
+        };
+        Ok(left.iter().map(explain).collect())
+    }
+
+    fn holes(&self) -> Result<Vec<Hole>> {
+        let (arena, path) = (Arena::new(), &self.args.book);
+        let loaded = book::load(&arena, &Overlay::new(self.disk, path, &self.text), path);
+        Ok(holes(&loaded.map_err(|error| Error::from(vec![error]))?))
     }
 
     /// Checks the draft with its holes as axioms. Errors are shown in the user's own text.
@@ -201,34 +219,7 @@ impl Draft<'_> {
     }
 }
 
-fn explain(name: &str, outcome: &Outcome) -> Message {
-    match outcome {
-        Outcome::False(counterexample) => {
-            let values: Vec<_> = counterexample
-                .values
-                .iter()
-                .map(|(name, value)| format!("{name} = {value}"))
-                .collect();
-            let with = if values.is_empty() {
-                String::new()
-            } else {
-                format!("with {}, ", values.join(", "))
-            };
-            Message::error(format!("`{name}` is false"))
-                .note(format!("{with}it claims {}", counterexample.claim))
-        }
-        Outcome::Open(goal) => {
-            let message = Message::error(format!("`{name}` was neither proved nor refuted"));
-            let message = message.note(format!("the goal that was left: {}", goal.claim));
-            let message = goal
-                .facts
-                .iter()
-                .fold(message, |message, fact| message.note(format!("given {fact}")));
-            message.help("state a lemma that would help as another `:= ?`, or raise `--effort`")
-        }
-        Outcome::Unsupported(reason) => {
-            Message::error(format!("`{name}` was not proved")).note(reason)
-        }
-        Outcome::Proved(_) => Message::notice(format!("`{name}` is proved")),
-    }
+/// The axiom that stands for a hole.
+fn assumed(checked: &Checked, name: &str) -> EntryId {
+    checked.book().global(name).expect("each hole is assumed under its own name").entry()
 }
