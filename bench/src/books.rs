@@ -28,6 +28,8 @@ pub fn all() -> Vec<Book> {
         ("ring", include_str!("../books/ring.muro")),
         ("regex", include_str!("../books/regex.muro")),
         ("query", include_str!("../books/query.muro")),
+        ("http", include_str!("../books/http.muro")),
+        ("dns", include_str!("../books/dns.muro")),
     ];
     let generated = [
         ("bank10", copies(BANK, 10)),

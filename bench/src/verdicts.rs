@@ -8,6 +8,9 @@ use serde_json::Value;
 use crate::books::Book;
 use crate::site::Site;
 
+/// The flags that give `mutate` the defaults of the other commands, short of sampling.
+pub const DEFAULTS: &[&str] = &["--operators", "all", "--max-mutants-per-def", "100000"];
+
 /// Each mutant's outcome, by id.
 pub struct Verdicts(pub BTreeMap<String, String>);
 
@@ -15,6 +18,11 @@ impl Verdicts {
     /// Those of `mutate`, with which the others are compared.
     pub fn of(site: &Site, book: &Book, flags: &[&str]) -> Result<Self> {
         Self::read(&site.muro(&["mutate", &book.file(), "--json"]).args(flags).output()?)
+    }
+
+    /// The same, for the mutants that the tests and the other commands have by default.
+    pub fn by_default(site: &Site, book: &Book) -> Result<Self> {
+        Self::of(site, book, DEFAULTS)
     }
 
     /// Reads lines of JSON, each a record or a report with a list of `mutants`.

@@ -4,8 +4,12 @@ use std::fs;
 use std::ops::Range;
 
 use anyhow::{Context, Result};
+use muro_core::Arena;
+use muro_core::book::Origin;
+use muro_core::syntax::{Kind, Mode};
 use muro_engine::record::{Outcome, Record};
 
+use super::library::open;
 use crate::books::Book;
 use crate::site::Site;
 use crate::table::{heading, row};
@@ -16,10 +20,10 @@ const LIST_ROWS: usize = 10;
 pub fn print(site: &Site) -> Result<()> {
     let audit = format!("`audit`, {LIST_ROWS} rows");
     let columns =
-        ["Book", "Survivors", "`suggest`", "`export`", "`run --against`", "`run ID`", &audit];
+        ["Book", "Findings", "`suggest`", "`--laws`", "`prove`", "`export`", "`run --against`", "`run ID`", &audit];
     heading("Closing the loop", &columns);
     for book in site.books_to_explain() {
-        let (file, mut verdicts) = (book.file(), Verdicts::of(site, book, &[])?);
+        let (file, mut verdicts) = (book.file(), Verdicts::by_default(site, book)?);
         site.muro(&["report", &file, "--out", "out"]).output()?;
         let results = fs::read_to_string(site.project.join("out/results.jsonl"))?;
         fs::write(site.project.join("list.tsv"), list(book, &results)?)?;
@@ -29,7 +33,8 @@ pub fn print(site: &Site) -> Result<()> {
         let one = site.time(succeeding().args(&["run", killed, "--book", &file]))?;
         let export = site.time(succeeding().args(&["export", "--out", "out"]))?;
 
-        verdicts.0.retain(|_, outcome| outcome == "surviving");
+        let exported = fs::read_to_string(site.project.join("out/survivors.jsonl"))?;
+        verdicts.0.retain(|id, _| exported.contains(&format!("\"id\":\"{id}\"")));
         let against = || site.muro(&["run", "--book", &file, "--against", "out/survivors.jsonl"]);
         let survivors = if verdicts.count() == 0 {
             String::new()
@@ -41,6 +46,8 @@ pub fn print(site: &Site) -> Result<()> {
         let cells = [
             verdicts.count().to_string(),
             site.time(site.muro(&["suggest", &file]))?,
+            site.time(site.muro(&["suggest", &file, "--laws"]))?,
+            prove(site, book)?,
             export,
             survivors,
             one,
@@ -50,6 +57,26 @@ pub fn print(site: &Site) -> Result<()> {
         row(book.name, &cells);
     }
     Ok(())
+}
+
+/// Times proving all the general laws of a book again, if it has any.
+fn prove(site: &Site, book: &Book) -> Result<String> {
+    let arena = Arena::new();
+    let checked = open(&arena, book)?;
+    let (entries, mut text) = (checked.book(), book.text.clone());
+    for id in entries.ids().rev().filter(|&id| entries.file_of(id).origin == Origin::User) {
+        if let Some(law) = entries.definition(id)
+            && law.mode == Mode::Evidence
+            && matches!(law.body.kind, Kind::Lambda(_))
+        {
+            text.replace_range(law.body.span.start as usize..entries.entry(id).span.end as usize, "?");
+        }
+    }
+    if text == book.text {
+        return Ok(String::new());
+    }
+    fs::write(site.folder.join("holes.muro"), text)?;
+    site.time(site.muro_in(&site.folder, &[0, 1]).args(&["prove", "holes.muro"]))
 }
 
 /// The first killed mutants, written as a list of hand-picked ones.

@@ -8,7 +8,7 @@ use muro_core::Arena;
 use muro_core::book::Embedded;
 use muro_core::explain::Explainer;
 use muro_core::kernel::{Checked, Fuel};
-use muro_core::mutate::{Mutator, Selection, Verdict, classify_all};
+use muro_core::mutate::{Mutator, Operators, Selection, Verdict, classify_all};
 use muro_engine::record::Outcome;
 
 use crate::books::Book;
@@ -18,11 +18,11 @@ use crate::table::{heading, row, time};
 use crate::verdicts::Verdicts;
 
 pub fn print(site: &Site) -> Result<()> {
-    let columns = ["Book", "`open`", "`mutants`", "`classify_all`", "`refutation`", "`witness`"];
+    let columns = ["Book", "`open`", "`mutants`", "`classify_all`", "`refutation`", "`decide`"];
     heading("The library", &columns);
     for book in site.books_to_explain() {
         let (seconds, verdicts) = median(|| steps(book), |(seconds, _)| seconds.iter().sum())?;
-        Verdicts::of(site, book, &[])?.confirm(&verdicts, "the library")?;
+        Verdicts::by_default(site, book)?.confirm(&verdicts, "the library")?;
         row(book.name, &seconds.map(time));
     }
     Ok(())
@@ -43,7 +43,8 @@ fn steps(book: &Book) -> Result<([f64; 5], Verdicts)> {
     let checked = open(&arena, book)?;
     let opening = lap();
 
-    let (mutator, selection) = (Mutator::new(&checked), Selection::default());
+    let selection = Selection { operators: Operators::ALL, cap: Selection::MAX_CAP, ..Selection::default() };
+    let mutator = Mutator::new(&checked);
     let mutants_of = |def| mutator.mutants(&arena, def, &selection).list;
     let mutants: Vec<_> = mutator.targets().into_iter().flat_map(mutants_of).collect();
     let listing = lap();
@@ -61,7 +62,7 @@ fn steps(book: &Book) -> Result<([f64; 5], Verdicts)> {
     let refuting = lap();
 
     for (mutant, _) in judged().filter(|(_, verdict)| **verdict == Verdict::Surviving) {
-        black_box(explainer.witness(mutant));
+        black_box(explainer.decide(mutant));
     }
     let seconds = [opening, listing, judging, refuting, lap()];
 

@@ -22,7 +22,7 @@ pub enum Section {
     Growth,
     /// `report`, its formats, and `matrix`
     Report,
-    /// `suggest`, `export`, `run` and `audit`
+    /// `suggest`, `prove`, `export`, `run` and `audit`
     Loop,
     /// `report` with a model's traces
     Oracles,

@@ -8,7 +8,7 @@ use crate::site::{self, Site};
 use crate::table::{heading, row};
 
 pub fn print(site: &Site) -> Result<()> {
-    heading("Oracles", &["Traces", "`report`", "`--operators all`"]);
+    heading("Oracles", &["Traces", "`--operators classic`", "`report`"]);
     let (example, project) = (site::checkout().join("examples/bank"), site.folder.join("oracles"));
     let traces: Vec<_> = fs::read_dir(example.join("bank.traces"))?.collect::<Result<_, _>>()?;
     for copies in [0, 1, 10] {

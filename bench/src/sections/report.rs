@@ -11,24 +11,22 @@ use crate::verdicts::{Verdicts, same_on_any_threads};
 const FORMATS: [&str; 5] = ["html", "markdown", "junit", "stryker", "github"];
 
 pub fn print(site: &Site) -> Result<()> {
-    let columns = ["Book", "`report`", "Memory", "`--operators all`", "`matrix`", "`--stored`"];
+    let columns = ["Book", "`report`", "Memory", "`matrix`", "`--stored`"];
     heading("Reports", &[&columns[..], &FORMATS].concat());
     for book in site.books_to_explain() {
         let file = book.file();
         let report = || site.muro(&["report", &file, "--out", "out"]);
         let results = || fs::read_to_string(site.project.join("out/results.jsonl"));
-        let every_operator = site.time(report().args(&["--operators", "all"]))?;
         let plain = report().cost(site.clock)?;
         same_on_any_threads("`report`", |threads| {
             Ok(report().env("RAYON_NUM_THREADS", threads).output()? + &results()?)
         })?;
-        Verdicts::of(site, book, &[])?.confirm(&Verdicts::read(&results()?)?, "`report`")?;
+        Verdicts::by_default(site, book)?.confirm(&Verdicts::read(&results()?)?, "`report`")?;
 
         let stored = || site.muro(&["report", "--stored", "--out", "out"]);
         let mut cells = vec![
             time(plain.seconds),
             memory(plain.megabytes),
-            every_operator,
             site.time(site.muro(&["matrix", &file]))?,
             site.time(stored())?,
         ];

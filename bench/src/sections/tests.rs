@@ -21,7 +21,7 @@ pub fn print(site: &Site) -> Result<()> {
     let columns = [
         "Book",
         "Test binary",
-        "Against `mutate`",
+        "Against `report`",
         "Memory",
         "Without the profile line",
         "`cargo test`",
@@ -32,7 +32,7 @@ pub fn print(site: &Site) -> Result<()> {
     let [user, plain] = UserCrate::both(site)?;
     for book in site.books_to_explain() {
         let (binary, unoptimised) = (user.binary(book)?, plain.binary(book)?);
-        let verdicts = Verdicts::of(site, book, &[])?;
+        let verdicts = Verdicts::by_default(site, book)?;
         let json = || fs::read_to_string(user.folder.join("report.json"));
         same_on_any_threads("the test binary", |threads| {
             let flags = ["--json", "report.json", "--test-threads", threads];
@@ -43,12 +43,12 @@ pub fn print(site: &Site) -> Result<()> {
         verdicts.confirm(&Verdicts::read(&json()?)?, "the test binary")?;
 
         let killed = verdicts.with("killed").next().context("no mutant is killed")?;
-        let mutate = site.muro(&["mutate", &book.file()]).cost(site.clock)?;
+        let report = site.muro(&["report", &book.file(), "--out", "out"]).cost(site.clock)?;
         let tests = user.test(&binary).cost(site.clock)?;
         let suits_nextest = has_nextest && verdicts.count() <= MOST_MUTANTS_FOR_NEXTEST;
         let cells = [
             time(tests.seconds),
-            ratio(tests.seconds / mutate.seconds),
+            ratio(tests.seconds / report.seconds),
             memory(tests.megabytes),
             site.time(plain.test(&unoptimised))?,
             site.time(user.cargo(&["test"], book, TESTS_RAN))?,
@@ -68,7 +68,9 @@ fn nextest(site: &Site, user: &UserCrate, book: &Book, mut verdicts: Verdicts) -
     let cost = run.env("MURO_JSON", "nextest.json").once(site.clock)?;
 
     let lines = fs::read_dir(parts)?.map(|part| fs::read_to_string(part?.path()));
-    verdicts.0.retain(|_, outcome| !["discarded", "equivalent"].contains(&outcome.as_str()));
-    verdicts.confirm(&Verdicts::read(&lines.collect::<Result<String, _>>()?)?, "nextest")?;
+    let ran = Verdicts::read(&lines.collect::<Result<String, _>>()?)?;
+    // Ignored tests are not run, and only the search knows which those are.
+    verdicts.0.retain(|id, _| ran.0.contains_key(id));
+    verdicts.confirm(&ran, "nextest")?;
     Ok(time(cost.seconds))
 }
