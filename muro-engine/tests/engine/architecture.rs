@@ -124,3 +124,22 @@ fn only_what_macros_expand_to_is_hidden() {
         ["MacroOptions", "embed_book", "embedded", "rest_of", "unmatched"]
     );
 }
+
+#[test]
+fn the_kernel_stands_alone() {
+    let core = repository().join("muro-core/src");
+    assert_eq!(dependencies(&imports(&core), "kernel"), BTreeSet::new());
+    let foreign = Regex::new("(?i)mutant|rayon").unwrap();
+    let mentions = |file: PathBuf| foreign.find_iter(&fs::read_to_string(file).unwrap()).count();
+    // The one is in the module's comment.
+    assert_eq!(files(&core, "kernel/**/*.rs").into_iter().map(mentions).sum::<usize>(), 1);
+}
+
+#[test]
+fn the_core_has_no_clock_and_no_files() {
+    let outside = Regex::new(r"std::(fs|env|io|time|process)\b|println!").unwrap();
+    let is_test = |file: &PathBuf| file.parent().unwrap().ends_with("tests");
+    for file in files(repository(), "muro-core/src/**/*.rs").iter().filter(|it| !is_test(it)) {
+        assert!(!outside.is_match(&fs::read_to_string(file).unwrap()), "{}", file.display());
+    }
+}
