@@ -128,7 +128,9 @@ fn only_what_macros_expand_to_is_hidden() {
 #[test]
 fn the_kernel_stands_alone() {
     let core = repository().join("muro-core/src");
-    assert_eq!(dependencies(&imports(&core), "kernel"), BTreeSet::new());
+    let imports = imports(&core);
+    // The other names that it uses are those of `muro-syntax`.
+    assert_eq!(imports["kernel"].iter().find(|name| imports.contains_key(*name)), None);
     let foreign = Regex::new("(?i)mutant|rayon").unwrap();
     let mentions = |file: PathBuf| foreign.find_iter(&fs::read_to_string(file).unwrap()).count();
     // The one is in the module's comment.
