@@ -75,6 +75,37 @@ pub fn remove_reports(out: &Path) -> Result<()> {
     remove(&out.join(REPORTS))
 }
 
+/// The reports in a folder, held while a run that may fail or give other results takes place.
+#[derive(Default)]
+pub struct EarlierReports {
+    reports: Vec<(String, String)>,
+    results: [Option<Vec<u8>>; 2],
+}
+
+impl EarlierReports {
+    /// Reads them, with the results that they were made from.
+    pub fn read(out: &Path) -> Self {
+        let Ok(list) = fs::read_to_string(out.join(REPORTS)) else { return Self::default() };
+        let names = list.lines().filter_map(|name| Path::new(name).file_name()?.to_str());
+        let read = |name: &str| Some((name.to_owned(), fs::read_to_string(out.join(name)).ok()?));
+        let reports = names.filter(|name| out.join(name).is_file()).filter_map(read).collect();
+        Self { reports, results: stored_bytes(out) }
+    }
+
+    /// Writes them back, if the folder now holds the very same results.
+    pub fn restore_if_current(self, out: &Path) -> Result<()> {
+        if self.reports.is_empty() || self.results != stored_bytes(out) {
+            return Ok(());
+        }
+        self.reports.iter().try_for_each(|(name, contents)| write_report(out, name, contents))
+    }
+}
+
+fn stored_bytes(out: &Path) -> [Option<Vec<u8>>; 2] {
+    let files = [RECORDS_FILE, BOOKS_FILE].map(|name| out.join(name));
+    files.map(|file| file.is_file().then(|| fs::read(file).ok()).flatten())
+}
+
 /// Removes earlier results, after a run that gave none to take their place.
 pub fn remove_results(out: &Path) -> Result<()> {
     [RECORDS_FILE, BOOKS_FILE].iter().try_for_each(|name| remove(&out.join(name)))?;

@@ -60,6 +60,7 @@ impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let home = Project::nearest_folder()?;
         let out = self.out.clone().map_or_else(|| self.packages.default_out(&home), Ok)?;
+        let earlier = (!self.stored).then(|| out_folder::EarlierReports::read(&out));
         // However this run ends, no report of an earlier one is left to be taken for its own.
         let names = self.formats.iter().filter_map(|format| format.file_name());
         let mut cleared =
@@ -85,6 +86,7 @@ impl Args {
         }
         if let Some(stored) = stored {
             stored.map_err(|error| error.help("`--out DIR` names another folder"))?;
+            earlier.unwrap_or_default().restore_if_current(&out)?;
             written.push(shown(&out.join(RECORDS_FILE)));
         }
         for (name, contents) in self.formats.iter().filter_map(|format| format.file(&report)) {

@@ -34,6 +34,9 @@ fn a_report_lasts_as_long_as_its_results_and_a_users_file_longer() {
     sandbox.run(&["report", "--out=.", "--stored", "--format=html"]).exits(0);
     assert!(exists("junit.xml") && exists("report.html"));
     sandbox.run(&["report", "--out=."]).exits(0);
+    assert!(exists("junit.xml") && exists("report.html"));
+    sandbox.write("up.muro", BOOK.replace("up-1", "up-one"));
+    sandbox.run(&["report", "--out=."]).exits(0);
     assert!(!exists("junit.xml") && !exists("report.html") && exists("report.md"));
 }
 
