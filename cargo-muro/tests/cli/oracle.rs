@@ -73,8 +73,7 @@ fn each_viable_mutant_gets_a_verdict_and_a_kill_names_its_earliest_step() {
         assert_eq!(verdict(record)["reached"] == false, verdict(record)["cost"] == 0);
     }
     assert_eq!(gaps(&records).len(), 88);
-    let commuted = verdict(find(&records, "pay", "plus amount fee", "plus fee amount"));
-    assert_eq!((&commuted["reached"], &commuted["killed"]), (&json!(true), &json!(false)));
+    assert_eq!(find(&records, "pay", "plus amount fee", "plus fee amount")["status"], "EQUIVALENT");
     // The model never settles a frozen account.
     assert_eq!(verdict(find(&records, "settle", "balance", "0"))["reached"], false);
 
@@ -186,7 +185,9 @@ fn a_set_is_compared_in_any_order() {
 
 #[test]
 fn running_out_of_fuel_is_no_kill() {
-    let book = "def keep : run Π (+n : Nat) → Nat := λ (+n : Nat) → plus 0 n\n";
+    let book = "def second : run Nat → Nat → Nat := λ (m : Nat) → λ (n : Nat) →
+          match m motive (λ _ → Nat) | 0 => n | suc p => second p n
+        def keep : run Π (+n : Nat) → Nat := λ (+n : Nat) → second 0 n\n";
     let big = json!({"mbt::actionTaken": "keep", "n": 1_000_000_000});
     let sandbox = project(
         book,
@@ -195,7 +196,7 @@ fn running_out_of_fuel_is_no_kill() {
     );
     sandbox.run(&["report", "--out", "out", "--fuel", "20"]).exits(1);
     let records = sandbox.records("out/results.jsonl");
-    let slow = verdict(find(&records, "keep", "plus 0 n", "plus n 0"));
+    let slow = verdict(find(&records, "keep", "second 0 n", "second n 0"));
     assert_eq!((&slow["killed"], &slow["undecided"]), (&json!(false), &json!(true)));
     assert_eq!(verdict(find(&records, "keep", "n", "0"))["killed"], true);
 }

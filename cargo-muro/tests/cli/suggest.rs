@@ -47,10 +47,14 @@ fn only_the_selected_definition_gets_evidence_and_only_in_the_book_named() {
 
 #[test]
 fn a_survivor_without_a_witness_is_still_a_finding() {
-    let project = Sandbox::with(&[("book.muro", &BOOK.replace("plus n n", "plus n 1"))]);
+    // A `rewrite` never reduces, so no call has a value.
+    let book = "def trivial : evidence {0 ≡ 0 : Nat} := refl
+        def same : run Nat → Nat := λ (n : Nat) → rewrite trivial motive (λ _ → Nat) in n";
+    let project = Sandbox::with(&[("book.muro", book)]);
     let ran = project.run(&["suggest", "book.muro"]).exits(1);
-    assert!(ran.stderr.contains("no evidence was found for 1 finding: `two#1`"), "{}", ran.stderr);
-    project.run(&["accept", "two#1", "--same", "it commutes"]).exits(0);
+    let line = ran.stderr.lines().find(|line| line.contains("no evidence was found for"));
+    assert!(line.is_some_and(|line| line.contains("`same#1`")), "{}", ran.stderr);
+    project.run(&["accept", "same", "--gap", "it computes nothing"]).exits(0);
     project.run(&["suggest", "book.muro"]).exits(0);
 }
 
