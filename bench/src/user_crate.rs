@@ -20,7 +20,11 @@ pub struct UserCrate {
 impl UserCrate {
     /// The crate with the profile line, and the one without.
     pub fn both(site: &Site) -> Result<[Self; 2]> {
-        let optimised = |name| format!("[profile.dev.package.{name}]\nopt-level = 3\ndebug = false\nincremental = false\n");
+        let optimised = |name| {
+            format!(
+                "[profile.dev.package.{name}]\nopt-level = 3\ndebug = false\nincremental = false\n"
+            )
+        };
         let profile = &["muro-core", "batsat"].map(optimised).concat();
         Ok([Self::write(site, "optimised", profile)?, Self::write(site, "plain", "")?])
     }

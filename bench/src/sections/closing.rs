@@ -19,8 +19,17 @@ const LIST_ROWS: usize = 10;
 
 pub fn print(site: &Site) -> Result<()> {
     let audit = format!("`audit`, {LIST_ROWS} rows");
-    let columns =
-        ["Book", "Findings", "`suggest`", "`--laws`", "`prove`", "`export`", "`run --against`", "`run ID`", &audit];
+    let columns = [
+        "Book",
+        "Findings",
+        "`suggest`",
+        "`--laws`",
+        "`prove`",
+        "`export`",
+        "`run --against`",
+        "`run ID`",
+        &audit,
+    ];
     heading("Closing the loop", &columns);
     for book in site.books_to_explain() {
         let (file, mut verdicts) = (book.file(), Verdicts::by_default(site, book)?);
@@ -69,7 +78,10 @@ fn prove(site: &Site, book: &Book) -> Result<String> {
             && law.mode == Mode::Evidence
             && matches!(law.body.kind, Kind::Lambda(_))
         {
-            text.replace_range(law.body.span.start as usize..entries.entry(id).span.end as usize, "?");
+            text.replace_range(
+                law.body.span.start as usize..entries.entry(id).span.end as usize,
+                "?",
+            );
         }
     }
     if text == book.text {

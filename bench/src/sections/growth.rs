@@ -21,7 +21,11 @@ pub fn print(site: &Site) -> Result<()> {
                 Ok([cost.seconds / mutants, cost.megabytes / mutants])
             };
             let (before, after) = (per_mutant(small)?, per_mutant(large)?);
-            let line = if command == "report" { command.into() } else { [&[command], flags].concat().join(" ") };
+            let line = if command == "report" {
+                command.into()
+            } else {
+                [&[command], flags].concat().join(" ")
+            };
             row(
                 &format!("{} to {}, `{line}`", small.name, large.name),
                 &[0, 1].map(|at| ratio(after[at] / before[at])),

@@ -43,7 +43,8 @@ fn steps(book: &Book) -> Result<([f64; 5], Verdicts)> {
     let checked = open(&arena, book)?;
     let opening = lap();
 
-    let selection = Selection { operators: Operators::ALL, cap: Selection::MAX_CAP, ..Selection::default() };
+    let selection =
+        Selection { operators: Operators::ALL, cap: Selection::MAX_CAP, ..Selection::default() };
     let mutator = Mutator::new(&checked);
     let mutants_of = |def| mutator.mutants(&arena, def, &selection).list;
     let mutants: Vec<_> = mutator.targets().into_iter().flat_map(mutants_of).collect();

@@ -13,6 +13,7 @@ use muro_core::book::relative_path;
 use muro_engine::cargo;
 use muro_engine::config::CONFIG_FILE;
 use muro_engine::files::{self, shown};
+use muro_engine::message::Message;
 use muro_engine::project::Project;
 use toml_edit::Item;
 
@@ -109,12 +110,22 @@ fn test_steps(folder: &Path, manifest: &Manifest, is_2015: bool) -> anyhow::Resu
     if target.is_some_and(|target| target.get("harness").and_then(Item::as_bool) != Some(false)) {
         bail!("the test `{TARGET}` in {} needs `harness = false`", shown(&manifest.path));
     }
-    if existing.is_some() {
+    let mut books = workspace::default_books(&Project::at(folder)?)?;
+    if let Some(source) = existing {
+        // A test that includes a build script's list has no names to look for.
+        for book in books.iter().filter(|_| !source.contains("include!")) {
+            let book = written_path(book, folder)?;
+            if !source.contains(&book) {
+                let warning = format!("{} does not test {book}", shown(&path));
+                Message::warning(warning)
+                    .help(format!("add `muro_book!({book:?})` to it"))
+                    .eprint();
+            }
+        }
         return Ok(Vec::new());
     }
 
     let mut steps = Vec::new();
-    let mut books = workspace::default_books(&Project::at(folder)?)?;
     if books.is_empty() {
         // The language's own `init` makes a folder `muro` for the books.
         let shelf = if folder.join("muro").is_dir() { "muro" } else { "specs" };

@@ -50,6 +50,11 @@ fn a_second_run_changes_nothing() {
     let first = files();
     assert!(sandbox.run(&["init"]).exits(0).stdout.starts_with("Nothing to do"));
     assert_eq!(files(), first);
+
+    sandbox.write("specs/new.muro", "def one : run Nat := 1");
+    let warning = sandbox.run(&["init"]).exits(0).stderr;
+    assert!(warning.contains("add `muro_book!(\"specs/new.muro\")`"), "{warning}");
+    assert!(!warning.contains("double.muro"), "{warning}");
 }
 
 #[test]

@@ -31,7 +31,9 @@ impl<'a> Typer<'a> {
         let Some(level) = twice else { return Ok(sum) };
         let name = self.variables[level as usize].name;
         let fault = self.refuse(at, format_args!("affine variable `{name}` is used twice"));
-        self.note(format_args!("a variable of a copyable type can be bound as `+{name}`, in the λ and in its Π"));
+        self.note(format_args!(
+            "a variable of a copyable type can be bound as `+{name}`, in the λ and in its Π"
+        ));
         Err(fault)
     }
 
