@@ -126,13 +126,23 @@ pub fn notes(record: &Record) -> Vec<String> {
     let rechecked = (!record.rechecked.is_empty())
         .then(|| format!("re-checked: {}", listed(&record.rechecked)));
     let reason = record.accepted_reason.as_ref().map(|reason| format!("the ledger says: {reason}"));
-    let own =
-        [same, search, cause(record), counterexample, rechecked, reason].into_iter().flatten();
-    own.chain(oracle_notes(record)).chain(record.suggestion_warning.clone()).collect()
+    let uncompared =
+        (record.standing == Standing::BrokenProof && record.witness.is_none()).then(|| {
+            "it fails because nothing was compared: it may differ, and the broken statements may \
+         hold of it by another proof"
+                .to_owned()
+        });
+    let own = [same, search, cause(record), uncompared, counterexample, rechecked, reason];
+    own.into_iter()
+        .flatten()
+        .chain(oracle_notes(record))
+        .chain(record.suggestion_warning.clone())
+        .collect()
 }
 
 /// What was tried on a mutant that is still undecided.
-fn search_note(Search { inputs, reaching, prover, solver, exhaustive }: Search) -> String {
+fn search_note(search: Search) -> String {
+    let Search { inputs, reaching, prover, solver, exhaustive, .. } = search;
     if exhaustive {
         return format!("it is the same function: the two agree on every input ({inputs})");
     }
@@ -140,6 +150,9 @@ fn search_note(Search { inputs, reaching, prover, solver, exhaustive }: Search) 
     let searched = match reaching {
         _ if inputs == 0 => "no input could be built to tell the two apart".to_owned(),
         Some(0) => format!("no difference was found in {tried}, but none reaches the change"),
+        Some(n) if !search.has_compared() => {
+            format!("{n} of {tried} reached the change, but none gave two values to compare")
+        }
         Some(n) => format!("no difference was found in {tried}, {n} of them reaching the change"),
         None => format!("no difference was found in {tried}"),
     };

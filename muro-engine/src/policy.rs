@@ -2,14 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::record::{Accepted, Record, Standing, Status};
+use crate::record::{Accepted, Record, Search, Standing, Status};
 
 /// The settings that bear on whether a mutant fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rules {
     /// Whether a known gap fails.
     pub strict: bool,
-    /// Whether a broken proof fails, if the mutant has a witness.
+    /// Whether a broken proof fails, unless the mutant agrees with the original wherever the two
+    /// were compared.
     pub require_counterexample: bool,
     /// Whether an oracle's kill is as good as the evidence's.
     pub oracles_count: bool,
@@ -28,6 +29,8 @@ pub struct Facts {
     pub status: Status,
     /// Whether it differs from the original on a known call.
     pub has_witness: bool,
+    /// Whether inputs that reach the change gave values to compare, and none differed.
+    pub has_agreed: bool,
     /// Whether an oracle kills it.
     pub oracle_kills: bool,
     /// What the ledger says of it.
@@ -59,7 +62,7 @@ pub fn rule(facts: Facts, rules: Rules) -> Ruling {
         Status::Survived => unless_excused(Standing::Survived),
         Status::NoCoverage => unless_excused(Standing::NoCoverage),
         Status::OutOfFuel => unless_excused(Standing::OutOfFuel),
-        Status::KilledByError if facts.has_witness && rules.require_counterexample => {
+        Status::KilledByError if !facts.has_agreed && rules.require_counterexample => {
             unless_excused(Standing::BrokenProof)
         }
         Status::KilledByError => (Standing::KilledByError, false),
@@ -75,6 +78,7 @@ pub fn rule_again(record: &mut Record, rules: Rules) {
     let facts = Facts {
         status: record.status,
         has_witness: record.witness.is_some(),
+        has_agreed: record.search.is_some_and(Search::has_compared),
         oracle_kills: record.oracles.values().any(|verdict| verdict.killed),
         accepted: record.accepted,
     };

@@ -45,6 +45,51 @@ fn a_broken_proof_with_a_witness_is_a_finding_and_no_kill() {
 }
 
 #[test]
+fn a_broken_proof_is_a_finding_if_no_input_gave_values_to_compare() {
+    let same = "def same : evidence Π (-a : Nat) → {a ≡ a : Nat} := λ (-a : Nat) → refl";
+    let no_input = "def fee : run F32 → Nat → Nat := λ (x : F32) → λ (n : Nat) → suc(n)
+def vacuous : evidence Π (x : F32) → Π (+n : Nat) → {fee x n ≡ fee x n : Nat} :=
+  λ (x : F32) → λ (+n : Nat) → same (suc(n))";
+    let no_value = "def e : evidence {0 ≡ 0 : Nat} := refl
+def fee : run Nat → Nat := λ (n : Nat) → rewrite e motive (λ _ → Nat) in suc(n)
+def vacuous : evidence Π (+n : Nat) → {fee n ≡ fee n : Nat} :=
+  λ (+n : Nat) → same (rewrite e motive (λ _ → Nat) in suc(n))";
+    for book in [no_input, no_value] {
+        let project = Sandbox::with(&[("fee.muro", &format!("{same}\n{book}\n"))]);
+        for flags in [&[][..], &["--stored"]] {
+            let ran = report(&project, flags).0.exits(1);
+            assert!(last_line(&ran).ends_with("score 0%"), "{}", ran.stdout);
+            assert!(ran.stdout.contains("it fails because nothing was compared"), "{}", ran.stdout);
+        }
+        report(&project, &["--require-counterexample=false"]).0.exits(0);
+        project.run(&["accept", "fee", "--gap", "later"]).exits(0);
+        report(&project, &[]).0.exits(0);
+    }
+}
+
+#[test]
+fn a_broken_proof_passes_if_values_were_compared_and_none_differed() {
+    // It is always false, which is beyond the solver at this width.
+    let body = "lti (muli (addi x y) x) (addi (muli x x) (muli y x))";
+    let (pi, lambda) = ("Π (+x : U64) → Π (+y : U64) →", "λ (+x : U64) → λ (+y : U64) →");
+    let book = format!(
+        "def same : evidence Π (-a : WBool) → {{a ≡ a : WBool}} := λ (-a : WBool) → refl
+def less : run {pi} WBool := {lambda} {body}
+def vacuous : evidence {pi} {{less x y ≡ less x y : WBool}} := {lambda} same ({body})\n"
+    );
+    let project = Sandbox::with(&[("less.muro", &book)]);
+    for flag in ["--operators=replace_body", "--stored"] {
+        let (_, records) = report(&project, &[flag]);
+        let record = records.iter().find(|it| it["mutated"] == "wfalse").unwrap();
+        assert_eq!(
+            (&record["standing"], &record["finding"]),
+            (&json!("killed_by_error"), &json!(false))
+        );
+        assert!(record["search"]["compared"].as_u64() > Some(0));
+    }
+}
+
+#[test]
 fn stored_results_keep_the_rules_that_they_were_made_under() {
     let project = Sandbox::with(&[("fee.muro", FEE)]);
     project.run(&["accept", "fee", "--gap", "later"]).exits(0);

@@ -28,6 +28,8 @@ pub struct Attempts {
     pub inputs: usize,
     /// How many of those reach the change.
     pub reaching: usize,
+    /// How many of those gave two values to compare.
+    pub compared: usize,
     /// Whether the prover looked for a proof of sameness.
     pub prover: bool,
     /// Whether the solver was asked.
@@ -75,7 +77,14 @@ impl Explainer<'_> {
             }
             self.search_and_solve(&mut searcher, mutant, effort).unwrap_or_else(|| {
                 let (inputs, reaching) = (searcher.tried, searcher.budget.reaching);
-                Decision::Undecided(Attempts { inputs, reaching, prover: true, solver: true })
+                let compared = searcher.agreed;
+                Decision::Undecided(Attempts {
+                    inputs,
+                    reaching,
+                    compared,
+                    prover: true,
+                    solver: true,
+                })
             })
         })
     }

@@ -51,6 +51,8 @@ pub(super) struct Searcher<'t, 'a> {
     /// How many inputs there are, if all have been tried and none tells the two apart.
     pub same_on_all: Option<usize>,
     pub tried: usize,
+    /// On how many cases that reach it the mutant gave the same whole value.
+    pub agreed: usize,
 }
 
 impl<'t, 'a> Searcher<'t, 'a> {
@@ -67,6 +69,7 @@ impl<'t, 'a> Searcher<'t, 'a> {
             has_always_agreed: true,
             same_on_all: None,
             tried: 0,
+            agreed: 0,
         }
     }
 
@@ -128,6 +131,7 @@ impl<'t, 'a> Searcher<'t, 'a> {
         let (check, steps) = self.trial.check(case, self.changed, is_retry);
         self.budget.spend(case, steps);
         self.has_always_agreed &= matches!(check, Check::Agrees);
+        self.agreed += usize::from(matches!(check, Check::Agrees));
         let found = match check {
             Check::Fails(failure) => {
                 let flaws = match self.trial.question {

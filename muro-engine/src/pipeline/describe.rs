@@ -183,6 +183,7 @@ impl From<&explain::Attempts> for Search {
         Self {
             inputs: tried.inputs as u64,
             reaching: Some(tried.reaching as u64),
+            compared: Some(tried.compared as u64),
             prover: tried.prover,
             solver: tried.solver,
             exhaustive: false,

@@ -131,6 +131,7 @@ impl Run {
         let facts = Facts {
             status,
             has_witness: matches!(decision, Some(Decision::Differs(_))),
+            has_agreed: matches!(decision, Some(Decision::Undecided(tried)) if tried.compared > 0),
             oracle_kills: oracles.values().any(|verdict| verdict.killed),
             accepted: self.ledger.decision(case).map(|entry| entry.decision),
         };

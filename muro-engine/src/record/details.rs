@@ -58,6 +58,9 @@ pub struct Search {
     /// How many of those reach the change, if they were counted.
     #[serde(default)]
     pub reaching: Option<u64>,
+    /// How many of those gave two values to compare, if they were counted.
+    #[serde(default)]
+    pub compared: Option<u64>,
     /// Whether the prover looked for a proof of sameness.
     #[serde(default)]
     pub prover: bool,
@@ -116,6 +119,13 @@ impl Killer {
     /// An entry of the book.
     pub fn of(book: &Book, id: EntryId) -> Self {
         Self { name: book.entry(id).name.to_owned(), location: book.entry_location(id).to_string() }
+    }
+}
+
+impl Search {
+    /// Whether some input gave two values to compare. Without a count, every input is taken to.
+    pub fn has_compared(self) -> bool {
+        self.compared.unwrap_or(self.inputs) > 0
     }
 }
 

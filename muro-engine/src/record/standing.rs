@@ -14,7 +14,7 @@ pub enum Standing {
     Survived,
     /// No evidence reaches it.
     NoCoverage,
-    /// It has a witness, yet it only broke a proof: no statement was found false.
+    /// It only broke a proof, and it has a witness or could not be compared with the original.
     BrokenProof,
     /// It was not judged.
     OutOfFuel,
@@ -22,7 +22,7 @@ pub enum Standing {
     KnownGap,
     /// Only an oracle kills it, and the settings let that count.
     KilledByOracle,
-    /// It only broke a proof, and it has no witness or the settings ask for no more.
+    /// It only broke a proof, and it agreed on the inputs tried or the settings ask for no more.
     KilledByError,
     /// A statement is false of it.
     Killed,

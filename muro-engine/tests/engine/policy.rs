@@ -8,6 +8,7 @@ const TABLE: &[(Status, &str, Standing, bool)] = &[
     (Status::Killed, "", Standing::Killed, false),
     (Status::Killed, "gap strict", Standing::Killed, false),
     (Status::Survived, "", Standing::Survived, true),
+    (Status::Survived, "agreed", Standing::Survived, true),
     (Status::Survived, "witness", Standing::Survived, true),
     (Status::Survived, "witness lenient", Standing::Survived, true),
     (Status::Survived, "witness gap", Standing::KnownGap, false),
@@ -22,8 +23,13 @@ const TABLE: &[(Status, &str, Standing, bool)] = &[
     (Status::Survived, "oracle counts gap", Standing::KnownGap, false),
     (Status::NoCoverage, "", Standing::NoCoverage, true),
     (Status::NoCoverage, "gap", Standing::KnownGap, false),
-    (Status::KilledByError, "", Standing::KilledByError, false),
-    (Status::KilledByError, "gap strict", Standing::KilledByError, false),
+    (Status::KilledByError, "", Standing::BrokenProof, true),
+    (Status::KilledByError, "lenient", Standing::KilledByError, false),
+    (Status::KilledByError, "gap", Standing::KnownGap, false),
+    (Status::KilledByError, "same", Standing::AcceptedSame, false),
+    (Status::KilledByError, "oracle counts", Standing::KilledByOracle, false),
+    (Status::KilledByError, "agreed", Standing::KilledByError, false),
+    (Status::KilledByError, "agreed gap strict", Standing::KilledByError, false),
     (Status::KilledByError, "witness", Standing::BrokenProof, true),
     (Status::KilledByError, "witness lenient", Standing::KilledByError, false),
     (Status::KilledByError, "witness gap", Standing::KnownGap, false),
@@ -42,8 +48,13 @@ const TABLE: &[(Status, &str, Standing, bool)] = &[
 fn situation(status: Status, words: &str) -> (Facts, Rules) {
     let has = |word| words.split(' ').any(|it| it == word);
     let accepted = has("same").then_some(Accepted::Same).or(has("gap").then_some(Accepted::Gap));
-    let facts =
-        Facts { status, has_witness: has("witness"), oracle_kills: has("oracle"), accepted };
+    let facts = Facts {
+        status,
+        has_witness: has("witness"),
+        has_agreed: has("agreed"),
+        oracle_kills: has("oracle"),
+        accepted,
+    };
     let rules = Rules {
         strict: has("strict"),
         require_counterexample: !has("lenient"),

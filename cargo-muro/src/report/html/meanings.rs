@@ -7,7 +7,7 @@ pub fn of_standing(standing: Standing) -> &'static str {
         Standing::Survived => "evidence runs the changed term, and still checks",
         Standing::NoCoverage => "no evidence runs the changed term",
         Standing::BrokenProof => {
-            "it computes something else, and a proof breaks, but no statement is false of it"
+            "a proof breaks, but no statement is false of it, and it differs or cannot be compared"
         }
         Standing::OutOfFuel => "checking it took more steps than allowed, so it has no verdict",
         Standing::KnownGap => "the ledger accepts it; it passes, but counts against the score",
