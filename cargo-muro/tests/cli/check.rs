@@ -108,3 +108,14 @@ fn draws_the_first_hundred_errors_and_lists_all_in_json() {
     let json = sandbox.run(&["check", "--json"]).exits(2).stdout;
     assert_eq!(json.matches("mismatched types").count(), 130);
 }
+
+#[test]
+fn a_hole_for_a_proof_points_to_the_prover() {
+    let project = Sandbox::with(&[("a.muro", "def law : evidence {1 ≡ 1 : Nat} :=\n  ?\n")]);
+    for command in ["check", "report", "suggest"] {
+        let told = project.run(&[command, "a.muro"]).stderr;
+        assert!(told.contains("cargo muro prove a.muro --write"), "{told}");
+    }
+    project.run(&["prove", "a.muro", "--write"]).exits(0);
+    project.run(&["check", "a.muro"]).exits(0);
+}

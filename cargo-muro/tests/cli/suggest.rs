@@ -176,3 +176,14 @@ fn the_draft_that_a_killed_run_leaves_is_as_private_as_the_book() {
     let files = fs::read_dir(project.path()).unwrap().map(|file| file.unwrap().metadata().unwrap());
     assert_eq!(files.map(|it| it.permissions().mode() & 0o777).collect::<Vec<_>>(), [0o600; 2]);
 }
+
+#[test]
+fn a_false_axiom_is_told_and_fails_the_command() {
+    let book = "def one : run Nat := 1
+def pin : evidence {one ≡ 1 : Nat} := refl
+axiom wrong : evidence {one ≡ 2 : Nat}\n";
+    let project = Sandbox::with(&[("a.muro", book)]);
+    for words in [&["suggest"][..], &["suggest", "--laws"]] {
+        assert!(project.run(words).exits(1).stderr.contains("the axiom `wrong` is false"));
+    }
+}

@@ -75,6 +75,11 @@ impl Message {
         self
     }
 
+    /// `file:line:column` of the source that it shows.
+    pub fn location(&self) -> Option<&str> {
+        self.excerpt.as_ref().map(|excerpt| &*excerpt.location)
+    }
+
     /// The title, then each note and each next step.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         [self.title.as_str()].into_iter().chain(self.footer.iter().map(|(_, text)| text.as_str()))
@@ -123,8 +128,24 @@ impl From<&Diagnostic> for Message {
             message = message.at(excerpt.label(&label.unwrap_or_default()));
         }
         let message = diagnostic.notes.iter().fold(message, Self::note);
-        diagnostic.help.iter().fold(message, Self::help)
+        diagnostic
+            .help
+            .clone()
+            .or_else(|| proving_help(diagnostic))
+            .into_iter()
+            .fold(message, Self::help)
     }
+}
+
+/// The way to fill a `?` that is a whole body.
+fn proving_help(diagnostic: &Diagnostic) -> Option<String> {
+    let place =
+        diagnostic.place.as_ref().filter(|_| diagnostic.message.ends_with("unsolved hole"))?;
+    let before = place.source.get(..place.span.range().start)?;
+    before.trim_ascii_end().ends_with(b":=").then(|| {
+        let prove = text::command(["cargo", "muro", "prove", &place.path, "--write"]);
+        format!("if this is evidence, the prover may fill it in: {prove}")
+    })
 }
 
 impl fmt::Display for Message {

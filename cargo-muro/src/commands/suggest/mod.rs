@@ -6,12 +6,14 @@ mod proposal;
 use std::path::{Path, PathBuf};
 
 use muro_core::mutate::MutantId;
+use muro_engine::book::OpenBook;
 use muro_engine::error::Error;
 use muro_engine::files;
 use muro_engine::message::Message;
 use muro_engine::pipeline::Run;
 use muro_engine::project::Project;
 use muro_engine::record::split_name;
+use muro_engine::results::AxiomResult;
 use muro_engine::settings::Settings;
 use muro_engine::text::{counted, listed};
 
@@ -96,13 +98,18 @@ impl Args {
     fn suggest(&self, project: Project, path: &Path) -> anyhow::Result<Exit> {
         let run = Run::open(project, &[path.to_owned()], &self.settings)?;
         let run = run.with_oracles(Vec::new())?;
-        if self.laws {
-            return laws::suggest(run, self.id(), self.write);
-        }
         let book = run.books().next().expect("the one book was opened");
+        let exit = match self.laws {
+            true => laws::suggest(run, self.id(), self.write)?,
+            false => self.examples(&run, book)?,
+        };
+        Ok(exit.max(tell_false_axioms(book)))
+    }
+
+    fn examples(&self, run: &Run, book: &'static OpenBook) -> anyhow::Result<Exit> {
         let mut proposal = match self.id() {
-            Some(id) => Proposal::against_one(&run, id)?,
-            None => Proposal::against_all(&run, book)?,
+            Some(id) => Proposal::against_one(run, id)?,
+            None => Proposal::against_all(run, book)?,
         };
         if proposal.lines.is_empty() {
             Message::notice(format!("there is no evidence to suggest for {}", book.path)).eprint();
@@ -142,6 +149,14 @@ impl Args {
         }
         message
     }
+}
+
+/// No evidence mends a false axiom, and the code that a suggestion records may be what is wrong.
+fn tell_false_axioms(book: &OpenBook) -> Exit {
+    let tested = book.explainer().axioms().iter().map(|&axiom| book.test_axiom(axiom));
+    let refuted: Vec<_> = tested.filter(|axiom| axiom.result == AxiomResult::False).collect();
+    refuted.iter().for_each(|axiom| axiom.message().eprint());
+    if refuted.is_empty() { Exit::Fine } else { Exit::Findings }
 }
 
 /// Renames a line whose name an importer of the book has.
