@@ -58,10 +58,15 @@ pub fn eprint(text: impl AsRef<[u8]>) {
     let _ = io::stderr().write_all(text.as_ref());
 }
 
+/// Any error, as messages.
+pub fn explained(error: anyhow::Error) -> Error {
+    error.downcast().unwrap_or_else(|other| Error::new(format!("{other:#}")))
+}
+
 /// Tells the error, if a command ended in one, and gives the exit code.
 pub fn conclude(ending: anyhow::Result<Exit>) -> ExitCode {
     let exit = ending.unwrap_or_else(|error| {
-        error.downcast().unwrap_or_else(|other| Error::new(format!("{other:#}"))).eprint();
+        explained(error).eprint();
         Exit::NotJudged
     });
     ExitCode::from(exit as u8)

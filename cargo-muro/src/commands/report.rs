@@ -14,7 +14,7 @@ use muro_engine::{out_folder, text};
 
 use crate::output::{self, Exit};
 use crate::progress;
-use crate::report::{self, Format, Gate, Report};
+use crate::report::{self, Format, Gate, Report, github};
 use crate::workspace::{self, Packages};
 
 #[derive(clap::Args)]
@@ -59,7 +59,19 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> anyhow::Result<Exit> {
         let home = Project::nearest_folder()?;
-        let out = self.out.clone().map_or_else(|| self.packages.default_out(&home), Ok)?;
+        let ending = self.report(&home).map_err(output::explained);
+        if let Err(Error(messages)) = &ending {
+            self.annotate(|| github::errors(messages, &home))?;
+        }
+        Ok(ending?)
+    }
+
+    fn annotate(&self, annotations: impl FnOnce() -> String) -> anyhow::Result<()> {
+        if self.formats.contains(&Format::Github) { output::print(annotations()) } else { Ok(()) }
+    }
+
+    fn report(&self, home: &Path) -> anyhow::Result<Exit> {
+        let out = self.out.clone().map_or_else(|| self.packages.default_out(home), Ok)?;
         let earlier = (!self.stored).then(|| out_folder::EarlierReports::read(&out));
         // However this run ends, no report of an earlier one is left to be taken for its own.
         let names = self.formats.iter().filter_map(|format| format.file_name());
@@ -67,7 +79,7 @@ impl Args {
             names.into_iter().try_for_each(|name| out_folder::remove(&out.join(name)));
         let mut written = Vec::new();
         let (results, notices) = if self.stored {
-            self.load(&out, &home)?
+            self.load(&out, home)?
         } else {
             cleared = cleared.and(out_folder::remove_reports(&out)).and(out_folder::disown(&out));
             let forget = |_: &_| out_folder::remove_results(&out).unwrap_or_else(|it| it.eprint());
@@ -75,12 +87,12 @@ impl Args {
         };
         // Where nothing can be stored, as in a read-only checkout, the findings are still shown.
         let stored = (!self.stored).then(|| cleared.and_then(|()| results.store(&out)));
-        let mut report = Report::new(&results, &home)?;
+        let mut report = Report::new(&results, home)?;
         notices.into_iter().for_each(|notice| report.add_notice(notice));
 
         let summary = report::summary(&report, self.details);
         if self.formats.contains(&Format::Github) {
-            output::print_styled(&report::with_annotations(&summary, &report))?;
+            output::print_styled(&github::with_annotations(&summary, &report))?;
         } else {
             output::print_styled(&summary)?;
         }
@@ -100,7 +112,8 @@ impl Args {
         if !records.is_empty() && !records.iter().any(|record| record.status.is_viable()) {
             Message::warning("no mutant is viable, so no evidence was put to the test").eprint();
         }
-        let objections = self.objections(&results, &report, &home)?;
+        let objections = self.objections(&results, &report, home)?;
+        self.annotate(|| github::unexplained(&objections, &report))?;
         objections.iter().for_each(|objection| Message::error(objection).eprint());
         Ok(if objections.is_empty() { Exit::Fine } else { Exit::Findings })
     }

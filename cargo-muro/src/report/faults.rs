@@ -3,31 +3,71 @@
 use std::collections::HashSet;
 
 use muro_engine::message::Message;
-use muro_engine::results::{AxiomResult, Disagreement, Results};
+use muro_engine::results::{AxiomResult, Disagreement, Results, Stale};
+use muro_engine::text::counted;
 
-/// Each one's test and message.
-pub fn all(results: &Results) -> Vec<(String, Message)> {
-    let stale = results.stale().map(|stale| (stale.test_name(), stale.message()));
+/// A failing test that is no mutant's.
+pub struct Fault<'a> {
+    pub test: String,
+    /// A file, with a line if one is known.
+    pub location: &'a str,
+    pub message: Message,
+}
+
+/// One for each failing test.
+pub fn each(results: &Results) -> Vec<Fault<'_>> {
+    let stale = results.stale().map(|stale| of_stale(stale, 1));
     stale.chain(false_axioms(results)).chain(failed_oracles(results)).collect()
 }
 
-/// The test and the message of each axiom that is false of its unchanged book.
-pub fn false_axioms(results: &Results) -> impl Iterator<Item = (String, Message)> {
-    let mut seen = HashSet::new();
-    let axioms = results.books.iter().flat_map(|book| book.axioms.iter().map(move |it| (book, it)));
-    axioms
-        .filter(move |(_, it)| it.result == AxiomResult::False && seen.insert(&it.location))
-        .map(|(book, axiom)| (axiom.test_name(&book.stem), axiom.message()))
+/// The same, with one for all the ledger entries of a missing definition.
+pub fn grouped(results: &Results) -> Vec<Fault<'_>> {
+    let mut groups: Vec<(&Stale, usize)> = Vec::new();
+    for stale in results.stale() {
+        match groups.iter_mut().find(|(first, _)| first.shares_cause_with(stale)) {
+            Some((_, count)) => *count += 1,
+            None => groups.push((stale, 1)),
+        }
+    }
+    let stale = groups.into_iter().map(|(first, count)| of_stale(first, count));
+    stale.chain(false_axioms(results)).chain(failed_oracles(results)).collect()
 }
 
-/// The test and the message of each oracle that could give no verdicts.
-pub fn failed_oracles(results: &Results) -> impl Iterator<Item = (String, Message)> {
+/// A few words for each kind of fault that the run has. No limit tolerates these.
+pub fn objections(results: &Results) -> Vec<String> {
+    let (stale, axioms) = (results.stale().count(), false_axioms(results).count());
+    let stale = (stale > 0).then(|| format!("the ledger has {}", counted(stale, "stale entry")));
+    let axioms = (axioms > 0).then(|| format!("{} found false", counted(axioms, "axiom")));
+    let oracles = failed_oracles(results).map(|fault| fault.message.texts().take(1).collect());
+    stale.into_iter().chain(axioms).chain(oracles).collect()
+}
+
+fn of_stale(stale: &Stale, count: usize) -> Fault<'_> {
+    Fault { test: stale.test_name(), location: &stale.location, message: stale.message_for(count) }
+}
+
+/// The axioms that are false of their unchanged books.
+fn false_axioms(results: &Results) -> impl Iterator<Item = Fault<'_>> {
+    let mut seen = HashSet::new();
+    let axioms = results.books.iter().flat_map(|book| book.axioms.iter().map(move |it| (book, it)));
+    axioms.filter(move |(_, it)| it.result == AxiomResult::False && seen.insert(&it.location)).map(
+        |(book, axiom)| Fault {
+            test: axiom.test_name(&book.stem),
+            location: &axiom.location,
+            message: axiom.message(),
+        },
+    )
+}
+
+/// The oracles that could give no verdicts.
+fn failed_oracles(results: &Results) -> impl Iterator<Item = Fault<'_>> {
     results.books.iter().flat_map(|book| {
         book.failed_oracles.iter().map(|name| {
             let disagreement = book.disagreements.iter().find(|it| it.oracle == *name);
-            let message = Message::error(book.oracle_headline(name));
             let notes = disagreement.map(disagreement_notes).unwrap_or_default();
-            (baseline(name), notes.into_iter().fold(message, Message::note))
+            let message = Message::error(book.oracle_headline(name));
+            let message = notes.into_iter().fold(message, Message::note);
+            Fault { test: baseline(name), location: &book.path, message }
         })
     })
 }

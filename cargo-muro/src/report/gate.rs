@@ -1,13 +1,11 @@
 //! Whether a run is good enough.
 
 use muro_engine::config::MutateTable;
-use muro_engine::message::Message;
 use muro_engine::record::{Record, Status};
 use muro_engine::text::counted;
 
-use super::Report;
-use super::faults::{failed_oracles, false_axioms};
 use super::scores::percent;
+use super::{Report, faults};
 
 /// The limits within which survivors are tolerated. Without one, none is.
 #[derive(Clone, Copy, clap::Args)]
@@ -73,16 +71,7 @@ impl Gate {
         let others = others.into_iter().filter(|(count, _)| *count > 0);
         objections
             .extend(others.map(|(count, what)| format!("{} {what}", counted(count, "mutant"))));
-        let stale = report.results.stale().count();
-        if stale > 0 {
-            objections.push(format!("the ledger has {}", counted(stale, "stale entry")));
-        }
-        let axioms = false_axioms(report.results).count();
-        if axioms > 0 {
-            objections.push(format!("{} found false", counted(axioms, "axiom")));
-        }
-        let headline = |(_, fault): (_, Message)| fault.texts().take(1).collect();
-        objections.extend(failed_oracles(report.results).map(headline));
+        objections.extend(faults::objections(report.results));
         objections
     }
 }

@@ -6,11 +6,13 @@ use std::path::Path;
 use anstream::adapter::strip_str;
 use muro_core::book::relative_path;
 use muro_engine::in_diff::repository_root;
+use muro_engine::message::Message;
 use muro_engine::text::{counted, printable};
 
 use super::{Located, Report, on_disk, steps};
 
-/// The summary, then an annotation for each remedy, at the first finding that it closes.
+/// The summary, then an annotation for each fault, and for each remedy at the first finding that
+/// it closes.
 pub fn with_annotations(summary: &str, report: &Report) -> String {
     // The runner obeys a `##[command]` anywhere in a line, so it is told to pass over the
     // summary, up to a word that no book in it can have written.
@@ -21,6 +23,9 @@ pub fn with_annotations(summary: &str, report: &Report) -> String {
     }
     let mut text = format!("::stop-commands::{word}\n{summary}::{word}::\n");
     let repository = repository_root(report.root).unwrap_or(report.root);
+    for fault in &report.faults {
+        text += &error(&fault.message, Some(fault.location), report.root);
+    }
     for remedy in &report.remedies {
         let mutant = &report.mutants[remedy.findings[0].0];
         let place = place(mutant, &on_disk(&mutant.record.file, report.root), repository);
@@ -33,6 +38,39 @@ pub fn with_annotations(summary: &str, report: &Report) -> String {
         let _ = writeln!(text, "::warning {place},title={title}::{message}");
     }
     text
+}
+
+/// Annotations for the reasons why a run fails, if nothing else in its report has one.
+pub fn unexplained(objections: &[String], report: &Report) -> String {
+    if !report.faults.is_empty() || !report.remedies.is_empty() {
+        return String::new();
+    }
+    objections.iter().map(|it| error(&Message::error(it), None, report.root)).collect()
+}
+
+/// Annotations for what ended a run, such as a book that does not check.
+pub fn errors(messages: &[Message], root: &Path) -> String {
+    messages.iter().map(|message| error(message, message.location(), root)).collect()
+}
+
+fn error(message: &Message, location: Option<&str>, root: &Path) -> String {
+    let place = location.and_then(|location| line_of(location, root)).unwrap_or_default();
+    format!("::error {place}title=muro::{}\n", data(&Vec::from_iter(message.texts()).join("\n")))
+}
+
+/// The properties for `file`, `file:line` or `file:line:column`, if that file is on the disk.
+fn line_of(location: &str, root: &Path) -> Option<String> {
+    let (mut file, mut line) = (location, 1);
+    for _ in ["column", "line"] {
+        if let Some((rest, Ok(number))) =
+            file.rsplit_once(':').map(|(a, b)| (a, b.parse::<usize>()))
+        {
+            (file, line) = (rest, number);
+        }
+    }
+    let file = Some(on_disk(file, root)).filter(|file| file.exists())?;
+    let file = relative_path(&file, repository_root(root).unwrap_or(root));
+    Some(format!("file={},line={line},", property(&file)))
 }
 
 /// Paths start at the repository's root, and only a place within one line may have columns.

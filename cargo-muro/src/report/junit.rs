@@ -8,6 +8,7 @@ use muro_engine::text::printable;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use quick_xml::{ElementWriter, Writer};
 
+use super::faults::{self, Fault};
 use super::{Located, Report};
 
 type Xml = Writer<Vec<u8>>;
@@ -79,8 +80,9 @@ impl Problem {
 
 pub fn xml(report: &Report) -> String {
     let mut cases: Vec<_> = report.mutants.iter().map(|mutant| Case::of(mutant, report)).collect();
-    cases.extend(report.faults.iter().map(|(name, fault)| {
-        let problem = Problem { tag: "failure", message: fault.sentence(), details: None };
+    let faults = faults::each(report.results);
+    cases.extend(faults.iter().map(|Fault { test: name, message, .. }| {
+        let problem = Problem { tag: "failure", message: message.sentence(), details: None };
         Case { suite: "muro", name, place: None, problem: Some(problem) }
     }));
     let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);

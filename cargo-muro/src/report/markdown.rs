@@ -8,7 +8,7 @@ use muro_engine::remedy::Remedy;
 use muro_engine::text::{abbreviate, clipped, counted, listed, printable};
 
 use super::scores::{self, Row};
-use super::{Report, change, prose, steps};
+use super::{Report, change, faults, prose, steps};
 
 const MOST_IN_FULL: usize = 20;
 /// How many of a remedy's findings get a line of their own.
@@ -18,10 +18,15 @@ const MOST_ROWS: usize = 200;
 const BLOCK_LIMITS: (usize, usize) = (400, 40);
 
 pub fn text(report: &Report) -> String {
-    let mut blocks = vec![
-        format!("## Mutation score {}: {}", sentence(&report.score()), code(&report.title())),
-        escaped(&report.tally.to_string()),
-    ];
+    let score = format!("Mutation score {}: {}", sentence(&report.score()), code(&report.title()));
+    // A score says nothing of a false axiom or a stale entry, so it must not head such a run.
+    let mut blocks = match &faults::objections(report.results)[..] {
+        [] => vec![format!("## {score}")],
+        objections => {
+            vec![format!("## The run fails: {}", sentence(&objections.join("; "))), score]
+        }
+    };
+    blocks.push(escaped(&report.tally.to_string()));
     blocks.extend(report.messages().map(|notice| format!("> {}", sentence(&notice.sentence()))));
     let (first, rest) = report.remedies.split_at(MOST_IN_FULL.min(report.remedies.len()));
     blocks.extend(first.iter().zip(1..).flat_map(|(remedy, number)| in_full(remedy, number)));

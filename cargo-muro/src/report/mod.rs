@@ -4,7 +4,7 @@ mod change;
 mod entries;
 mod faults;
 mod gate;
-mod github;
+pub mod github;
 mod html;
 mod junit;
 mod lines;
@@ -30,8 +30,8 @@ use muro_engine::results::{BookInfo, Results};
 use muro_engine::tally::Tally;
 use muro_engine::{finding, json};
 
+use self::faults::Fault;
 pub use self::gate::Gate;
-pub use self::github::with_annotations;
 use self::lines::{Lines, Place};
 use self::scores::{Score, percent};
 pub use self::summary::summary;
@@ -86,8 +86,8 @@ pub struct Report<'a> {
     tally: Tally,
     remedies: Vec<Remedy<'a>>,
     oracles: Vec<Figures>,
-    /// The failing tests that are not mutants, each with its name.
-    faults: Vec<(String, Message)>,
+    /// What fails without being a mutant.
+    faults: Vec<Fault<'a>>,
     /// What limits the meaning of the score.
     notices: Vec<Message>,
 }
@@ -123,7 +123,7 @@ impl<'a> Report<'a> {
         let mutants = mutants.collect::<anyhow::Result<_>>()?;
         let scores = scores.finish();
         let tally = Tally::of(&results.records);
-        let faults = faults::all(results);
+        let faults = faults::grouped(results);
         let briefs: Vec<_> = results.records.iter().map(Brief::from).collect();
         let mut notices = blind_spots(&results.books, &briefs);
         notices.extend(remarks(&briefs));
@@ -165,7 +165,7 @@ impl<'a> Report<'a> {
 
     /// What fails without being a mutant, then the notices.
     fn messages(&self) -> impl Iterator<Item = &Message> {
-        self.faults.iter().map(|(_, fault)| fault).chain(&self.notices)
+        self.faults.iter().map(|fault| &fault.message).chain(&self.notices)
     }
 
     /// The mutants that fail as tests.

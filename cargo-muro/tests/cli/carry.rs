@@ -88,7 +88,7 @@ fn a_definition_that_only_resembles_the_lost_one_must_be_named() {
     let twins = format!("{}{}", up.replace("up", "one"), up.replace("up", "more"));
     for book in [twins, up.replace("up", "more").replace('7', "8")] {
         project.write("book.muro", book);
-        assert!(project.run(&["accept", "--carry"]).exits(1).stderr.contains("OLD=NEW"));
+        assert!(project.run(&["accept", "--carry"]).exits(1).stderr.contains("--carry up=NEW"));
         assert_eq!(project.read(LEDGER), ledger);
     }
     project.run(&["accept", "--carry", "up"]).exits(2);
@@ -103,4 +103,24 @@ fn an_entry_whose_texts_are_edited_by_hand_goes_by_them() {
     project.run(&["accept", "first#1", "--gap", "later"]).exits(0);
     project.write(LEDGER, project.read(LEDGER).replace("mutated = \"b\"", "mutated = \"0\""));
     assert_eq!(accepted(&project, &[]), ["first#2"]);
+}
+
+#[test]
+fn a_definition_and_its_callee_are_renamed_at_once() {
+    let book = "def inc : run Nat → Nat := λ (n : Nat) → suc n
+def two : run Nat → Nat := λ (n : Nat) → inc (inc n)
+def pin : evidence {inc 1 ≡ 2 : Nat} := refl\n";
+    let project = Sandbox::with(&[("b.muro", book)]);
+    project.run(&["accept", "two", "--gap", "later"]).exits(0);
+    let count = accepted(&project, &[]).len();
+    project.write("b.muro", book.replace("inc", "up").replace("two", "twice"));
+
+    let told = project.run(&["report", "--out=out", "--format=junit"]).exits(1).stdout;
+    let headline = format!("{count} stale ledger entries: b.muro has no run definition `two`\n");
+    assert!(told.contains(&headline) && told.matches("stale ledger").count() == 1, "{told}");
+    assert_eq!(project.read("out/junit.xml").matches("\"ledger::two@").count(), count);
+
+    project.run(&["accept", "--carry"]).exits(0);
+    assert_eq!(accepted(&project, &[]).len(), count);
+    project.run(&["report"]).exits(0);
 }

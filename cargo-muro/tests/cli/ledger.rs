@@ -131,7 +131,7 @@ const UP_1: &str = "def up-1 : evidence {up 1 ≡ 8 : Nat} := refl\n";
 fn a_stale_entry_gives_its_cause_and_the_command_that_removes_it() {
     for (file, text, cause) in [
         ("up.muro", format!("{UP}{UP_1}"), "`up#2` is now killed"),
-        ("up.muro", UP.replace("up", "down"), "up.muro has no run definition `up` from up.muro"),
+        ("up.muro", UP.replace("up", "down"), "up.muro has no run definition `up`"),
         ("moved.muro", UP.to_owned(), "there is no file up.muro"),
     ] {
         let project = Sandbox::with(&[("up.muro", UP)]);

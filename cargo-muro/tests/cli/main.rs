@@ -1,6 +1,7 @@
 //! End-to-end tests of the binary.
 
 mod accept;
+mod annotations;
 mod audit;
 mod carry;
 mod check;

@@ -100,14 +100,12 @@ impl Ledger {
         });
         let likeness = |home: &Home| {
             let names = home.known_as(def, names);
-            let body =
-                Fingerprint::of_body(&home.body(), Spelling { old_names: &names, nameless: true });
-            let same_body =
-                entries.iter().any(|it| it.fingerprint.is_some_and(|it| it.body == body));
+            let same_body = home.has_body_of(entries, &names);
             let same_name = home.name() == expected.1;
             // Without a fingerprint, the best sign is that every entry finds its mutant.
             let fits = same_body
                 || same_name
+                || home.has_body_but_for_a_name(entries, &names)
                 || (entries.iter().all(|entry| entry.fingerprint.is_none())
                     && home.count_found(entries, &names) == entries.len());
             fits.then(|| (same_body, same_name, place(home).0 == *file))
@@ -139,31 +137,55 @@ impl Home {
 
     /// A name of the body, with the vanished name that finds more entries when put in its place.
     fn next_renaming(self, entries: &[&Entry], names: &OldNames) -> Option<(String, String)> {
-        let (book, found) = (self.book.flat(), self.count_found(entries, names));
+        let found = self.count_found(entries, names);
         if found == entries.len() {
             return None;
         }
-        // `mutated` is left out: where a name stands only there, any of its rivals would fit.
-        let texts = entries
-            .iter()
-            .map(|it| &it.change)
-            .flat_map(|change| [&change.at, &change.original].into_iter().chain(&change.within));
-        let then: BTreeSet<_> = texts.flat_map(|text| names_in(text)).collect();
-        let now = self.names_in_body();
-        let has_vanished = |old: &&&str| {
-            !now.contains(**old)
-                && book.global(old).is_none()
-                && !names.values().any(|it| it == **old)
-        };
-        let is_new = |new: &&&str| !then.contains(**new) && !names.contains_key(**new);
-        then.iter().filter(has_vanished).find_map(|&old| {
-            let gains = now.iter().filter(is_new).filter_map(|&new| {
-                let mut names = names.clone();
-                names.insert(new.to_owned(), old.to_owned());
-                Some((self.count_found(entries, &names), new)).filter(|(count, _)| *count > found)
+        let (vanished, appeared) = self.changed_names(entries, names);
+        vanished.iter().find_map(|&old| {
+            let gains = appeared.iter().filter_map(|&new| {
+                let count = self.count_found(entries, &with_renaming(names, new, old));
+                (count > found).then_some((count, new))
             });
             Some((sole_best(gains)?.to_owned(), old.to_owned()))
         })
+    }
+
+    /// Whether its body, under these old names, is the one in which an entry was accepted.
+    fn has_body_of(self, entries: &[&Entry], old_names: &OldNames) -> bool {
+        let body = Fingerprint::of_body(&self.body(), Spelling { old_names, nameless: true });
+        entries.iter().any(|it| it.fingerprint.is_some_and(|it| it.body == body))
+    }
+
+    /// Whether it has that body once one global that it uses gets a vanished name back.
+    fn has_body_but_for_a_name(self, entries: &[&Entry], names: &OldNames) -> bool {
+        let (vanished, appeared) = self.changed_names(entries, names);
+        appeared.iter().filter(|new| self.book.flat().global(new).is_some()).any(|new| {
+            vanished.iter().any(|old| self.has_body_of(entries, &with_renaming(names, new, old)))
+        })
+    }
+
+    /// The names that only the entries have, and those that only the body has.
+    fn changed_names<'e>(
+        self,
+        entries: &[&'e Entry],
+        names: &OldNames,
+    ) -> (Vec<&'e str>, Vec<&'static str>) {
+        // `mutated` is left out: where a name stands only there, any of its rivals would fit.
+        let texts = entries
+            .iter()
+            .map(|&it| &it.change)
+            .flat_map(|change| [&change.at, &change.original].into_iter().chain(&change.within));
+        let then: BTreeSet<_> = texts.flat_map(|text| names_in(text)).collect();
+        let now = self.names_in_body();
+        let vanished = then.iter().copied().filter(|&old| {
+            !now.contains(old)
+                && self.book.flat().global(old).is_none()
+                && !names.values().any(|it| it == old)
+        });
+        let appeared =
+            now.iter().copied().filter(|&new| !then.contains(new) && !names.contains_key(new));
+        (vanished.collect(), appeared.collect())
     }
 
     /// Its variables, and the user's own globals that it uses.
@@ -182,6 +204,12 @@ impl Home {
         }
         names
     }
+}
+
+fn with_renaming(names: &OldNames, new: &str, old: &str) -> OldNames {
+    let mut names = names.clone();
+    names.insert(new.to_owned(), old.to_owned());
+    names
 }
 
 fn names_in(text: &str) -> impl Iterator<Item = &str> {

@@ -27,7 +27,7 @@ impl Run {
         for (position, (entry, trace)) in ledger.entries.iter().zip(self.trace_all()).enumerate() {
             match trace {
                 Trace::Found(case) => drop(cases.insert(position, (case, false))),
-                Trace::Gone(..) => {
+                Trace::Orphaned(_) | Trace::Gone(..) => {
                     lost.entry((&entry.file, &entry.def, &entry.book)).or_default().push(position);
                 }
                 Trace::OutOfSight => {}

@@ -44,6 +44,11 @@ impl Run {
         for (entry, trace) in positions.iter().map(|&at| &ledger.entries[at]).zip(traces) {
             match trace {
                 Trace::OutOfSight => {}
+                Trace::Orphaned(cause) => {
+                    let [carry, prune] =
+                        ["--carry", "--prune"].map(|it| Some(ledger.command(&[it])));
+                    review.stale.push(Stale { carry, prune, ..ledger.stale(entry, cause, None) });
+                }
                 Trace::Gone(cause, hint) => {
                     let carry = Some(ledger.command(&["--carry"]));
                     review.stale.push(Stale { carry, ..ledger.stale(entry, cause, hint) });
@@ -92,6 +97,7 @@ impl Ledger {
         Stale {
             command: self.command(&["--remove", &key]),
             carry: None,
+            prune: None,
             location: format!("{}:{line}", files::relative(&self.path)),
             notes: [says].into_iter().chain(note).collect(),
             key,

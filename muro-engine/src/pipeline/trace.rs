@@ -15,6 +15,8 @@ use crate::ledger::Sighting;
 pub(super) enum Trace {
     /// It belongs to a book that this run does not have, or that does not check.
     OutOfSight,
+    /// Its whole definition is missing, for this cause.
+    Orphaned(String),
     /// The cause, and a hint.
     Gone(String, Option<String>),
     Found(Case),
@@ -42,7 +44,7 @@ impl Run {
                 return own.open().map_or(Trace::OutOfSight, |book| self.trace_in(book, position));
             }
             if is_gone(&entry.file) {
-                return Trace::Gone(format!("there is no file {}", entry.file), None);
+                return Trace::Orphaned(format!("there is no file {}", entry.file));
             }
             if !is_gone(&entry.book) {
                 return Trace::OutOfSight;
@@ -64,8 +66,9 @@ impl Run {
         let (def, file) = (&entry.def, &entry.file);
         let is_in_file = |&def: &EntryId| ledger.path_of(book.flat().file_of(def)) == *file;
         let Some(target) = book.mutator().target(def).filter(is_in_file) else {
-            let cause = format!("{} has no run definition `{def}` from {file}", book.path);
-            return Trace::Gone(cause, None);
+            let is_own = ledger.path_of(&book.flat().files()[0]) == *file;
+            let origin = if is_own { String::new() } else { format!(" from {file}") };
+            return Trace::Orphaned(format!("{} has no run definition `{def}`{origin}", book.path));
         };
         if let Err(unknown) = entry.change.operator.parse::<Operator>() {
             return Trace::Gone(unknown.to_string(), None);

@@ -20,6 +20,9 @@ pub struct Stale {
     /// The command that carries it over, if a renaming may be what lost its mutant.
     #[serde(default)]
     pub carry: Option<String>,
+    /// The command that removes all stale entries, if its whole definition is missing.
+    #[serde(default)]
+    pub prune: Option<String>,
 }
 
 impl Stale {
@@ -37,7 +40,23 @@ impl Stale {
     pub fn message(&self) -> Message {
         let title = format!("{}: stale ledger entry: {}", self.location, self.cause);
         let message = self.notes.iter().fold(Message::error(title), Message::note);
+        self.with_carry(message).help(format!("to remove it: {}", self.command))
+    }
+
+    /// Whether one missing definition, or file, has made both stale.
+    pub fn shares_cause_with(&self, other: &Self) -> bool {
+        self.prune.is_some() && (&self.prune, &self.cause) == (&other.prune, &other.cause)
+    }
+
+    /// One message for `count` entries that share this one's cause.
+    pub fn message_for(&self, count: usize) -> Message {
+        let Some(prune) = self.prune.as_ref().filter(|_| count > 1) else { return self.message() };
+        let title = format!("{}: {count} stale ledger entries: {}", self.location, self.cause);
+        self.with_carry(Message::error(title)).help(format!("to remove all stale entries: {prune}"))
+    }
+
+    fn with_carry(&self, message: Message) -> Message {
         let carry = self.carry.iter().map(|it| format!("after a renaming or a move: {it}"));
-        carry.fold(message, Message::help).help(format!("to remove it: {}", self.command))
+        carry.fold(message, Message::help)
     }
 }

@@ -1,10 +1,12 @@
 //! `accept --carry`
 
+use std::collections::BTreeSet;
+
 use muro_engine::error::Error;
-use muro_engine::ledger::OldNames;
+use muro_engine::ledger::{Entry, OldNames};
 use muro_engine::message::Message;
 use muro_engine::pipeline::{Carried, Run};
-use muro_engine::text::listed;
+use muro_engine::text::{counted, listed};
 
 use super::change;
 use crate::ledger_text::LedgerText;
@@ -35,10 +37,21 @@ pub fn carry(ledger: &mut LedgerText, run: &Run, given: &OldNames) -> (Vec<Strin
     if lost.is_empty() {
         return (done, Exit::Fine);
     }
-    let keys: Vec<_> = lost.iter().map(|entry| entry.key()).collect();
-    Message::warning(format!("no mutant was found for {}", listed(keys)))
-        .help("give each new name: `cargo muro accept --carry OLD=NEW`")
-        .help("if the code itself has changed: `cargo muro accept --prune`")
-        .eprint();
+    advice(run, &lost).eprint();
     (done, Exit::Findings)
+}
+
+/// What to do about entries that still have no mutant.
+fn advice(run: &Run, lost: &[&Entry]) -> Message {
+    let defs: BTreeSet<_> = lost.iter().map(|entry| &*entry.def).collect();
+    let is_missing = |def: &&&str| run.books().all(|book| book.mutator().target(def).is_none());
+    let missing: Vec<_> = defs.iter().filter(is_missing).map(|def| format!("{def}=NEW")).collect();
+    let renaming = match missing.is_empty() {
+        true => "if a name in the body has changed: `cargo muro accept --carry OLD=NEW`".into(),
+        false => format!("give each new name: `cargo muro accept --carry {}`", missing.join(" ")),
+    };
+    let entries = counted(lost.len(), "entry");
+    Message::warning(format!("no mutant was found for {entries} of {}", listed(defs)))
+        .help(renaming)
+        .help("if the code itself has changed: `cargo muro accept --prune`")
 }

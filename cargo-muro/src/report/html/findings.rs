@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::data::{Prose, book_number, file_number, prose};
 use crate::report::change::Difference;
 use crate::report::entries::Judges;
-use crate::report::faults::baseline;
+use crate::report::faults::{Fault, baseline};
 use crate::report::lines::Place;
 use crate::report::{Located, Report, suggestion};
 
@@ -97,9 +97,9 @@ impl<'a> Mutant<'a> {
 impl<'a> Edit<'a> {
     /// What fails without being a mutant comes first, since it may make the rest untrue.
     pub fn all(report: &'a Report) -> Vec<Self> {
-        let faults = report.faults.iter().map(|(test, fault)| Self {
-            trace: Trace::of(test, fault, report),
-            ..Self::mending(fault)
+        let faults = report.faults.iter().map(|Fault { test, message, .. }| Self {
+            trace: Trace::of(test, message, report),
+            ..Self::mending(message)
         });
         faults.chain(report.remedies.iter().map(|remedy| Self::of(remedy, report))).collect()
     }
