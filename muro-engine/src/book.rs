@@ -1,8 +1,9 @@
 //! One book of a run, before and after it is checked.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use muro_core::Arena;
 use muro_core::book::{Book, EntryId, File, FileId, Origin, Sources, relative_path};
@@ -60,6 +61,8 @@ pub struct OpenBook {
     texts: Vec<OnceLock<Cow<'static, str>>>,
     diff_paths: Vec<OnceLock<String>>,
     is_shareable: OnceLock<bool>,
+    /// By the text of suggested evidence, which many mutants share.
+    warnings: Mutex<HashMap<String, Option<String>>>,
 }
 
 /// One mutant of one book.
@@ -129,6 +132,7 @@ impl Listed {
             flags: self.flags.clone(),
             texts: checked.book().files().iter().map(|_| OnceLock::new()).collect(),
             is_shareable: OnceLock::new(),
+            warnings: Mutex::default(),
             diff_paths: checked.book().files().iter().map(|_| OnceLock::new()).collect(),
         })))
     }
@@ -171,6 +175,16 @@ impl OpenBook {
 
     /// A warning if the language's own checker would refuse this evidence, which checks here.
     pub fn warning_about(&self, evidence: &str) -> Option<String> {
+        let warnings = || self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = warnings().get(evidence) {
+            return known.clone();
+        }
+        let warning = self.find_warning(evidence);
+        warnings().insert(evidence.into(), warning.clone());
+        warning
+    }
+
+    fn find_warning(&self, evidence: &str) -> Option<String> {
         let arena = Arena::new();
         let entries = muro_core::syntax::parse_entries(&arena, evidence).ok()?;
         let leaning = muro_core::compatibility::of_extension(self.checked, &entries)?;

@@ -79,6 +79,8 @@ pub(super) struct Budget {
     nodes: i64,
     mutant_steps: i64,
     original_steps: i64,
+    /// Whether the original ran out of steps on the simplest input.
+    pub is_original_too_slow: bool,
     rounds_since_progress: usize,
     may_complete: bool,
     pub rounds: usize,
@@ -96,6 +98,7 @@ impl Budget {
             nodes: 0,
             mutant_steps: 0,
             original_steps: 0,
+            is_original_too_slow: false,
             rounds_since_progress: 0,
             may_complete: true,
             rounds: 0,
@@ -121,6 +124,7 @@ impl Budget {
         self.nodes = self.nodes.max(round.widest as i64);
         self.agreed += round.tried as i64 * STEPS / 4;
         self.original_steps += round.steps;
+        self.is_original_too_slow = round.is_too_slow;
         self.may_complete = round.may_complete;
         self.rounds_since_progress =
             if round.has_progress { 0 } else { self.rounds_since_progress + 1 };
@@ -139,11 +143,6 @@ impl Budget {
 
     pub fn spend_steps(&mut self, steps: i64) {
         self.mutant_steps += steps;
-    }
-
-    /// Whether the original alone has used up the steps of a long search.
-    pub fn is_original_too_slow(&self) -> bool {
-        self.original_steps >= Effort::LONG.steps * self.scale
     }
 
     pub fn has_steps(&self) -> bool {

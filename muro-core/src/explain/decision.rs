@@ -5,6 +5,7 @@ use super::memory::lock;
 use super::searcher::{Found, Searcher};
 use super::{Explainer, Witness};
 use crate::mutate::Mutant;
+use crate::prove::Prospect;
 use crate::sameness::{Same, SameBy};
 use crate::syntax::NodeId;
 use crate::{prove, solve};
@@ -60,66 +61,85 @@ impl Explainer<'_> {
 
     fn decide_with(&self, mutant: &Mutant, effort: Effort) -> Decision {
         self.with_variant(mutant, |variant| {
-            let mut searcher = self.searcher(mutant.def, mutant, variant);
-            if let Some(witness) = self.quick_witness(&mut searcher, mutant, variant) {
-                return Decision::Differs(witness);
-            }
-            if let Some(same) = self.sameness(mutant) {
-                return Decision::Same(same);
-            }
-            // The kernel could confirm no witness of a definition that it cannot compute.
-            if searcher.tried == 0 && searcher.budget.is_original_too_slow() {
-                return Decision::Undecided(Attempts {
-                    prover: true,
-                    solver: true,
-                    ..Attempts::default()
-                });
-            }
-            self.search_and_solve(&mut searcher, mutant, effort).unwrap_or_else(|| {
-                let (inputs, reaching) = (searcher.tried, searcher.budget.reaching);
-                let compared = searcher.agreed;
-                Decision::Undecided(Attempts {
-                    inputs,
-                    reaching,
-                    compared,
-                    prover: true,
-                    solver: true,
+            let searcher = &mut self.searcher(mutant.def, mutant, variant);
+            (self.quick_witness(searcher, mutant, variant).map(Decision::Differs))
+                .or_else(|| {
+                    let means = cheap_means(searcher, self.prover.prospect(mutant));
+                    self.try_in_order(&means, searcher, mutant)
                 })
-            })
+                .or_else(|| self.try_in_order(&dear_means(searcher, effort), searcher, mutant))
+                .unwrap_or_else(|| {
+                    let (inputs, reaching) = (searcher.tried, searcher.budget.reaching);
+                    let compared = searcher.agreed;
+                    Decision::Undecided(Attempts {
+                        inputs,
+                        reaching,
+                        compared,
+                        prover: true,
+                        solver: true,
+                    })
+                })
         })
     }
 
-    /// The dearer means, for a mutant that the quick ones leave.
-    fn search_and_solve(
+    fn try_in_order(
         &self,
+        means: &[Means],
         searcher: &mut Searcher,
         mutant: &Mutant,
-        effort: Effort,
     ) -> Option<Decision> {
-        let search = |searcher: &mut Searcher, effort| {
-            searcher.run(effort).and_then(Found::witness).map(Decision::Differs).or_else(|| {
+        let differs = |found: Option<Found>| found?.witness().map(Decision::Differs);
+        means.iter().find_map(|&means| match means {
+            Means::Search(effort) => differs(searcher.run(effort)),
+            Means::SolveForInput => differs(searcher.solve()),
+            Means::Prove(effort) => self.prover.prove(mutant, effort).map(Decision::Same),
+            Means::Solve(effort) => solve::same(self.checked, mutant, effort).map(Decision::Same),
+            Means::Cases => {
                 let reason = format!("they agree on all {} inputs", searcher.same_on_all?);
                 Some(Decision::Same(Same { by: SameBy::Cases, reason, proof: None }))
-            })
-        };
-        let same =
-            || solve::same(self.checked, mutant, solve::Effort::Thorough).map(Decision::Same);
-        search(searcher, Effort::MEDIUM).or_else(|| {
-            // A change that no input has reached is likelier to differ than to be the same.
-            let is_reached = searcher.budget.reaching > 0;
-            (is_reached.then(same).flatten())
-                .or_else(|| search(searcher, effort))
-                .or_else(|| searcher.solve().and_then(Found::witness).map(Decision::Differs))
-                .or_else(|| (!is_reached).then(same).flatten())
-                .or_else(|| self.prover.prove(mutant, prove::Effort::Thorough).map(Decision::Same))
+            }
         })
     }
+}
 
-    /// Shows that a mutant is the same function without trying inputs.
-    fn sameness(&self, mutant: &Mutant) -> Option<Same> {
-        self.prover
-            .prove(mutant, prove::Effort::Quick)
-            .or_else(|| solve::same(self.checked, mutant, solve::Effort::Quick))
+/// One way to decide a mutant.
+#[derive(Clone, Copy)]
+enum Means {
+    Search(Effort),
+    /// See whether the searches so far have tried every input.
+    Cases,
+    Prove(prove::Effort),
+    Solve(solve::Effort),
+    SolveForInput,
+}
+
+/// What follows the first few dozen inputs. Failing to prove costs more than a few hundred inputs,
+/// so only a brief try comes before those. The prover precedes the solver, which writes no proof.
+fn cheap_means(searcher: &Searcher, prospect: Prospect) -> Vec<Means> {
+    use Means::*;
+    let [brief, quick] = [prove::Effort::Brief, prove::Effort::Quick].map(Prove);
+    let (solve, search) = (Solve(solve::Effort::Quick), Search(Effort::MEDIUM));
+    match (prospect, searcher.is_hopeless()) {
+        (Prospect::Good, true) => vec![quick, solve],
+        (_, true) => vec![solve],
+        (Prospect::Good, _) => vec![brief, search, quick, solve, Cases],
+        (Prospect::Fair, _) => vec![brief, solve, search, Cases],
+        (Prospect::Poor, _) => vec![solve, search, Cases],
+    }
+}
+
+/// What follows the cheap means. The solver's search for an input is the dearest to fail.
+fn dear_means(searcher: &Searcher, effort: Effort) -> Vec<Means> {
+    use Means::*;
+    let (search, prove) = (Search(effort), Prove(prove::Effort::Thorough));
+    let [medium, thorough] = [solve::Effort::Medium, solve::Effort::Thorough].map(Solve);
+    if searcher.is_hopeless() {
+        Vec::new()
+    } else if searcher.budget.reaching == 0 {
+        // A change that no input has reached is likelier to differ than to be the same.
+        vec![search, Cases, SolveForInput, thorough, prove]
+    } else {
+        vec![medium, search, Cases, thorough, prove, SolveForInput]
     }
 }
 

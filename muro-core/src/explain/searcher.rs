@@ -95,6 +95,11 @@ impl<'t, 'a> Searcher<'t, 'a> {
         self.finish()
     }
 
+    /// Whether the original is too slow on every input, so that the kernel could confirm no witness.
+    pub fn is_hopeless(&self) -> bool {
+        self.tried == 0 && self.budget.is_original_too_slow
+    }
+
     fn is_content(&self) -> bool {
         self.best.as_ref().is_some_and(|it| it.flaws == Flaws::default() || self.patience <= 0)
     }
@@ -282,12 +287,12 @@ impl<'t, 'a> Searcher<'t, 'a> {
             (Input::clone(&best.case.input), self.trial.steps() + 2 * best.case.steps);
         shrink(start, self.budget.effort.shrinks, &mut |guide| {
             let run =
-                self.budget.has_steps().then(|| self.trial.run(Plan::replay(guide), steps))?;
+                self.budget.has_steps().then(|| self.corpus.replay(guide, steps, &self.trial))?;
             self.budget.spend_steps(run.case.steps);
             let is_smaller = run.case.input.size() <= best.case.input.size();
             let is_usable = run.case.is_usable();
             (is_smaller && is_usable && run.reach.contains(&self.changed.site)).then_some(())?;
-            let found = self.failure(&Arc::new(run.case), false).0?;
+            let found = self.failure(&run.case, false).0?;
             (found.flaws <= best.flaws).then(|| best = found)?;
             Some(Input::clone(&best.case.input))
         });

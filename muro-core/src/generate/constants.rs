@@ -26,6 +26,8 @@ const COMPUTED: usize = 64;
 const STEPS: i64 = 4000;
 /// The largest numeral that unary code is given the steps for at the first try.
 const COUNTABLE: u64 = 4096;
+/// From this depth of calls on, the depth is itself a number to try.
+const DEEP: u64 = 16;
 /// The longest text that is used as an input, or made.
 pub(super) const LONGEST_TEXT: usize = 1 << 17;
 
@@ -88,6 +90,9 @@ impl Constants {
             constants.own_texts += if id == entry { constants.texts.len() - texts } else { 0 };
         }
         constants.compute(checked, &closed[..closed.len().min(COMPUTED)]);
+        // Each definition of a long chain may take one off a number, and only a larger one gets through.
+        let depth = call_depth(checked, entry);
+        constants.literals.extend((depth >= DEEP).then_some((None, depth + 1)));
         constants.literals = distinct(constants.literals);
         constants.is_literal = constants.literals.iter().map(|&(_, number)| number).collect();
         let countable = constants.written(None).filter(|&number| number <= COUNTABLE);
@@ -183,6 +188,20 @@ fn nearest<'g>(entry: EntryId, next: impl Fn(EntryId) -> &'g [EntryId]) -> Vec<E
         at += 1;
     }
     found
+}
+
+/// How many calls it takes to reach the farthest definition that an entry uses.
+fn call_depth(checked: &Checked, entry: EntryId) -> u64 {
+    let (mut seen, mut level, mut depth) = (FxHashSet::from_iter([entry]), vec![entry], 0);
+    while seen.len() < COUNTABLE as usize {
+        let callees = level.iter().flat_map(|&id| checked.program.graph.calls(id));
+        level = callees.copied().filter(|&id| seen.insert(id)).collect();
+        if level.is_empty() {
+            break;
+        }
+        depth += 1;
+    }
+    depth
 }
 
 /// Whether an entry is a program of the user's that takes arguments.

@@ -28,7 +28,7 @@ mod write;
 
 pub(crate) use self::conjecture::{Candidate, Word};
 pub use self::outcome::{Counterexample, Entry, OpenGoal, Outcome, Proof};
-pub use self::same::{Effort, SamenessProver};
+pub use self::same::{Effort, Prospect, SamenessProver};
 use self::search::Search;
 use self::theory::{Conjecture, Head, Statement, Term, Theory, subterms, variables};
 use self::write::{Names, Writer};

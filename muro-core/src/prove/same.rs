@@ -20,18 +20,31 @@ use crate::sameness::{Same, SameBy};
 use crate::syntax::{Expr, Kind, parse_term};
 
 /// For each effort, the steps for following one mutant to its goal, and for proving one goal.
-const STEPS_FOR_A_MUTANT: [u64; 2] = [12_000, 60_000];
-const STEPS_FOR_A_GOAL: [u64; 2] = [60_000, 600_000];
+const STEPS_FOR_A_MUTANT: [u64; 3] = [5_000, 12_000, 60_000];
+const STEPS_FOR_A_GOAL: [u64; 3] = [12_000, 60_000, 600_000];
 /// A longer statement is not quoted as a reason.
 const LONGEST_REASON: usize = 70;
 
 /// How hard to try.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Effort {
+    /// Less than a few hundred inputs cost.
+    Brief,
     /// Less than the long search for a witness costs.
     Quick,
     /// For a mutant that nothing else has decided.
     Thorough,
+}
+
+/// How likely the prover is to do better than the solver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prospect {
+    /// The code only takes data apart.
+    Good,
+    /// It computes with words, but one call stands for another.
+    Fair,
+    /// The body is large, or the change is among words.
+    Poor,
 }
 
 /// Shows mutants of one book to be the same function. Threads share it, and with it the goals.
@@ -58,9 +71,6 @@ impl<'a> SamenessProver<'a> {
 
     /// A proof of sameness that the kernel has checked, if one is found.
     pub fn prove(&self, mutant: &Mutant, effort: Effort) -> Option<Same> {
-        if effort == Effort::Quick && !self.is_promising(mutant) {
-            return None;
-        }
         let arena = Arena::new();
         let workspace = Workspace::new(&arena, self.checked);
         let mut prover = Prover::new(&workspace, []);
@@ -107,13 +117,20 @@ impl<'a> SamenessProver<'a> {
         })
     }
 
-    /// The solver is the better first try in a large body, and among words unless one call stands for another.
-    fn is_promising(&self, mutant: &Mutant) -> bool {
+    /// Whether a mutant is worth an early try.
+    pub fn prospect(&self, mutant: &Mutant) -> Prospect {
         const LARGE_BODY: usize = 1000;
         let body = self.checked.book().definition(mutant.def).map(|it| &it.body);
         let are_calls = [mutant.site, &mutant.replacement].iter().all(|it| it.kind == Kind::App);
-        body.is_some_and(|body| body.descendants().nth(LARGE_BODY).is_none())
-            && (are_calls || !computes_with_words(self.checked, vec![mutant.def]))
+        if body.is_none_or(|body| body.descendants().nth(LARGE_BODY).is_some()) {
+            Prospect::Poor
+        } else if !computes_with_words(self.checked, vec![mutant.def]) {
+            Prospect::Good
+        } else if are_calls {
+            Prospect::Fair
+        } else {
+            Prospect::Poor
+        }
     }
 
     fn settle(&self, goal: &str, effort: Effort) -> Option<Settled> {
@@ -135,8 +152,8 @@ impl<'a> SamenessProver<'a> {
         let statement = theory.written_statement(&ty)?;
         // No proof can look into a word, so a goal that computes with words is seldom worth a long search.
         let functions = called(theory, [theory.key(&statement)].into_iter());
-        let effort =
-            if computes_with_words(self.checked, functions) { Effort::Quick } else { effort };
+        let is_wasted = effort == Effort::Thorough && computes_with_words(self.checked, functions);
+        let effort = if is_wasted { Effort::Quick } else { effort };
         let lemma = theory
             .within(STEPS_FOR_A_GOAL[effort as usize], || prover.search.prove(statement))
             .ok()?;

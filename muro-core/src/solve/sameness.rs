@@ -23,6 +23,8 @@ const WIDENINGS: usize = 5;
 pub(crate) enum Effort {
     /// Fails in less time than a search takes.
     Quick,
+    /// Fails in less time than the long search takes.
+    Medium,
     /// For a mutant that no search could tell from the original.
     Thorough,
 }
@@ -33,6 +35,7 @@ impl Effort {
         use Precision::*;
         match self {
             Self::Quick => &[(Shallow, 20_000), (Unfolded, 10_000), (Inductive, 40_000)],
+            Self::Medium => &[(Shallow, 100_000), (Unrolled, 200_000)],
             Self::Thorough => &[
                 (Shallow, 1_200_000),
                 (Unrolled, 500_000),

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use muro_core::Arena;
-use muro_core::explain::{AxiomTest, Explainer, Refutation, Search, Witness};
+use muro_core::explain::{AxiomTest, Decision, Explainer, Refutation, Search, Witness};
 use muro_core::mutate::{Mutant, Operators, Verdict, classify_all};
 
 use crate::support::{accept, mutants};
@@ -177,4 +177,32 @@ fn an_axiom_that_holds_of_the_book_kills_a_mutant() {
         of_mutants(AXIOMS, ("up", "2"), |explainer, mutant, _| explainer.refuted_axiom(mutant));
     let [Some(Refutation { instance, .. })] = &found[..] else { panic!("{found:?}") };
     assert_eq!(instance, "trip (toU32 0)");
+}
+
+#[test]
+fn a_number_gets_through_a_long_chain_of_calls() {
+    let mut text = "def f0 : run Π (+n : Nat) → Nat := λ (+n : Nat) → suc n".to_owned();
+    for (below, at) in (0..60).zip(1..) {
+        let arms = format!("| 0 => 1 | suc p => f{below} p");
+        let body = format!("λ (+n : Nat) → match n motive (λ _ → Nat) {arms}");
+        write!(text, "\ndef f{at} : run Π (+n : Nat) → Nat := {body}").unwrap();
+    }
+    assert_eq!(witness(&text, ("f60", "f58 p")).call, "f60 60");
+}
+
+#[test]
+fn a_definition_that_blows_up_is_given_up_and_its_mutants_stay_undecided() {
+    let mut text = "def r0 : run Π (+x : U32) → U32 := λ (+x : U32) → addi x (toU32 1)".to_owned();
+    for (below, at) in (0..17).zip(1..) {
+        let body = format!("λ (+x : U32) → addi (r{below} x) (r{below} (shri x 1))");
+        write!(text, "\ndef r{at} : run Π (+x : U32) → U32 := {body}").unwrap();
+    }
+    let decide = |text: &str| {
+        of_mutants(text, ("r17", "r0 x"), |explainer, mutant, _| explainer.decide(mutant)).remove(0)
+    };
+    assert!(matches!(decide(&text), Decision::Undecided(tried) if tried.inputs == 0));
+
+    // What the book's own evidence can afford, the search can too.
+    text += "\ndef e : evidence {r17 (toU32 0) ≡ toU32 131072 : U32} := refl";
+    assert!(matches!(decide(&text), Decision::Differs(_)));
 }

@@ -16,6 +16,8 @@ use crate::generate::{Editor, Frontier, Input, Plan, Stop, Style, Token};
 const STEPS_PER_INPUT: i64 = 500;
 /// The steps for a call that the book makes.
 const STEPS_PER_CALL: i64 = 400_000;
+/// The steps for the simplest input, unless the book's own evidence takes more.
+const STEPS_FOR_SIMPLEST: i64 = 100_000;
 /// The most inputs that are counted through to their end.
 const MOST_COUNTED: usize = 2048;
 /// The round from which very long texts are tried.
@@ -39,6 +41,7 @@ pub(super) struct Growth {
     slow: Vec<Arc<Case>>,
     /// The steps of the simplest input, which every bound grows with.
     base_steps: Option<i64>,
+    is_too_slow: bool,
 }
 
 impl Growth {
@@ -86,6 +89,7 @@ impl Growth {
         for (run, source) in runs {
             self.add(&mut round, run, source, trial);
         }
+        round.is_too_slow = self.is_too_slow;
         round.may_complete = !self.is_partial;
         round.total = self.is_complete().then_some(self.counted);
         Some(round)
@@ -163,11 +167,11 @@ impl Growth {
 
     fn next_smallest(&mut self, trial: &Trial, steps: i64) -> Option<Run> {
         let choices = self.frontier.pop()?;
-        // The simplest input gets all that checking has.
-        let steps = if choices.is_empty() { i64::MAX } else { steps };
+        let steps = if choices.is_empty() { steps.max(steps_for_simplest(trial)) } else { steps };
         let run = trial.run(Plan { choices: &choices, ..Plan::default() }, steps);
         self.frontier.extend(choices.len(), &run.choices);
         let ends = run.case.outcome != Outcome::OutOfSteps;
+        self.is_too_slow |= choices.is_empty() && !ends;
         self.base_steps.get_or_insert(if ends {
             run.case.steps.min(STEPS_PER_CALL / 4)
         } else {
@@ -199,6 +203,18 @@ impl Growth {
             }
         }
     }
+}
+
+/// Every mutant pays for the simplest input again, so a definition that blows up is given up here.
+fn steps_for_simplest(trial: &Trial) -> i64 {
+    let checked = trial.explainer.checked;
+    if trial.question == Question::Statement
+        || checked.program.bodies[trial.entry.0 as usize].arity == 0
+    {
+        return i64::MAX;
+    }
+    let users = checked.dependents(trial.entry).iter().map(|&user| checked.steps_of(user));
+    (4 * users.max().unwrap_or(0)).max(STEPS_FOR_SIMPLEST)
 }
 
 fn largest_numeral(input: &Input) -> i64 {

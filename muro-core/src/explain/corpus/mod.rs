@@ -19,11 +19,14 @@ use self::growth::Growth;
 use super::memory::lock;
 use super::trial::Trial;
 use super::witness::Example;
-use crate::generate::{Hint, Input, Stop, Token};
+use crate::generate::{Hint, Input, Plan, Stop, Token};
 use crate::syntax::NodeId;
 
 /// The rounds of typical inputs, of the smallest ones and of the book's own.
 pub(super) const OPENING_ROUNDS: usize = 3;
+
+/// How many of the inputs that shrinking tries are kept for one entry.
+const MOST_REPLAYS: usize = 256;
 
 /// What the original does on an input.
 #[derive(Clone, PartialEq, Eq)]
@@ -83,6 +86,14 @@ pub(super) struct Round {
     pub total: Option<usize>,
     /// Whether later rounds still could hold them all.
     pub may_complete: bool,
+    /// Whether the simplest input ran out of steps.
+    pub is_too_slow: bool,
+}
+
+/// A case that is in no round, with the nodes that it looks at.
+pub(super) struct Replay {
+    pub case: Arc<Case>,
+    pub reach: Vec<NodeId>,
 }
 
 impl Round {
@@ -101,11 +112,30 @@ pub(super) struct Corpus {
     growth: Mutex<Growth>,
     /// How many edits missed a node, by that node and the counts of rounds and of edits.
     pub unreached: Mutex<FxHashMap<(NodeId, usize, usize), usize>>,
+    /// By guide and bound on steps. Most mutants of an entry shrink through the same few inputs.
+    replays: Mutex<FxHashMap<(Input, i64), Arc<Replay>>>,
     /// A measure of the memory that it takes.
     weight: AtomicUsize,
 }
 
 impl Corpus {
+    /// What the original does on a guide, in at most so many steps.
+    pub fn replay(&self, guide: &Input, steps: i64, trial: &Trial) -> Arc<Replay> {
+        let key = (guide.clone(), steps);
+        if let Some(known) = lock(&self.replays).get(&key) {
+            return known.clone();
+        }
+        let run = trial.run(Plan::replay(guide), steps);
+        let replay = Arc::new(Replay { case: Arc::new(run.case), reach: run.reach });
+        let mut replays = lock(&self.replays);
+        if replays.len() < MOST_REPLAYS {
+            let weight = 1 + (replay.reach.len() + guide.octets()) / 64;
+            self.weight.fetch_add(weight, Ordering::Relaxed);
+            replays.insert(key, replay.clone());
+        }
+        replay
+    }
+
     /// The round with this number, unless the earlier ones hold all inputs. Those must have been
     /// asked for.
     pub fn round(&self, number: usize, trial: &Trial) -> Option<Arc<Round>> {

@@ -14,6 +14,8 @@ use crate::syntax::MatchSort;
 
 /// A body of at most this many nodes costs less to run than to look up.
 const TINY: usize = 12;
+/// Unless its calls nest this deep.
+const NESTED: u32 = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Instruction {
@@ -80,6 +82,10 @@ pub(super) struct Patch {
     added: std::ops::Range<usize>,
 }
 
+fn calls_nest(program: &Program, id: EntryId, depth: u32) -> bool {
+    depth == 0 || program.graph.calls(id).iter().any(|&it| calls_nest(program, it, depth - 1))
+}
+
 impl Code {
     fn function_of(&mut self, program: &Program, id: EntryId) -> u32 {
         let count = self.by_definition.len() as u32;
@@ -94,7 +100,11 @@ impl Code {
             });
             let is_computed_constant = body.arity == 0
                 && body.term.any(&mut |node, _| matches!(node.form, Form::Definition(_)));
-            let is_recorded = lazy == 0 && (body.recursive || is_large || is_computed_constant);
+            let is_recorded = lazy == 0
+                && (body.recursive
+                    || is_large
+                    || is_computed_constant
+                    || calls_nest(program, id, NESTED));
             let (entry, arity, owner) = (Err(id), body.arity, DefinitionSet::of(count));
             self.functions.push(Function {
                 entry,
