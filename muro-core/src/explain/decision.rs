@@ -94,6 +94,12 @@ impl Explainer<'_> {
             Means::SolveForInput => differs(searcher.solve()),
             Means::Prove(effort) => self.prover.prove(mutant, effort).map(Decision::Same),
             Means::Solve(effort) => solve::same(self.checked, mutant, effort).map(Decision::Same),
+            Means::SolveThenProve => {
+                let same = solve::same(self.checked, mutant, solve::Effort::Quick)?;
+                Some(Decision::Same(
+                    self.prover.prove(mutant, prove::Effort::Quick).unwrap_or(same),
+                ))
+            }
             Means::Cases => {
                 let reason = format!("they agree on all {} inputs", searcher.same_on_all?);
                 Some(Decision::Same(Same { by: SameBy::Cases, reason, proof: None }))
@@ -110,11 +116,13 @@ enum Means {
     Cases,
     Prove(prove::Effort),
     Solve(solve::Effort),
+    /// Ask the solver, and if it finds the two the same, look for a proof to show instead.
+    SolveThenProve,
     SolveForInput,
 }
 
 /// What follows the first few dozen inputs. Failing to prove costs more than a few hundred inputs,
-/// so only a brief try comes before those. The prover precedes the solver, which writes no proof.
+/// so only a brief try comes before those. A proof is preferred to the solver's word.
 fn cheap_means(searcher: &Searcher, prospect: Prospect) -> Vec<Means> {
     use Means::*;
     let [brief, quick] = [prove::Effort::Brief, prove::Effort::Quick].map(Prove);
@@ -122,7 +130,7 @@ fn cheap_means(searcher: &Searcher, prospect: Prospect) -> Vec<Means> {
     match (prospect, searcher.is_hopeless()) {
         (Prospect::Good, true) => vec![quick, solve],
         (_, true) => vec![solve],
-        (Prospect::Good, _) => vec![brief, search, quick, solve, Cases],
+        (Prospect::Good, _) => vec![brief, SolveThenProve, search, quick, Cases],
         (Prospect::Fair, _) => vec![brief, solve, search, Cases],
         (Prospect::Poor, _) => vec![solve, search, Cases],
     }

@@ -187,7 +187,7 @@ fn a_number_gets_through_a_long_chain_of_calls() {
         let body = format!("λ (+n : Nat) → match n motive (λ _ → Nat) {arms}");
         write!(text, "\ndef f{at} : run Π (+n : Nat) → Nat := {body}").unwrap();
     }
-    assert_eq!(witness(&text, ("f60", "f58 p")).call, "f60 60");
+    assert_eq!(witness(&text, ("f60", "f58 p")).call, "f60 61");
 }
 
 #[test]
