@@ -1,4 +1,4 @@
-//! A crate set up as the README says, with a test target for each book.
+//! A crate set up as `init` does it, with a test target for each book.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,7 +22,7 @@ impl UserCrate {
     pub fn both(site: &Site) -> Result<[Self; 2]> {
         let optimised = |name| {
             format!(
-                "[profile.dev.package.{name}]\nopt-level = 3\ndebug = false\nincremental = false\n"
+                "[profile.dev.package.{name}]\nopt-level = 2\ndebug = false\ndebug-assertions = false\nincremental = false\n"
             )
         };
         let profile = &["muro-core", "batsat"].map(optimised).concat();

@@ -102,9 +102,9 @@ impl Manifest {
         for package in OPTIMISED {
             let profile = self.table(&["profile", "dev", "package", package])?;
             if !profile.contains_key("opt-level") {
-                profile.insert("opt-level", value(3));
-                // Without these two, optimising it takes nearly twice as long.
-                for key in ["debug", "incremental"] {
+                profile.insert("opt-level", value(2));
+                // Without these, optimising it takes nearly twice as long.
+                for key in ["debug", "debug-assertions", "incremental"] {
                     profile.entry(key).or_insert(value(false));
                 }
                 is_changed = true;

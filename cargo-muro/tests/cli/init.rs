@@ -17,13 +17,15 @@ harness = false
 "#;
 const PROFILE: &str = "
 [profile.dev.package.muro-core]
-opt-level = 3
+opt-level = 2
 debug = false
+debug-assertions = false
 incremental = false
 
 [profile.dev.package.batsat]
-opt-level = 3
+opt-level = 2
 debug = false
+debug-assertions = false
 incremental = false
 ";
 
