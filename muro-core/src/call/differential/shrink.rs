@@ -4,6 +4,7 @@ use super::case::Failure;
 use super::sampler::Sampler;
 use super::{Call, Mismatch, Runner};
 use crate::generate::Token;
+use crate::primitive::Width;
 
 /// How often all the ways of shrinking are tried in turn, at most.
 const PASSES: usize = 6;
@@ -83,20 +84,28 @@ impl<'s> Shrinker<'s, '_> {
         for (at, token) in tokens.iter().enumerate() {
             let &Token::Number(width, number) = token else { continue };
             if !tokens[..at].contains(token) && tokens[at + 1..].contains(token) {
-                (0..number.min(SMALL_NUMBERS))
-                    .any(|small| self.replace(token, &Token::Number(width, small)));
+                (0..number.min(SMALL_NUMBERS)).any(|small| {
+                    self.change_numbers(width, &|other| if other == number { small } else { other })
+                });
+            }
+            // Two keys that collide do so by their difference.
+            if number > 0 && !tokens[..at].contains(token) {
+                self.change_numbers(width, &|other| other.checked_sub(number).unwrap_or(other));
             }
         }
     }
 
-    fn replace(&mut self, old: &Token, new: &Token) -> bool {
+    /// Changes every number of one type, in all the calls, if they then still fail.
+    fn change_numbers(&mut self, width: Option<Width>, change: &dyn Fn(u64) -> u64) -> bool {
         let replaced = |(at, call): (usize, &Call)| {
             let mut input = call.input.clone();
-            input
-                .arguments
-                .iter_mut()
-                .filter(|token| *token == old)
-                .for_each(|token| *token = new.clone());
+            for token in &mut input.arguments {
+                if let Token::Number(its_width, number) = token
+                    && *its_width == width
+                {
+                    *number = change(*number);
+                }
+            }
             self.sampler(at).call(&input)
         };
         let calls: Option<Vec<_>> = self.best.calls.iter().enumerate().map(replaced).collect();
