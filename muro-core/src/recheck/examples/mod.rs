@@ -10,6 +10,7 @@
 //! record saves time and changes nothing else.
 
 mod calls;
+mod code;
 mod compile;
 mod evaluate;
 mod values;
@@ -17,7 +18,7 @@ mod values;
 use rustc_hash::FxHashMap;
 
 use self::calls::{Calls, DefinitionSet};
-use self::compile::Code;
+use self::code::Code;
 use self::evaluate::Evaluator;
 use self::values::{Store, Value};
 use super::Variant;

@@ -1,15 +1,17 @@
-//! Running instructions, and bringing recorded calls up to date.
+//! Running instructions.
+
+mod primitives;
+mod recorded;
 
 use std::mem;
 
 use super::Examples;
-use super::calls::{Calls, DefinitionSet, Key, Outcome, indices};
-use super::compile::{Code, Instruction, Operation};
-use super::values::{Kind, Store, Value, hash_values};
+use super::calls::{Calls, DefinitionSet};
+use super::code::{Code, Instruction, Operation};
+use super::values::{Kind, Store, Value};
 use crate::Arena;
 use crate::kernel::program::Program;
-use crate::kernel::term::Form;
-use crate::primitive::{Answer, Literal, Prim, Width};
+use crate::primitive::{Answer, Literal, Width};
 use crate::stack::{LEVELS_PER_GUARD, deep};
 
 pub(super) struct Evaluator<'e> {
@@ -276,55 +278,6 @@ impl<'e> Evaluator<'e> {
         total
     }
 
-    #[inline(never)]
-    fn primitive(&mut self, prim: Prim, operands: &[Value]) -> Value {
-        let mut literals = [Literal::Nat(0); 3];
-        for (literal, &operand) in literals.iter_mut().zip(operands) {
-            let Some(known) = self.store.literal(operand) else { return Value::UNKNOWN };
-            *literal = known;
-        }
-        let (kind, text) = match prim.compute(&literals[..operands.len()], self.arena) {
-            Some(Answer::Literal(Literal::Word(width, bits))) => return Value::word(width, bits),
-            Some(Answer::Bool(holds)) => return Value::leaf(Kind::Bool, (!holds).into(), 0),
-            Some(Answer::Literal(Literal::Nat(number))) => {
-                return Value::leaf(Kind::Nat, 0, number);
-            }
-            Some(Answer::Opt(_, None)) => return Value::leaf(Kind::Opt, 1, 0),
-            Some(Answer::Opt(width, Some(bits))) => {
-                return self.store.node(&[Value::leaf(Kind::Opt, 0, 0), Value::word(width, bits)]);
-            }
-            Some(Answer::Split(split)) => {
-                let split = split.map(|(first, rest)| (first, rest.to_vec()));
-                return self.split(split).unwrap_or(Value::UNKNOWN);
-            }
-            Some(Answer::Literal(Literal::Bytes(octets))) => (Kind::Bytes, octets),
-            Some(Answer::Literal(Literal::String(text))) => (Kind::String, text.as_bytes()),
-            _ => return Value::UNKNOWN,
-        };
-        self.steps += text.len() as u64 / 32;
-        if self.is_exhausted() {
-            return Value::UNKNOWN;
-        }
-        // It may be a part of the store, which is about to grow.
-        let text = self.arena.alloc_slice_copy(text);
-        self.store.intern(kind, text)
-    }
-
-    fn split(&mut self, split: Option<(u8, Vec<u8>)>) -> Option<Value> {
-        let maybe = self.program.maybe?;
-        let Form::Constructor(at, data) =
-            (if split.is_some() { maybe.just } else { maybe.nothing })
-        else {
-            return None;
-        };
-        let constructor = Value::leaf(Kind::Data, at.into(), data.0.into());
-        let Some((first, rest)) = split else { return Some(constructor) };
-        self.steps += 2 + rest.len() as u64 / 32;
-        let halves = [Value::word(Width::U8, first.into()), self.store.intern(Kind::Bytes, &rest)];
-        let pair = self.store.node(&[Value::leaf(Kind::Pair, 0, 0), halves[0], halves[1]]);
-        Some(self.store.node(&[constructor, pair]))
-    }
-
     /// Calls a function on the arguments on the stack from `frame` on, and takes them off.
     #[cfg_attr(optimised, inline(always))]
     fn call(&mut self, function: u32, frame: usize) -> Value {
@@ -362,98 +315,6 @@ impl<'e> Evaluator<'e> {
             self.stack.push(Value::UNKNOWN);
         }
         Some(entry)
-    }
-
-    #[inline(never)]
-    fn recorded_call(&mut self, function: u32, frame: usize) -> Value {
-        let (end, hash) = (self.stack.len(), hash_values(function, &self.stack[frame..]));
-        let key = Key { function, arguments: &self.stack[frame..], hash };
-        let outcome = if let Some(at) = self.calls.lasting.find(key) {
-            self.callees.push(at);
-            self.update(at)
-        } else if let Some(at) = self.calls.passing.find(key) {
-            let outcome = self.calls.passing.list[at as usize].outcome;
-            self.steps += outcome.steps;
-            outcome
-        } else {
-            let earlier = self.callees.len();
-            let (outcome, ran_here) = self.measure(function, frame);
-            let key = Key { function, arguments: &self.stack[frame..end], hash };
-            let lasting = if self.is_exhausted() {
-                None
-            } else if outcome.ran.has(self.calls.changed) {
-                self.calls.passing.add(key, outcome, ran_here, &[]);
-                None
-            } else {
-                Some(self.calls.lasting.add(key, outcome, ran_here, &self.callees[earlier..]))
-            };
-            self.callees.truncate(earlier);
-            self.callees.extend(lasting);
-            outcome
-        };
-        self.ran_below |= outcome.ran;
-        outcome.value
-    }
-
-    /// Runs a function, and also gives what ran in the call itself.
-    fn measure(&mut self, function: u32, frame: usize) -> (Outcome, DefinitionSet) {
-        let around = (mem::take(&mut self.ran_here), mem::take(&mut self.ran_below));
-        let before = self.steps;
-        let value = self.run_body(function, frame);
-        let (ran_here, mut ran) = (self.ran_here, self.ran_below);
-        ran |= ran_here;
-        (self.ran_here, self.ran_below) = around;
-        (Outcome { value, steps: self.steps - before, ran }, ran_here)
-    }
-
-    /// The outcome of a recorded call under the present change. Its steps are charged.
-    #[cfg_attr(optimised, inline(always))]
-    fn update(&mut self, at: u32) -> Outcome {
-        if let Some(&outcome) = self.calls.current(at) {
-            self.steps += outcome.steps;
-            return outcome;
-        }
-        self.nested(|evaluator| evaluator.revise(at))
-    }
-
-    #[inline(never)]
-    fn revise(&mut self, at: u32) -> Outcome {
-        let (before, frame, earlier) = (self.steps, self.stack.len(), self.callees.len());
-        let outcome = self.confirm(at).unwrap_or_else(|| {
-            self.steps = if self.is_exhausted() { self.steps } else { before };
-            let call = &self.calls.lasting.list[at as usize];
-            self.stack.extend_from_slice(&self.calls.lasting.arguments[indices(&call.arguments)]);
-            let (outcome, _) = self.measure(call.function, frame);
-            self.stack.truncate(frame);
-            self.callees.truncate(earlier);
-            outcome
-        });
-        if !self.is_exhausted() {
-            self.calls.revise(at, outcome);
-        }
-        outcome
-    }
-
-    /// The old result, if the call ran no changed code itself and all its calls end as they did.
-    fn confirm(&mut self, at: u32) -> Option<Outcome> {
-        let call = &self.calls.lasting.list[at as usize];
-        if call.ran_here.has(self.calls.changed) {
-            return None;
-        }
-        let (mut outcome, before) = (call.outcome, self.steps);
-        let mut own_steps = outcome.steps;
-        for position in indices(&call.callees) {
-            let callee = self.calls.lasting.callees[position];
-            let new = self.update(callee);
-            let old = &self.calls.lasting.list[callee as usize].outcome;
-            if new.value != old.value || self.is_exhausted() {
-                return None;
-            }
-            own_steps -= old.steps;
-            outcome.ran |= new.ran;
-        }
-        self.steps += own_steps;
-        Some(Outcome { steps: self.steps - before, ..outcome })
     }
 }
 
