@@ -68,7 +68,7 @@ pub(super) struct Table {
 pub(super) struct Calls {
     /// Those that hold of the unchanged book.
     pub lasting: Table,
-    /// Those that only the present change makes, and that run changed code.
+    /// Those that are kept for the present change only.
     pub passing: Table,
     /// The changed definition; empty while the unchanged book runs.
     pub changed: DefinitionSet,
@@ -124,6 +124,13 @@ impl Table {
 impl Calls {
     pub fn bytes(&self) -> usize {
         size_of_val(&self.lasting.list[..]) + size_of_val(&self.lasting.callees[..])
+    }
+
+    /// Whether the new calls of a change are no longer kept after it. Few of them come again, and
+    /// fresh memory costs more than they save. This stays so, so no lasting call has a passing one.
+    pub fn is_full(&self) -> bool {
+        const MOST_LASTING: usize = 3000;
+        self.changed.0 != 0 && self.lasting.list.len() > MOST_LASTING
     }
 
     pub fn begin_change(&mut self, changed: DefinitionSet) {

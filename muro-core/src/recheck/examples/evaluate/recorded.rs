@@ -24,7 +24,7 @@ impl Evaluator<'_> {
             let key = Key { function, arguments: &self.stack[frame..end], hash };
             let lasting = if self.is_exhausted() {
                 None
-            } else if outcome.ran.has(self.calls.changed) {
+            } else if outcome.ran.has(self.calls.changed) || self.calls.is_full() {
                 self.calls.passing.add(key, outcome, ran_here, &[]);
                 None
             } else {
