@@ -40,7 +40,7 @@ impl fmt::Display for Leaning {
 pub fn of_entry(checked: &Checked, entry: EntryId) -> Option<Leaning> {
     let (arena, block) = (Arena::new(), checked.program.graph.block(entry));
     let typed = |member| {
-        let machine = checked.machine(&arena).with_more_deep_steps(checked.fuel().steps());
+        let machine = checked.first_check_machine(&arena);
         Typer::new(machine.held_to_reference()).entry(member, block)
     };
     let mut fault = None;

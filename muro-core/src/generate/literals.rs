@@ -3,7 +3,7 @@
 use super::Style;
 use super::builder::{Builder, Built, Guide, Stop};
 use super::edit::pick;
-use super::token::{Token, literal_term, numbers};
+use super::token::{Token, numbers};
 use crate::kernel::term::Term;
 use crate::primitive::{Prim, Width};
 
@@ -33,7 +33,7 @@ impl<'a> Builder<'a, '_> {
         let literal = token.literal(arena).ok_or(Stop::Unknown)?;
         self.machine().spend(literal.size() / 32)?;
         self.record(token);
-        Ok(literal_term(arena, literal))
+        Ok(Term::of_literal(arena, literal))
     }
 
     fn number(&mut self, width: Option<Width>) -> u64 {

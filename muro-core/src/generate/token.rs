@@ -15,7 +15,6 @@ use crate::kernel::Reduced;
 use crate::kernel::machine::{Machine, Thunk, Thunks, Value};
 use crate::kernel::term::{Form, Term};
 use crate::primitive::{Literal, Prim, Width};
-use crate::syntax::{Expr, Kind};
 
 /// The head of a value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -192,11 +191,6 @@ pub(crate) fn compare<'a>(
     Ok(verdict)
 }
 
-pub(super) fn literal_term<'a>(arena: &'a Arena, literal: Literal<'a>) -> Term<'a> {
-    let source = arena.alloc(Expr::leaf(Kind::Literal(arena.alloc(literal))));
-    Term { source, ..Term::leaf(Form::Literal) }
-}
-
 /// The terms of values that are made of nodes and literals alone. Their types are not checked.
 pub(super) fn terms<'a>(arena: &'a Arena, tokens: &[Token]) -> Option<Vec<Term<'a>>> {
     // The values that follow the present token, the nearest last.
@@ -211,7 +205,7 @@ pub(super) fn terms<'a>(arena: &'a Arena, tokens: &[Token]) -> Option<Vec<Term<'
                 let parts = arena.alloc_slice_fill_iter(later.drain(start..).rev());
                 Term { parts, ..Term::leaf(if is_applied { Form::App } else { form }) }
             }
-            _ => literal_term(arena, token.literal(arena)?),
+            _ => Term::of_literal(arena, token.literal(arena)?),
         };
         later.push(term);
     }

@@ -89,6 +89,11 @@ impl<'a> Checked<'a> {
         self.program.graph.names(entry)
     }
 
+    /// A machine with the room for deep comparisons that the book's own check had.
+    pub(crate) fn first_check_machine<'s>(&'s self, arena: &'s Arena) -> Machine<'s> {
+        self.machine(arena).with_more_deep_steps(self.fuel.steps())
+    }
+
     /// The entries that name a definition, directly or through each other, in book order.
     pub fn dependents(&self, definition: EntryId) -> &[EntryId] {
         self.program.graph.dependents(definition)

@@ -170,6 +170,11 @@ impl<'a> Term<'a> {
         Self { source: arena.alloc(Expr::leaf(Kind::Lambda(binder))), ..lambda }
     }
 
+    pub fn of_literal(arena: &'a Arena, literal: Literal<'a>) -> Self {
+        let source = arena.alloc(Expr::leaf(Kind::Literal(arena.alloc(literal))));
+        Self { source, ..Self::leaf(Form::Literal) }
+    }
+
     pub fn under(self, binds: u32) -> Self {
         Self { binds, ..self }
     }

@@ -25,7 +25,7 @@ impl DescentPositions {
                     return None;
                 }
                 arena.reset();
-                let machine = checked.machine(&arena).with_more_deep_steps(checked.fuel().steps());
+                let machine = checked.first_check_machine(&arena);
                 let typed = Typer::new(machine).body_after(None, member, block);
                 positions.retain(|&at| {
                     typed.descends_at(at) && candidates(entries, member).any(|it| it == at)

@@ -38,7 +38,7 @@ impl Shortcuts {
 
     fn learn(&mut self, checked: &Checked, entry: EntryId, scratch: &Arena) -> bool {
         let survey = Survey::default();
-        let machine = checked.machine(scratch).with_more_deep_steps(checked.fuel().steps());
+        let machine = checked.first_check_machine(scratch);
         Typer::new(machine).with_observer(&survey).entry(entry, checked.program.graph.block(entry));
         if survey.computes_forms.get() {
             return false;

@@ -5,7 +5,6 @@ use super::symbolic::{Env, Evaluator, GaveUp, Id, Tag, Tried, Value};
 use crate::kernel::term::{Form, Term};
 use crate::primitive::{Literal, Prim};
 use crate::stack::deep;
-use crate::syntax::{Expr, Kind};
 
 pub(super) struct Inputs {
     pub arguments: Vec<Id>,
@@ -120,10 +119,7 @@ impl<'a> Reader<'_, 'a> {
 
     fn term(&mut self, id: Id) -> Tried<Term<'a>> {
         let (arena, model) = (self.evaluator.circuit.arena, self.model);
-        let literal = |literal| Term {
-            source: arena.alloc(Expr::leaf(Kind::Literal(arena.alloc(literal)))),
-            ..Term::leaf(Form::Literal)
-        };
+        let literal = |literal| Term::of_literal(arena, literal);
         match self.evaluator.value(id) {
             Value::Word(width, bits) => {
                 return Ok(literal(Literal::Word(width, bits.value(model))));

@@ -19,10 +19,7 @@ impl<'a> Machine<'a> {
                 let built = self.build(form, operands);
                 (built.term, built.env)
             }
-            Some(Value::Literal(literal)) => {
-                let source = self.arena.alloc(Expr::leaf(Kind::Literal(self.arena.alloc(literal))));
-                return Ok(Term { source, ..Term::leaf(Form::Literal) });
-            }
+            Some(Value::Literal(literal)) => return Ok(Term::of_literal(self.arena, literal)),
             Some(Value::Variable(level)) => {
                 let index = (depth as u32).checked_sub(level + 1);
                 return Ok(Term::leaf(index.map_or(Form::Hole, Form::Local)));
