@@ -7,7 +7,7 @@ use crate::book::EntryId;
 use crate::kernel::machine::Machine;
 use crate::kernel::term::Term;
 use crate::kernel::typing::{Typer, settle_block};
-use crate::kernel::{Checked, Fault};
+use crate::kernel::{Checked, Extension, Fault};
 use crate::syntax::Entry;
 
 /// Why the reference would refuse something that checks here.
@@ -53,7 +53,11 @@ pub fn of_entry(checked: &Checked, entry: EntryId) -> Option<Leaning> {
 /// What some definitions that [extend](Checked::extend) a book lean on, if they check at all.
 pub fn of_extension(checked: &Checked, entries: &[Entry]) -> Option<Leaning> {
     let arena = Arena::new();
-    let mut extension = checked.extend(&arena, entries).ok()?;
+    of_added(checked.extend(&arena, entries).ok()?, entries)
+}
+
+/// The same, for the entries of which an extension has been made.
+pub(crate) fn of_added(mut extension: Extension, entries: &[Entry]) -> Option<Leaning> {
     let (refusal, _) = extension.check(entries, |machine| machine.held_to_reference());
     refusal.map(|refusal| Leaning::of(refusal.kind))
 }

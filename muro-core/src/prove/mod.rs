@@ -121,7 +121,7 @@ impl<'a> Prover<'a> {
         if extension.rests_on_axiom() {
             return Err("it rests on an axiom".into());
         }
-        compatibility::of_extension(checked, &entries).map_or(Ok(()), |it| Err(it.to_string()))
+        compatibility::of_added(extension, &entries).map_or(Ok(()), |it| Err(it.to_string()))
     }
 
     fn refute(&mut self, ty: &Expr<'a>, statement: &Statement<'a>) -> Option<Counterexample> {

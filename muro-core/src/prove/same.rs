@@ -5,7 +5,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::search::{Comparison, Ground, Search, Theorem, called};
 use super::theory::{Head, Statement, Term, Theory, subterms};
@@ -52,6 +52,7 @@ pub struct SamenessProver<'a> {
     checked: &'a Checked<'a>,
     /// Each goal is proved from its text alone, by a new prover, so the order of mutants cannot matter.
     goals: Mutex<FxHashMap<(String, Effort), Slot>>,
+    uses_words: OnceLock<Vec<bool>>,
 }
 
 type Slot = Arc<OnceLock<Option<Settled>>>;
@@ -66,7 +67,7 @@ struct Settled {
 impl<'a> SamenessProver<'a> {
     /// A prover that has met no goal yet.
     pub fn new(checked: &'a Checked<'a>) -> Self {
-        Self { checked, goals: Mutex::default() }
+        Self { checked, goals: Mutex::default(), uses_words: OnceLock::new() }
     }
 
     /// A proof of sameness that the kernel has checked, if one is found.
@@ -89,7 +90,7 @@ impl<'a> SamenessProver<'a> {
             entries.push((lemma, settled.entries));
             Some(lemma)
         };
-        let mut comparison = Comparison::new(&mut lemma);
+        let mut comparison = Comparison::new(&mut lemma, effort == Effort::Thorough);
         let proof = theory.within(STEPS_FOR_A_MUTANT[effort as usize], || {
             comparison.prove(&mut prover.search, equation)
         })?;
@@ -124,13 +125,17 @@ impl<'a> SamenessProver<'a> {
         let are_calls = [mutant.site, &mutant.replacement].iter().all(|it| it.kind == Kind::App);
         if body.is_none_or(|body| body.descendants().nth(LARGE_BODY).is_some()) {
             Prospect::Poor
-        } else if !computes_with_words(self.checked, vec![mutant.def]) {
+        } else if !self.uses_words(mutant.def) {
             Prospect::Good
         } else if are_calls {
             Prospect::Fair
         } else {
             Prospect::Poor
         }
+    }
+
+    fn uses_words(&self, entry: EntryId) -> bool {
+        self.uses_words.get_or_init(|| users_of_words(self.checked))[entry.0 as usize]
     }
 
     fn settle(&self, goal: &str, effort: Effort) -> Option<Settled> {
@@ -152,7 +157,8 @@ impl<'a> SamenessProver<'a> {
         let statement = theory.written_statement(&ty)?;
         // No proof can look into a word, so a goal that computes with words is seldom worth a long search.
         let functions = called(theory, [theory.key(&statement)].into_iter());
-        let is_wasted = effort == Effort::Thorough && computes_with_words(self.checked, functions);
+        let is_wasted =
+            effort == Effort::Thorough && functions.iter().any(|&it| self.uses_words(it));
         let effort = if is_wasted { Effort::Quick } else { effort };
         let lemma = theory
             .within(STEPS_FOR_A_GOAL[effort as usize], || prover.search.prove(statement))
@@ -192,19 +198,21 @@ fn defining_equations<'a>(
     Some((variables, theory.equation(theory.normal(ty), old, new)))
 }
 
-/// Whether any of these definitions, or of those that they name, has an operation on words or bytes.
-fn computes_with_words(checked: &Checked, mut entries: Vec<EntryId>) -> bool {
-    let mut seen: FxHashSet<_> = entries.iter().copied().collect();
-    while let Some(entry) = entries.pop() {
-        let mut nodes =
-            checked.book().definition(entry).into_iter().flat_map(|it| it.body.descendants());
-        if nodes.any(|it| matches!(it.kind, Kind::Prim(prim) if prim.is_operation())) {
-            return true;
+/// For each entry, whether it or one that it names has an operation on words or bytes.
+fn users_of_words(checked: &Checked) -> Vec<bool> {
+    let (book, graph) = (checked.book(), &checked.program.graph);
+    let is_operation = |it: &Expr| matches!(it.kind, Kind::Prim(prim) if prim.is_operation());
+    let has_operation = |&id: &EntryId| {
+        book.definition(id).is_some_and(|it| it.body.descendants().any(is_operation))
+    };
+    let mut pending: Vec<_> = book.ids().filter(has_operation).collect();
+    let mut uses_words = vec![false; book.ids().len()];
+    while let Some(id) = pending.pop() {
+        if !std::mem::replace(&mut uses_words[id.0 as usize], true) {
+            pending.extend(graph.users(id));
         }
-        entries
-            .extend(checked.program.graph.names(entry).iter().filter(|&&named| seen.insert(named)));
     }
-    false
+    uses_words
 }
 
 fn lambdas<'e, 'a>(body: &'e Expr<'a>) -> impl Iterator<Item = &'e Expr<'a>> {

@@ -1,13 +1,14 @@
 //! Proving two bodies equal, from the place at which they differ outwards.
 
-use super::Search;
+use std::iter;
 
+use super::Search;
 use super::goal::Goal;
 use super::proof::{Equality, Step};
 use super::rewriter::Rewriter;
 use super::rule::{Effect, Rules};
 use crate::primitive::Prim;
-use crate::prove::theory::{Head, Statement, Term};
+use crate::prove::theory::{Head, Statement, Term, Theory};
 use crate::stack::deep;
 
 /// How many statements one comparison may ask to have proved.
@@ -29,14 +30,17 @@ pub struct Comparison<'c, 'a> {
     /// Gives the lemma for a statement, if it can be proved.
     lemma: &'c mut dyn FnMut(&mut Search<'a>, &Statement<'a>) -> Option<Term<'a>>,
     requests: u32,
+    /// Whether to go on with goals that are unlikely to have a proof.
+    is_thorough: bool,
     pub ground: Ground<'a>,
 }
 
 impl<'c, 'a> Comparison<'c, 'a> {
     pub fn new(
         lemma: &'c mut dyn FnMut(&mut Search<'a>, &Statement<'a>) -> Option<Term<'a>>,
+        is_thorough: bool,
     ) -> Self {
-        Self { lemma, requests: 0, ground: Ground::Computation }
+        Self { lemma, requests: 0, is_thorough, ground: Ground::Computation }
     }
 
     /// Proves an equation whose sides are as written, not normal.
@@ -126,7 +130,8 @@ impl<'c, 'a> Comparison<'c, 'a> {
             matches!(side.head, Head::Literal(_))
                 || matches!(side.head, Head::Prim(it) if it.is_operation())
         };
-        if claim.args.iter().any(is_word) {
+        if claim.args.iter().any(is_word) || !self.is_thorough && needs_words(theory, claim, &known)
+        {
             // Words are the solver's. A wider goal would only hide that.
             self.requests = MOST_REQUESTS;
             return None;
@@ -148,10 +153,31 @@ impl<'c, 'a> Comparison<'c, 'a> {
         }
         let general = search.generalisations.of(theory, goal.claim, &goal.facts, &[])?;
         self.requests += 1;
-        let proof = general.instance(theory, (self.lemma)(search, &general.statement)?).proof;
+        let lemma = (self.lemma)(search, &general.statement);
+        if lemma.is_none() && !self.is_thorough && general.statement.premises().next().is_none() {
+            // It seems to be true, so a wider goal would come down to it again.
+            self.requests = MOST_REQUESTS;
+        }
+        let proof = general.instance(theory, lemma?).proof;
         let is_absurd = general.statement.claim.is(Prim::Empty);
         self.ground =
             if is_absurd { Ground::Unreachable } else { Ground::Lemma(general.statement) };
         Some(if is_absurd { theory.absurd(proof, goal.claim) } else { proof })
     }
+}
+
+/// Whether the sides of an equation wait on different operations, as `eqi a b` and `eqi b a` are.
+/// One within a term that the other side or a fact has too can be treated as a variable.
+fn needs_words<'a>(theory: &Theory<'a>, claim: Term<'a>, goal: &Goal<'a>) -> bool {
+    let operation = |side, other: Term<'a>| {
+        let is_shared = |&it: &Term<'a>| {
+            other.contains(it) || goal.facts.iter().any(|fact| fact.proposition.contains(it))
+        };
+        iter::successors(Some(side), |&it| theory.blocker(it))
+            .take_while(|it| !is_shared(it))
+            .find(|it| matches!(it.head, Head::Prim(prim) if prim.is_operation()))
+    };
+    claim
+        .equation()
+        .is_some_and(|[_, left, right]| operation(left, right) != operation(right, left))
 }

@@ -124,7 +124,9 @@ impl<'a> Theory<'a> {
             _ => {
                 let mut pairs = pattern.args.iter().zip(term.args);
                 (pattern.head, pattern.args.len()) == (term.head, term.args.len())
-                    && deep(|| pairs.all(|(&pattern, &term)| self.matches(pattern, term, bindings)))
+                    && pattern.visit(|| {
+                        pairs.all(|(&pattern, &term)| self.matches(pattern, term, bindings))
+                    })
             }
         }
     }
@@ -162,7 +164,7 @@ pub fn is_determined(pattern: Term, bindings: &Bindings) -> bool {
         Head::Param(at) => bindings[at as usize].is_some(),
         _ => {
             !pattern.has_params
-                || deep(|| pattern.args.iter().all(|&arg| is_determined(arg, bindings)))
+                || pattern.visit(|| pattern.args.iter().all(|&arg| is_determined(arg, bindings)))
         }
     }
 }

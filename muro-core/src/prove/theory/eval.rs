@@ -3,6 +3,9 @@
 //! A call unfolds only if every match on the way to its result fires. Otherwise it stays folded,
 //! so normal forms are finite and read as the user would write them.
 
+use std::borrow::Cow;
+
+use super::term::with_terms;
 use super::{Head, Term, Theory};
 use crate::primitive::{Answer, Literal, Prim};
 use crate::stack::deep;
@@ -21,8 +24,7 @@ impl<'a> Theory<'a> {
         }
         term.normal.get().unwrap_or_else(|| {
             let normal = deep(|| {
-                let args: Vec<_> = term.args.iter().map(|&arg| self.normal(arg)).collect();
-                self.reduce(term.head, &args)
+                with_terms(term.args, |arg| self.normal(arg), |args| self.reduce(term.head, args))
             });
             self.remember(term, normal)
         })
@@ -43,27 +45,22 @@ impl<'a> Theory<'a> {
         match template.head {
             Head::Param(at) => env[at as usize],
             _ if !template.has_params => self.normal(template),
-            head => self.with_values(template.args, env, &|args| self.reduce(head, args)),
+            head => self.with_values(template.args, env, |args| self.reduce(head, args)),
         }
     }
 
-    /// Evaluates some templates, with no allocation for the usual few.
+    /// Evaluates some templates.
     fn with_values<T>(
         &self,
         parts: &[Term<'a>],
         env: &[Term<'a>],
-        then: &dyn Fn(&[Term<'a>]) -> T,
+        then: impl FnOnce(&[Term<'a>]) -> T,
     ) -> T {
-        const FEW: usize = 6;
-        let value = |&part: &Term<'a>| {
-            if part.size > 16 { deep(|| self.eval(part, env)) } else { self.eval(part, env) }
+        let value = |part: Term<'a>| match part.head {
+            Head::Param(at) => env[at as usize],
+            _ => part.visit(|| self.eval(part, env)),
         };
-        if let (Some(&filler), ..=FEW) = (parts.first(), parts.len()) {
-            let mut values = [filler; FEW];
-            values.iter_mut().zip(parts).for_each(|(slot, part)| *slot = value(part));
-            return then(&values[..parts.len()]);
-        }
-        then(&parts.iter().map(value).collect::<Vec<_>>())
+        with_terms(parts, value, then)
     }
 
     /// The normal form of a node whose arguments are normal.
@@ -86,6 +83,9 @@ impl<'a> Theory<'a> {
             return normal;
         }
         let Head::Call(entry) = call.head else { return call };
+        if let Some(value) = self.computed_by_kernel(entry, call.args) {
+            return self.remember(call, value);
+        }
         let Some(body) = self.body(entry).filter(|body| body.arity == call.args.len()) else {
             return call;
         };
@@ -106,7 +106,7 @@ impl<'a> Theory<'a> {
     fn run(&self, body: Term<'a>, env: &[Term<'a>]) -> Outcome<'a> {
         match body.head {
             Head::Closure(template) if template.head == Head::Match => {
-                self.with_values(body.args, env, &|args| self.select(template, args))
+                self.with_values(body.args, env, |args| self.select(template, args))
             }
             _ => Ok(self.eval(body, env)),
         }
@@ -116,17 +116,21 @@ impl<'a> Theory<'a> {
         let Some((arm, env)) = self.arm(template, args) else {
             return Err(self.term(Head::Closure(template), args));
         };
-        deep(|| self.run(arm, &env))
+        arm.visit(|| self.run(arm, &env))
     }
 
     /// The arm of a match closure that fires, with the terms for its params.
-    pub fn arm(&self, template: Term<'a>, args: &[Term<'a>]) -> Option<(Term<'a>, Vec<Term<'a>>)> {
+    pub fn arm<'e>(
+        &self,
+        template: Term<'a>,
+        args: &'e [Term<'a>],
+    ) -> Option<(Term<'a>, Cow<'e, [Term<'a>]>)> {
         let (head, fields) = match args[0].head {
             Head::Number(n @ 1..) => (Head::Prim(Prim::Suc), &[self.leaf(Head::Number(n - 1))][..]),
             head => (head, args[0].args),
         };
         let arm = template.args[2..].chunks(2).find(|arm| arm[0].head == head)?;
-        Some((arm[1], [args, fields].concat()))
+        Some((arm[1], if fields.is_empty() { args.into() } else { [args, fields].concat().into() }))
     }
 
     fn apply(&self, function: Term<'a>, arg: Term<'a>) -> Term<'a> {
@@ -189,7 +193,7 @@ impl<'a> Theory<'a> {
             }
             let stuck =
                 inner.unfolded.get().filter(|_| self.hidden_blocker(inner) == Some(part))?;
-            Some(self.motive(stuck, part))
+            Some(deep(|| self.motive(stuck, part)))
         })
     }
 }

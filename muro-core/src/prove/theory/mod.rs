@@ -1,29 +1,31 @@
 //! A book as the prover sees it: terms, their types, their normal forms and sample values.
 
 mod build;
+mod closed;
 mod counterexample;
 mod eval;
 mod sample;
 mod statement;
+mod table;
 mod term;
 mod translate;
 mod types;
 
 use std::cell::{Cell, RefCell};
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 pub use sample::Tested;
 pub use statement::{Binder, Conjecture, Statement};
+use table::Table;
 pub use term::{Head, Term, subterms, variables};
-use term::{Node, Variable};
+use term::{Node, Variable, with_terms};
 pub use types::Variant;
 
 use crate::Arena;
 use crate::book::EntryId;
 use crate::kernel::{Checked, Quantity};
 use crate::primitive::Prim;
-use crate::stack::deep;
 
 /// A result that is worked out once for each key.
 type Memo<K, V> = RefCell<FxHashMap<K, V>>;
@@ -32,8 +34,7 @@ type Memo<K, V> = RefCell<FxHashMap<K, V>>;
 pub struct Theory<'a> {
     pub checked: &'a Checked<'a>,
     pub arena: &'a Arena,
-    /// Each term under its hash, or the next free number. Such keys keep the table small and quick to grow.
-    terms: Memo<u64, Term<'a>>,
+    terms: RefCell<Table<'a>>,
     variable_count: Cell<u32>,
     bodies: Memo<EntryId, Option<translate::Body<'a>>>,
     signatures: Memo<EntryId, Option<Term<'a>>>,
@@ -57,7 +58,7 @@ impl<'a> Theory<'a> {
         Self {
             checked,
             arena,
-            terms: Memo::default(),
+            terms: RefCell::default(),
             variable_count: Cell::new(0),
             bodies: Memo::default(),
             signatures: Memo::default(),
@@ -104,14 +105,14 @@ impl<'a> Theory<'a> {
         {
             return self.leaf(Head::Number(number + 1));
         }
+        let hash = table::hash(head, args);
+        let known = self.terms.borrow().find(hash, head, args);
+        known.unwrap_or_else(|| self.new_term(hash, head, args))
+    }
+
+    #[inline(never)]
+    fn new_term(&self, hash: u32, head: Head<'a>, args: &[Term<'a>]) -> Term<'a> {
         let mut terms = self.terms.borrow_mut();
-        let mut hash = FxBuildHasher.hash_one((head, args));
-        while let Some(&term) = terms.get(&hash) {
-            if (term.head, term.args) == (head, args) {
-                return term;
-            }
-            hash = hash.wrapping_add(1);
-        }
         // Once the table has outgrown the processor's cache, a new term takes twice as long.
         self.spend(usize::from(terms.len() > 100_000));
         let args = &*self.arena.alloc_slice_copy(args);
@@ -123,6 +124,8 @@ impl<'a> Theory<'a> {
             has_variables: matches!(head, Head::Variable(_)),
             has_params: matches!(head, Head::Param(_)),
             is_value: head.is_constructor(),
+            hash,
+            next: Cell::new(None),
             normal: Cell::new(None),
             unfolded: Cell::new(None),
         };
@@ -133,7 +136,7 @@ impl<'a> Theory<'a> {
             node.is_value &= arg.is_value;
         }
         let term = Term(self.arena.alloc(node));
-        terms.insert(hash, term);
+        terms.insert(term);
         term
     }
 
@@ -155,8 +158,11 @@ impl<'a> Theory<'a> {
         if term.args.is_empty() {
             return term;
         }
-        let args: Vec<_> = deep(|| term.args.iter().map(|&arg| self.map(arg, change)).collect());
-        if args == term.args { term } else { self.term(term.head, &args) }
+        with_terms(
+            term.args,
+            |arg| arg.visit(|| self.map(arg, change)),
+            |args| if args == term.args { term } else { self.term(term.head, args) },
+        )
     }
 
     pub fn replace(&self, term: Term<'a>, old: Term<'a>, new: Term<'a>) -> Term<'a> {

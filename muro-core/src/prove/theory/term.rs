@@ -25,6 +25,9 @@ pub struct Node<'a> {
     pub has_params: bool,
     /// Whether it consists of constructors and literals alone.
     pub is_value: bool,
+    pub(super) hash: u32,
+    /// The term after it in its bucket of the table.
+    pub(super) next: Cell<Option<Term<'a>>>,
     pub(super) normal: Cell<Option<Term<'a>>>,
     /// For a call that is kept folded, the match at which it stops.
     pub(super) unfolded: Cell<Option<Term<'a>>>,
@@ -77,6 +80,9 @@ pub struct Variable<'a> {
     pub quantity: Quantity,
 }
 
+/// A term of at most so many nodes is walked without a check of the stack.
+const SMALL: u32 = 16;
+
 impl Head<'_> {
     pub fn is_constructor(self) -> bool {
         use Prim::{Suc, Tt, WFalse, WNone, WSome, WTrue};
@@ -86,6 +92,12 @@ impl Head<'_> {
 }
 
 impl<'a> Term<'a> {
+    /// Runs one level of a recursion into this term.
+    #[inline]
+    pub fn visit<T>(self, level: impl FnOnce() -> T) -> T {
+        if self.size <= SMALL { level() } else { deep(level) }
+    }
+
     pub fn variable(self) -> Option<&'a Variable<'a>> {
         match self.head {
             Head::Variable(variable) => Some(variable),
@@ -121,26 +133,27 @@ impl<'a> Term<'a> {
     pub fn is_erased(self) -> bool {
         match self.head {
             Head::Variable(it) => it.quantity == Quantity::Erased && !it.ty.is(Prim::Type),
-            _ => self.has_variables && deep(|| self.args.iter().any(|arg| arg.is_erased())),
+            _ => self.has_variables && self.visit(|| self.args.iter().any(|arg| arg.is_erased())),
         }
     }
 
     pub fn contains(self, part: Self) -> bool {
         // A term is made after its parts.
-        self == part || self.id > part.id && deep(|| self.args.iter().any(|arg| arg.contains(part)))
+        self == part
+            || self.id > part.id && self.visit(|| self.args.iter().any(|arg| arg.contains(part)))
     }
 
     pub fn occurrences(self, part: Self) -> usize {
         if self.id <= part.id {
             return usize::from(self == part);
         }
-        deep(|| self.args.iter().map(|arg| arg.occurrences(part)).sum())
+        self.visit(|| self.args.iter().map(|arg| arg.occurrences(part)).sum())
     }
 
     /// Adds the subterms that `found` lacks, each after its own parts.
     pub fn add_subterms(self, found: &mut Vec<Self>) {
         if !found.contains(&self) {
-            deep(|| self.args.iter().for_each(|arg| arg.add_subterms(found)));
+            self.visit(|| self.args.iter().for_each(|arg| arg.add_subterms(found)));
             found.push(self);
         }
     }
@@ -154,11 +167,36 @@ impl<'a> Term<'a> {
                 found.push(self);
             }
             _ if self.has_variables => {
-                deep(|| self.args.iter().for_each(|arg| arg.add_variables(found)));
+                self.visit(|| self.args.iter().for_each(|arg| arg.add_variables(found)));
             }
             _ => {}
         }
     }
+}
+
+/// Gives `then` a term for each of some others, with no allocation for the usual few.
+#[inline]
+pub(super) fn with_terms<'a, T>(
+    parts: &[Term<'a>],
+    mut each: impl FnMut(Term<'a>) -> Term<'a>,
+    then: impl FnOnce(&[Term<'a>]) -> T,
+) -> T {
+    const FEW: usize = 8;
+    let (mut few, mut many);
+    let terms = match parts {
+        [first, ..] if parts.len() <= FEW => {
+            few = [*first; FEW];
+            &mut few[..parts.len()]
+        }
+        _ => {
+            many = parts.to_vec();
+            &mut many[..]
+        }
+    };
+    for (term, &part) in terms.iter_mut().zip(parts) {
+        *term = each(part);
+    }
+    then(terms)
 }
 
 /// The distinct subterms of some terms, each after its own parts.

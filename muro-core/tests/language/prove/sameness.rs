@@ -69,6 +69,24 @@ fn by_the_facts_of_the_arms_above() {
 }
 
 #[test]
+fn by_computing_a_call_through_a_long_chain() {
+    let mut book = String::from(
+        "data Two : Type where two : Nat → Nat → Two
+         def link0 : run Π (+n : Nat) → Two := λ (+n : Nat) → two n 1\n",
+    );
+    for at in 1..16 {
+        let before = at - 1;
+        let body =
+            format!("match n motive (λ _ → Two) | 0 => link{before} n | suc p => link{before} p");
+        writeln!(book, "def link{at} : run Π (+n : Nat) → Two := λ (+n : Nat) → {body}").unwrap();
+    }
+    // Each link may call any earlier one on 0, and only the one before it on a predecessor.
+    let proved = proved_same(&book, Effort::Brief);
+    assert!(proved.contains("link13 n: both compute to the same term"), "{proved}");
+    assert!(!proved.contains(" p: "), "{proved}");
+}
+
+#[test]
 fn a_mutant_that_loops_is_not_the_same_though_the_original_satisfies_its_equation() {
     // Only the mutant's own descent is tested here, since the type of `again` has no Π as written.
     let book = "
