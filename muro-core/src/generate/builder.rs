@@ -56,7 +56,7 @@ pub(crate) struct Builder<'a, 'p> {
     /// The entry whose constants are used.
     near: EntryId,
     /// What is left of the plan's guide.
-    guide: (&'p [Token], &'p [Choice]),
+    pub(super) guide: (&'p [Token], &'p [Choice]),
     pub(super) style: Style,
     pub(super) random: Rng,
     /// How many more recursive constructors a random value should have.
@@ -201,6 +201,8 @@ impl<'a, 'p> Builder<'a, 'p> {
             take(&mut self.guide.0);
             self.record(Token::Any);
             self.normal_form(value)?
+        } else if let Some(value) = self.plain_value(pi.domain())? {
+            value
         } else {
             let domain = self.machine().delay(&pi.parts[0], env);
             match self.value(domain) {

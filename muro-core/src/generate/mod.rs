@@ -18,6 +18,7 @@ mod input;
 mod inputs;
 mod literals;
 mod observe;
+mod plain;
 mod plan;
 mod pools;
 mod shrink;
