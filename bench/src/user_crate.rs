@@ -20,12 +20,7 @@ pub struct UserCrate {
 impl UserCrate {
     /// The crate with the profile line, and the one without.
     pub fn both(site: &Site) -> Result<[Self; 2]> {
-        let optimised = |name| {
-            format!(
-                "[profile.dev.package.{name}]\nopt-level = 2\ndebug = false\ndebug-assertions = false\nincremental = false\n"
-            )
-        };
-        let profile = &["muro-core", "batsat"].map(optimised).concat();
+        let profile = "[profile.dev.package.muro-core]\nopt-level = 2\ndebug = false\ndebug-assertions = false\nincremental = false\n";
         Ok([Self::write(site, "optimised", profile)?, Self::write(site, "plain", "")?])
     }
 

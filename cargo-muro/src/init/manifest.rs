@@ -9,8 +9,6 @@ use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike,
 use crate::line_ends::LineEnds;
 
 const DEPENDENCY: &str = "muro-harness";
-/// The checker, and its SAT solver.
-const OPTIMISED: [&str; 2] = ["muro-core", "batsat"];
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// A TOML file that is being edited.
@@ -98,19 +96,16 @@ impl Manifest {
 
     /// Optimises the checker in test builds, where no level is set. Tells whether it did.
     pub fn optimise_checker(&mut self) -> anyhow::Result<bool> {
-        let mut is_changed = false;
-        for package in OPTIMISED {
-            let profile = self.table(&["profile", "dev", "package", package])?;
-            if !profile.contains_key("opt-level") {
-                profile.insert("opt-level", value(2));
-                // Without these, optimising it takes nearly twice as long.
-                for key in ["debug", "debug-assertions", "incremental"] {
-                    profile.entry(key).or_insert(value(false));
-                }
-                is_changed = true;
-            }
+        let profile = self.table(&["profile", "dev", "package", "muro-core"])?;
+        if profile.contains_key("opt-level") {
+            return Ok(false);
         }
-        Ok(is_changed)
+        profile.insert("opt-level", value(2));
+        // Without these, optimising it takes nearly twice as long.
+        for key in ["debug", "debug-assertions", "incremental"] {
+            profile.entry(key).or_insert(value(false));
+        }
+        Ok(true)
     }
 
     /// The table at a path of keys. Those made on the way get no header while they are empty.

@@ -21,12 +21,6 @@ opt-level = 2
 debug = false
 debug-assertions = false
 incremental = false
-
-[profile.dev.package.batsat]
-opt-level = 2
-debug = false
-debug-assertions = false
-incremental = false
 ";
 
 fn crate_with(manifest: &str, files: &[(&str, &str)]) -> Sandbox {

@@ -6,7 +6,7 @@ use super::budget::{Budget, Effort};
 use super::corpus::{OPENING_ROUNDS, Outcome};
 use super::refutation::in_turns;
 use super::searcher::Searcher;
-use super::trial::{Check, Trial};
+use super::trial::{Check, Pass, Trial};
 use super::{Explainer, Refutation};
 use crate::book::{EntryId, Origin};
 use crate::generate::{Input, Plan, shrink};
@@ -139,7 +139,7 @@ impl Trial<'_, '_> {
             let case = self.run(Plan::replay(guide), self.steps() + 2 * steps).case;
             (case.outcome == Outcome::False).then(|| Input::clone(&case.input))
         });
-        match self.refute(Plan::replay(&smallest), None, i64::MAX).0 {
+        match self.refute(Plan::replay(&smallest), None, i64::MAX, Pass::First).0 {
             Check::Fails(failure) => Some(Refutation::new(self.entry, failure)),
             _ => None,
         }

@@ -12,7 +12,7 @@ use super::corpus::{Case, OPENING_ROUNDS};
 use super::memory::with_arena;
 use super::searcher::Found;
 use super::suggestion::statement;
-use super::trial::{Changed, Check, Question, Trial};
+use super::trial::{Changed, Check, Pass, Question, Trial};
 use super::witness::Flaws;
 use super::{Decision, Explainer, Suggestion, Witness, names};
 use crate::Arena;
@@ -102,7 +102,7 @@ impl Explainer<'_> {
             let cases = rounds.iter().flat_map(|round| round.reaching(site));
             self.with_variant(mutant, |variant| {
                 for case in cases.filter(|case| case.steps <= BROAD_STEPS) {
-                    match trial.check(case, Changed { variant, site }, false).0 {
+                    match trial.check(case, Changed { variant, site }, Pass::First).0 {
                         Check::Fails(failure)
                             if trial.example(case).is_some_and(|it| it.flaws == flaws) =>
                         {

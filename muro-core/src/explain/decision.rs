@@ -64,10 +64,17 @@ impl Explainer<'_> {
             let searcher = &mut self.searcher(mutant.def, mutant, variant);
             (self.quick_witness(searcher, mutant, variant).map(Decision::Differs))
                 .or_else(|| {
-                    let means = cheap_means(searcher, self.prover.prospect(mutant));
-                    self.try_in_order(&means, searcher, mutant)
+                    let prospect = self.prover.prospect(mutant);
+                    self.try_in_order(&cheap_means(searcher, prospect), searcher, mutant).or_else(
+                        || {
+                            self.try_in_order(
+                                &dear_means(searcher, prospect, effort),
+                                searcher,
+                                mutant,
+                            )
+                        },
+                    )
                 })
-                .or_else(|| self.try_in_order(&dear_means(searcher, effort), searcher, mutant))
                 .unwrap_or_else(|| {
                     let (inputs, reaching) = (searcher.tried, searcher.budget.reaching);
                     let compared = searcher.agreed;
@@ -94,11 +101,9 @@ impl Explainer<'_> {
             Means::SolveForInput => differs(searcher.solve()),
             Means::Prove(effort) => self.prover.prove(mutant, effort).map(Decision::Same),
             Means::Solve(effort) => solve::same(self.checked, mutant, effort).map(Decision::Same),
-            Means::SolveThenProve => {
+            Means::SolveThenProve(effort) => {
                 let same = solve::same(self.checked, mutant, solve::Effort::Quick)?;
-                Some(Decision::Same(
-                    self.prover.prove(mutant, prove::Effort::Quick).unwrap_or(same),
-                ))
+                Some(Decision::Same(self.prover.prove(mutant, effort).unwrap_or(same)))
             }
             Means::Cases => {
                 let reason = format!("they agree on all {} inputs", searcher.same_on_all?);
@@ -117,7 +122,7 @@ enum Means {
     Prove(prove::Effort),
     Solve(solve::Effort),
     /// Ask the solver, and if it finds the two the same, look for a proof to show instead.
-    SolveThenProve,
+    SolveThenProve(prove::Effort),
     SolveForInput,
 }
 
@@ -130,14 +135,16 @@ fn cheap_means(searcher: &Searcher, prospect: Prospect) -> Vec<Means> {
     match (prospect, searcher.is_hopeless()) {
         (Prospect::Good, true) => vec![quick, solve],
         (_, true) => vec![solve],
-        (Prospect::Good, _) => vec![brief, SolveThenProve, search, quick, Cases],
-        (Prospect::Fair, _) => vec![brief, solve, search, Cases],
+        (Prospect::Good, _) => {
+            vec![brief, SolveThenProve(prove::Effort::Quick), search, quick, Cases]
+        }
+        (Prospect::Fair, _) => vec![SolveThenProve(prove::Effort::Brief), search, brief, Cases],
         (Prospect::Poor, _) => vec![solve, search, Cases],
     }
 }
 
 /// What follows the cheap means. The solver's search for an input is the dearest to fail.
-fn dear_means(searcher: &Searcher, effort: Effort) -> Vec<Means> {
+fn dear_means(searcher: &Searcher, prospect: Prospect, effort: Effort) -> Vec<Means> {
     use Means::*;
     let (search, prove) = (Search(effort), Prove(prove::Effort::Thorough));
     let [medium, thorough] = [solve::Effort::Medium, solve::Effort::Thorough].map(Solve);
@@ -146,6 +153,8 @@ fn dear_means(searcher: &Searcher, effort: Effort) -> Vec<Means> {
     } else if searcher.budget.reaching == 0 {
         // A change that no input has reached is likelier to differ than to be the same.
         vec![search, Cases, SolveForInput, thorough, prove]
+    } else if prospect == Prospect::Poor {
+        vec![medium, search, Cases, thorough, SolveForInput, prove]
     } else {
         vec![medium, search, Cases, thorough, prove, SolveForInput]
     }

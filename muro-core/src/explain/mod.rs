@@ -31,7 +31,7 @@ pub use suggestion::Suggestion;
 pub use witness::{Search, Witness};
 
 use self::corpus::Corpora;
-use crate::generate::{Generator, Input};
+use crate::generate::Generator;
 use crate::kernel::Checked;
 use crate::kernel::machine::{Machine, Trace};
 use crate::kernel::term::Term;
@@ -50,7 +50,7 @@ pub struct Explainer<'a> {
     /// What the search for a counterexample had to decide, by the site and its replacement.
     decisions: Mutex<FxHashMap<(NodeId, String), Decision>>,
     /// What the solver found for each node that no search reached.
-    site_inputs: Mutex<FxHashMap<NodeId, Arc<OnceLock<Option<Input>>>>>,
+    uses: Mutex<FxHashMap<NodeId, Arc<OnceLock<searcher::Use>>>>,
     spare_traces: Mutex<Vec<Trace>>,
     prover: SamenessProver<'a>,
 }
@@ -65,7 +65,7 @@ impl<'a> Explainer<'a> {
             axioms: OnceLock::new(),
             evidence: Mutex::default(),
             decisions: Mutex::default(),
-            site_inputs: Mutex::default(),
+            uses: Mutex::default(),
             spare_traces: Mutex::default(),
             prover: SamenessProver::new(checked),
         }

@@ -3,7 +3,7 @@
 use super::Explainer;
 use super::corpus::{OPENING_ROUNDS, Outcome};
 use super::searcher::Searcher;
-use super::trial::{Changed, Check, Failure, Question, Trial};
+use super::trial::{Changed, Check, Failure, Pass, Question, Trial};
 use crate::book::EntryId;
 use crate::generate::Plan;
 use crate::mutate::Mutant;
@@ -89,7 +89,7 @@ impl<'a> Explainer<'a> {
                 !self.checked.program.graph.axioms(entry).is_empty()
                     && trial.run(Plan::default(), i64::MAX).case.outcome == Outcome::False
             };
-            match trial.refute(Plan::default(), Some(changed), i64::MAX).0 {
+            match trial.refute(Plan::default(), Some(changed), i64::MAX, Pass::First).0 {
                 Check::Fails(failure) if !is_false_already() => {
                     return Some(Refutation::new(entry, failure));
                 }

@@ -60,6 +60,16 @@ pub(super) struct Changed<'v> {
     pub site: NodeId,
 }
 
+/// How a mutant is held against a case.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pass {
+    First,
+    /// With all the fuel.
+    Retry,
+    /// Without putting a failure into words.
+    Quiet,
+}
+
 /// What a mutant does on a case.
 pub(super) enum Check {
     Agrees,
@@ -69,7 +79,7 @@ pub(super) enum Check {
 }
 
 /// A mutant's other result, or a false claim, as Muro text.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Failure {
     pub value: String,
     /// For a claim, the proof with the arguments of the instance.
@@ -170,19 +180,19 @@ impl<'t, 'a> Trial<'t, 'a> {
         self.run(plan, self.steps() + for_text + 4 * parent.steps.min(INHERITED_STEPS))
     }
 
-    /// What a mutant does on a case, and in how many steps. It may be slower than the original,
-    /// and gets all the fuel if `is_retry`.
-    pub fn check(self, case: &Case, changed: Changed, is_retry: bool) -> (Check, i64) {
-        let steps = if is_retry { self.fuel() } else { self.steps().max(4 * case.steps) };
+    /// What a mutant does on a case, and in how many steps. It may be slower than the original.
+    pub fn check(self, case: &Case, changed: Changed, pass: Pass) -> (Check, i64) {
+        let steps =
+            if pass == Pass::Retry { self.fuel() } else { self.steps().max(4 * case.steps) };
         match &case.outcome {
             Outcome::Value(expected) => with_arena(|arena| {
                 let Some(call) = self.call(arena, case) else { return (Check::Unknown, 0) };
                 let mut machine = self.explainer.machine(arena, Some(changed.variant));
                 machine.refuel(steps.min(self.fuel()));
-                let check = self.compare(&mut machine, arena.alloc(call), expected);
+                let check = self.compare(&mut machine, arena.alloc(call), expected, pass);
                 (check.0, steps.min(self.fuel()) - check.1.max(0))
             }),
-            _ => self.refute(Plan::replay(&case.input), Some(changed), steps),
+            _ => self.refute(Plan::replay(&case.input), Some(changed), steps, pass),
         }
     }
 
@@ -206,12 +216,14 @@ impl<'t, 'a> Trial<'t, 'a> {
         machine: &mut Machine<'s>,
         call: &'s Term<'s>,
         expected: &[Token],
+        pass: Pass,
     ) -> (Check, i64) {
         let value = machine.delay(call, None);
         let (comparison, left) = (compare(expected, machine, value), machine.steps_left());
         let check = match comparison {
             Ok(Comparison::Equal) => Check::Agrees,
             Ok(Comparison::Unknown) => Check::Unknown,
+            Ok(Comparison::Different) if pass == Pass::Quiet => Check::Fails(Failure::default()),
             Ok(Comparison::Different) => {
                 machine.normal_form(value, 0).map_or(Check::OutOfSteps, |value| {
                     Check::Fails(Failure { value: shown(machine, &value), instance: String::new() })
@@ -223,7 +235,13 @@ impl<'t, 'a> Trial<'t, 'a> {
     }
 
     /// Whether an instance of the statement is false, and in how many steps that was computed.
-    pub fn refute(self, plan: Plan, changed: Option<Changed>, steps: i64) -> (Check, i64) {
+    pub fn refute(
+        self,
+        plan: Plan,
+        changed: Option<Changed>,
+        steps: i64,
+        pass: Pass,
+    ) -> (Check, i64) {
         with_arena(|arena| {
             let machine = self.explainer.machine(arena, changed.map(|it| it.variant));
             let steps = steps.min(self.fuel());
@@ -231,7 +249,9 @@ impl<'t, 'a> Trial<'t, 'a> {
             let (claim, left) = (self.falsify(&mut builder), builder.machine().steps_left());
             let check = match claim {
                 Ok(Some(claim)) if self.trusts(&builder.named, changed) => {
-                    Check::Fails(self.describe(builder.machine(), claim))
+                    let failure =
+                        (pass != Pass::Quiet).then(|| self.describe(builder.machine(), claim));
+                    Check::Fails(failure.unwrap_or_default())
                 }
                 Ok(None) if builder.made == Input::default() => Check::Agrees,
                 _ if left < 0 => Check::OutOfSteps,

@@ -53,7 +53,7 @@ impl Inputs {
         wanted: Bit,
     ) -> Tried<Option<Vec<Term<'a>>>> {
         let Some(model) = evaluator.satisfy(&[self.hypotheses, wanted]) else { return Ok(None) };
-        let mut reader = Reader { evaluator, model: &model };
+        let mut reader = Reader { evaluator, model: &|bit| model.is_set(bit) };
         let typed = self.arguments.iter().zip(&self.types);
         let terms = typed.map(|(&argument, &ty)| match reader.proof(ty) {
             Ok(proof) => Ok(proof),

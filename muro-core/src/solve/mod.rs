@@ -4,6 +4,7 @@
 //! searches are not, since the kernel confirms what they find.
 
 mod bits;
+mod goal;
 mod inputs;
 mod reason;
 mod sameness;
@@ -13,4 +14,4 @@ mod symbolic;
 mod tests;
 
 pub(crate) use sameness::{Effort, same};
-pub(crate) use search::{find_counterexample, find_difference, find_use};
+pub(crate) use search::{Finding, find_counterexample, find_difference, find_use};

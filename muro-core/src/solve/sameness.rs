@@ -6,11 +6,11 @@
 //! because the mutant terminates.
 
 use super::bits::Bit;
+use super::goal::Goal;
 use super::reason::reason;
-use super::symbolic::{Env, Evaluator, Precision, Tried};
+use super::symbolic::{Evaluator, Precision, Tried};
 use crate::Arena;
 use crate::kernel::Checked;
-use crate::kernel::term::{Form, Term};
 use crate::mutate::Mutant;
 use crate::recheck::Change;
 use crate::sameness::{Same, SameBy};
@@ -35,7 +35,7 @@ impl Effort {
         use Precision::*;
         match self {
             Self::Quick => &[(Shallow, 20_000), (Unfolded, 10_000), (Inductive, 40_000)],
-            Self::Medium => &[(Shallow, 100_000), (Unrolled, 200_000)],
+            Self::Medium => &[(Shallow, 50_000), (Unrolled, 100_000)],
             Self::Thorough => &[
                 (Shallow, 1_200_000),
                 (Unrolled, 500_000),
@@ -46,25 +46,13 @@ impl Effort {
     }
 }
 
-/// Two terms in one place, whose equality makes the bodies equal.
-#[derive(Clone, Copy)]
-struct Goal<'a> {
-    old: &'a Term<'a>,
-    new: &'a Term<'a>,
-    env: Env<'a>,
-    /// Whether the arms above it are taken.
-    reached: Bit,
-    /// Whether it is the body of a λ, a let or an arm. Its parent then adds nothing to it.
-    is_body: bool,
-}
-
 /// Shows that a mutant that checks is the same function as the original, if it can.
 pub(crate) fn same(checked: &Checked, mutant: &Mutant, effort: Effort) -> Option<Same> {
     let (arena, program) = (Arena::new(), &checked.program);
     let edit = (mutant.site, &mutant.replacement);
     let variant = Change::variant(checked, mutant.def, edit, &arena);
     let (old, new) = (program.bodies[mutant.def.0 as usize].term, variant.body.term);
-    let whole = Goal { old, new, env: Env::default(), reached: Bit::TRUE, is_body: true };
+    let whole = Goal::whole(old, new);
     let (mut left_folded, mut left_counting) = (false, false);
     for &(precision, budget) in effort.attempts() {
         match precision {
@@ -91,7 +79,7 @@ pub(crate) fn same(checked: &Checked, mutant: &Mutant, effort: Effort) -> Option
 
 fn prove<'a>(evaluator: &mut Evaluator<'a>, whole: Goal<'a>) -> Tried<Option<Same>> {
     let mut goals = vec![whole];
-    while let Ok(Some(inner)) = narrow(evaluator, goals[goals.len() - 1]) {
+    while let Ok(Some(inner)) = goals[goals.len() - 1].narrow(evaluator, &mut &[][..]) {
         goals.push(inner);
         if inner.reached == Bit::FALSE {
             break;
@@ -125,37 +113,4 @@ fn equal<'a>(evaluator: &mut Evaluator<'a>, goal: Goal<'a>) -> Tried<Bit> {
     }
     let (old, new) = (evaluator.eval(goal.old, goal.env)?, evaluator.eval(goal.new, goal.env)?);
     evaluator.equal(old, new)
-}
-
-/// The goal for the one part in which two terms differ, if they differ in no other way.
-fn narrow<'a>(evaluator: &mut Evaluator<'a>, goal: Goal<'a>) -> Tried<Option<Goal<'a>>> {
-    let Goal { old, new, env, mut reached, .. } = goal;
-    let mut changed = (0..old.parts.len()).filter(|&at| !old.parts[at].shares(&new.parts[at]));
-    let Some(at) = old.same_head(new).then(|| changed.next()).flatten() else { return Ok(None) };
-    if changed.next().is_some() {
-        return Ok(None);
-    }
-    let (bound, is_body) = match (old.form, at) {
-        (Form::Lambda, 1) => {
-            let ty = evaluator.eval(old.domain(), env)?;
-            (vec![evaluator.any(ty)?], true)
-        }
-        (Form::Match(_), 2..) | (Form::Let, 1) => {
-            let scrutinee = evaluator.eval(old.scrutinee(), env)?;
-            let mut taken = None;
-            for case in evaluator.cases(scrutinee)? {
-                if Evaluator::arm(old, case)? == Some(at) {
-                    taken = Some(case);
-                }
-            }
-            reached = evaluator.circuit.and(reached, taken.map_or(Bit::FALSE, |case| case.guard));
-            (taken.map_or(Vec::new(), |case| case.fields.to_vec()), true)
-        }
-        (Form::Rewrite, 2) => (Vec::new(), true),
-        (Form::Match(_) | Form::Let, 0)
-        | (Form::App | Form::Pair | Form::Prim(_) | Form::Unfold { .. }, _) => (Vec::new(), false),
-        _ => return Ok(None),
-    };
-    let (old, new, env) = (&old.parts[at], &new.parts[at], evaluator.bind(env, &bound));
-    Ok(Some(Goal { old, new, env, reached, is_body }))
 }

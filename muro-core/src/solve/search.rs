@@ -1,8 +1,9 @@
 //! Looking for inputs: among all those up to a size, and among the variations of real ones.
 
 use super::bits::Bit;
+use super::goal::Goal;
 use super::inputs::{Inputs, holds};
-use super::symbolic::{Bounds, Env, Evaluator, Precision, Tried};
+use super::symbolic::{Bounds, Evaluator, Precision, Tried};
 use crate::Arena;
 use crate::book::EntryId;
 use crate::kernel::Checked;
@@ -12,6 +13,16 @@ use crate::syntax::{Expr, Kind};
 
 /// Is given arguments that may be the ones sought, and says whether they are.
 pub(crate) type Confirm<'c> = &'c mut dyn FnMut(&[Term]) -> bool;
+
+/// How a search ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Finding {
+    Confirmed,
+    /// There is no such input within the sizes that the budget allows.
+    Nothing,
+    /// A term was beyond the solver, or what it found was not confirmed.
+    Unclear,
+}
 
 const fn size(octets: usize, depth: u32, recursion: usize) -> Bounds {
     Bounds { octets, depth, recursion, keeps_layout: false }
@@ -25,7 +36,7 @@ const VARIATION: Bounds = Bounds { keeps_layout: true, ..size(0, 2, 2) };
 /// How many real inputs are varied.
 const VARIED: usize = 3;
 /// The work for all variations, and for all sizes.
-const BUDGETS: [u64; 2] = [1_500_000, 3_500_000];
+const BUDGETS: [u64; 2] = [750_000, 1_750_000];
 
 /// Looks for arguments on which `entry`, which is or uses a changed definition, differs from the
 /// original.
@@ -37,8 +48,15 @@ pub(crate) fn find_difference(
     variant: &Variant,
     near: &[Vec<Term>],
     confirm: Confirm,
-) -> bool {
-    Search { checked, entry, wanted: Wanted::Difference(variant), confirm }.run(near)
+) -> Finding {
+    Search {
+        checked,
+        entry,
+        wanted: Wanted::Difference(variant),
+        confirm,
+        finding: Finding::Nothing,
+    }
+    .run(near)
 }
 
 /// Looks for arguments for which the result of a definition depends on a node of its body.
@@ -47,7 +65,7 @@ pub(crate) fn find_use(
     definition: EntryId,
     site: &Expr,
     confirm: Confirm,
-) -> bool {
+) -> Finding {
     let (arena, hole) = (Arena::new(), Expr::leaf(Kind::Hole));
     let variant = Change::variant(checked, definition, (site, &hole), &arena);
     find_difference(checked, definition, &variant, &[], confirm)
@@ -59,8 +77,15 @@ pub(crate) fn find_counterexample(
     entry: EntryId,
     variant: Option<&Variant>,
     confirm: Confirm,
-) -> bool {
-    Search { checked, entry, wanted: Wanted::Falsehood(variant), confirm }.run(&[])
+) -> Finding {
+    Search {
+        checked,
+        entry,
+        wanted: Wanted::Falsehood(variant),
+        confirm,
+        finding: Finding::Nothing,
+    }
+    .run(&[])
 }
 
 #[derive(Clone, Copy)]
@@ -74,6 +99,7 @@ struct Search<'a, 'c> {
     entry: EntryId,
     wanted: Wanted<'a>,
     confirm: Confirm<'c>,
+    finding: Finding,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,11 +110,11 @@ enum Outcome {
 }
 
 impl Search<'_, '_> {
-    fn run(mut self, near: &[Vec<Term>]) -> bool {
+    fn run(mut self, near: &[Vec<Term>]) -> Finding {
         let [mut for_variations, mut for_sizes] = BUDGETS;
         for real in near.iter().rev().step_by(near.len().div_ceil(VARIED).max(1)) {
             if self.attempt(VARIATION, real, &mut for_variations) == Outcome::Found {
-                return true;
+                return Finding::Confirmed;
             }
         }
         let mut failures = Vec::new();
@@ -100,12 +126,12 @@ impl Search<'_, '_> {
             };
             if !failures.iter().any(is_futile) {
                 match self.attempt(size, &[], &mut for_sizes) {
-                    Outcome::Found => return true,
+                    Outcome::Found => return Finding::Confirmed,
                     failure => failures.push(failure),
                 }
             }
         }
-        false
+        self.finding
     }
 
     fn attempt(&mut self, bounds: Bounds, real: &[Term], budget: &mut u64) -> Outcome {
@@ -119,6 +145,9 @@ impl Search<'_, '_> {
                 let wanted = self.wanted.holds_of(&mut evaluator, self.entry, &inputs)?;
                 inputs.solve(&mut evaluator, wanted)
             });
+        if !matches!(solution, Ok(None)) && !evaluator.is_exhausted() {
+            self.finding = Finding::Unclear;
+        }
         let outcome = match solution {
             Ok(Some(arguments)) if (self.confirm)(&arguments) => Outcome::Found,
             Ok(_) if !evaluator.is_exhausted() => Outcome::NoneWithin(evaluator.binding),
@@ -138,18 +167,29 @@ impl<'a> Wanted<'a> {
     ) -> Tried<Bit> {
         let Self::Difference(variant) = self else { return Ok(!holds(evaluator, inputs.result)?) };
         let body = evaluator.program.bodies[entry.0 as usize].term;
-        let result = |evaluator: &mut Evaluator<'a>, body| {
-            let function = evaluator.eval(body, Env::default())?;
-            evaluator.apply(function, &inputs.arguments)
+        let (mut goal, mut arguments) = (Goal::whole(body, body), &inputs.arguments[..]);
+        if entry == variant.definition {
+            // Recursive calls mean the original, as they may on a smallest input that shows the
+            // change. That input takes the arms above the change, so no others are evaluated.
+            goal.new = variant.body.term;
+            while let Some(inner) = goal.narrow(evaluator, &mut arguments)?.filter(|it| it.is_body)
+            {
+                if inner.reached == Bit::FALSE {
+                    return Ok(Bit::FALSE);
+                }
+                goal = inner;
+            }
+        }
+        let result = |evaluator: &mut Evaluator<'a>, term| {
+            let function = evaluator.eval(term, goal.env)?;
+            evaluator.apply(function, arguments)
         };
-        let old = result(evaluator, body)?;
-        let new = if entry == variant.definition {
-            // Recursive calls mean the original, as they may on a smallest input that shows the change.
-            result(evaluator, variant.body.term)?
-        } else {
+        let old = result(evaluator, goal.old)?;
+        if entry != variant.definition {
             evaluator.switch_to(variant);
-            result(evaluator, body)?
-        };
-        Ok(!evaluator.equal(old, new)?)
+        }
+        let new = result(evaluator, goal.new)?;
+        let equal = evaluator.equal(old, new)?;
+        Ok(evaluator.circuit.and(goal.reached, !equal))
     }
 }

@@ -3,7 +3,6 @@
 use std::ops::Not;
 
 use fastrand::Rng;
-use rustc_hash::FxHashMap;
 
 use crate::Arena;
 
@@ -19,6 +18,16 @@ impl Bit {
         (self.gate() == 0).then_some(self.is_negated())
     }
 
+    /// The output of a gate.
+    pub(super) fn of(gate: usize) -> Self {
+        Self((gate as u32) << 1)
+    }
+
+    /// A number below twice the count of gates.
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+
     pub(super) fn gate(self) -> usize {
         (self.0 >> 1) as usize
     }
@@ -27,7 +36,7 @@ impl Bit {
         self.0 & 1 == 1
     }
 
-    fn negated_if(self, negate: bool) -> Self {
+    pub(super) fn negated_if(self, negate: bool) -> Self {
         Self(self.0 ^ u32::from(negate))
     }
 }
@@ -46,7 +55,7 @@ impl Not for Bit {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Gate {
     False,
     Input,
@@ -55,21 +64,29 @@ pub(super) enum Gate {
     Select(Bit, Bit, Bit),
 }
 
+/// Over how many buckets the gates with one newest operand are spread.
+const SPREAD: usize = 256;
+
 pub struct Circuit<'a> {
     pub arena: &'a Arena,
     pub(super) gates: Vec<Gate>,
     /// The value of each gate on 64 sample inputs, of which the first is the example.
     samples: Vec<u64>,
     random: Rng,
-    shared: FxHashMap<Gate, Bit>,
+    /// A hash table of the gates: the latest in each bucket, and for each gate the one before it.
+    /// A gate's bucket lies near its newest operand, so the table grows without rehashing, and
+    /// the part in use stays in the processor's cache.
+    buckets: Vec<u32>,
+    earlier: Vec<u32>,
     /// The work so far, in gates. Evaluation and the solver add theirs.
     pub work: u64,
 }
 
 impl<'a> Circuit<'a> {
     pub fn new(arena: &'a Arena) -> Self {
-        let (gates, samples, shared) = (vec![Gate::False], vec![0], FxHashMap::default());
-        Self { arena, gates, samples, random: Rng::with_seed(0), shared, work: 0 }
+        let (gates, samples) = (vec![Gate::False], vec![0]);
+        let (buckets, earlier) = (vec![0; SPREAD], vec![0]);
+        Self { arena, gates, samples, random: Rng::with_seed(0), buckets, earlier, work: 0 }
     }
 
     pub fn input(&mut self) -> Bit {
@@ -79,25 +96,33 @@ impl<'a> Circuit<'a> {
     /// An input that is a digit of a number. Most samples leave the high digits 0.
     pub(super) fn digit(&mut self, position: usize, example: bool) -> Bit {
         let samples = self.random.u64(..) << (6 * position).min(56);
-        self.push(Gate::Input, samples & !1 | u64::from(example))
+        self.push(Gate::Input, samples & !1 | u64::from(example), 0)
     }
 
-    fn push(&mut self, gate: Gate, samples: u64) -> Bit {
+    fn push(&mut self, gate: Gate, samples: u64, earlier: u32) -> Bit {
+        self.buckets.push(0);
+        self.earlier.push(earlier);
         self.gates.push(gate);
         self.samples.push(samples);
-        Bit((self.gates.len() as u32 - 1) << 1)
+        Bit::of(self.gates.len() - 1)
     }
 
-    fn share(&mut self, gate: Gate, samples: u64) -> Bit {
+    fn share(&mut self, gate: Gate, [a, b, c]: [Bit; 3], samples: u64) -> Bit {
         self.work += 1;
-        let next = Bit((self.gates.len() as u32) << 1);
-        match *self.shared.entry(gate).or_insert(next) {
-            new if new == next => self.push(gate, samples),
-            earlier => earlier,
+        let hash = (a.0 ^ b.0.rotate_left(11) ^ c.0.rotate_left(22)).wrapping_mul(0x9e37_79b9);
+        let bucket = a.max(b).max(c).gate() + (hash >> (u32::BITS - SPREAD.ilog2())) as usize;
+        let mut at = self.buckets[bucket];
+        while at != 0 {
+            if self.gates[at as usize] == gate {
+                return Bit::of(at as usize);
+            }
+            at = self.earlier[at as usize];
         }
+        let earlier = std::mem::replace(&mut self.buckets[bucket], self.gates.len() as u32);
+        self.push(gate, samples, earlier)
     }
 
-    fn samples(&self, bit: Bit) -> u64 {
+    pub(super) fn samples(&self, bit: Bit) -> u64 {
         if bit.is_negated() { !self.samples[bit.gate()] } else { self.samples[bit.gate()] }
     }
 
@@ -116,7 +141,9 @@ impl<'a> Circuit<'a> {
             (Bit::TRUE, other) => other,
             _ if a == b => a,
             _ if a == !b => Bit::FALSE,
-            (a, b) => self.share(Gate::And(a, b), self.samples(a) & self.samples(b)),
+            (a, b) => {
+                self.share(Gate::And(a, b), [a, b, Bit::FALSE], self.samples(a) & self.samples(b))
+            }
         }
     }
 
@@ -154,7 +181,8 @@ impl<'a> Circuit<'a> {
                 let (yes, no) = (yes.negated_if(flip), no.negated_if(flip));
                 let holds = self.samples(condition);
                 let samples = holds & self.samples(yes) | !holds & self.samples(no);
-                self.share(Gate::Select(condition, yes, no), samples).negated_if(flip)
+                let gate = Gate::Select(condition, yes, no);
+                self.share(gate, [condition, yes, no], samples).negated_if(flip)
             }
         }
     }

@@ -7,4 +7,4 @@ mod words;
 
 pub(super) use circuit::{Bit, Circuit};
 pub(super) use number::Number;
-pub(super) use sat::{Answer, Sat};
+pub(super) use sat::{Answer, Model};

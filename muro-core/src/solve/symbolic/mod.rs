@@ -27,7 +27,7 @@ pub(super) use self::bounds::Bounds;
 pub(super) use self::eval::Env;
 use self::values::Case;
 pub(super) use self::values::{Id, Tag, Value};
-use super::bits::{Answer, Bit, Circuit, Sat};
+use super::bits::{Answer, Bit, Circuit, Model};
 use crate::Arena;
 use crate::book::EntryId;
 use crate::kernel::program::Program;
@@ -81,7 +81,7 @@ pub struct Evaluator<'a> {
     precision: Precision,
     budget: u64,
     depth: u32,
-    sat: Option<Box<Sat>>,
+    has_solved: bool,
     store: values::Store<'a>,
     unknowns: unknowns::Unknowns<'a>,
     calls: calls::Calls<'a>,
@@ -94,7 +94,7 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    /// The budget is in gates. Steps and conflicts count as several.
+    /// The budget is in gates. Evaluation and the solver add their steps.
     pub fn new(
         arena: &'a Arena,
         program: &'a Program<'a>,
@@ -115,7 +115,7 @@ impl<'a> Evaluator<'a> {
             precision,
             budget,
             depth: 0,
-            sat: None,
+            has_solved: false,
             store: Default::default(),
             unknowns: Default::default(),
             calls: Default::default(),
@@ -144,10 +144,10 @@ impl<'a> Evaluator<'a> {
         self.circuit.work
     }
 
-    /// A search that has built with an eighth of its budget could not pay the solver, so it stops.
+    /// A search that has built with a quarter of its budget could not pay the solver, so it stops.
     pub fn is_exhausted(&self) -> bool {
-        let is_building = self.is_bounded() && self.sat.is_none();
-        self.spent() > if is_building { self.budget / 8 } else { self.budget }
+        let is_building = self.is_bounded() && !self.has_solved;
+        self.spent() > if is_building { self.budget / 4 } else { self.budget }
     }
 
     /// Whether all that was needed was to split values into their constructors.
@@ -179,7 +179,8 @@ impl<'a> Evaluator<'a> {
             return Answer::OverBudget;
         }
         let wanted = [&[self.facts], wanted].concat();
-        self.sat.get_or_insert_default().solve(&mut self.circuit, &wanted, budget.min(self.budget))
+        self.has_solved = true;
+        self.circuit.solve(&wanted, budget.min(self.budget))
     }
 
     /// Whether a claim is shown to hold wherever a condition does, given the lemmas so far.
@@ -190,7 +191,7 @@ impl<'a> Evaluator<'a> {
     fn follows_within(&mut self, work: u64, condition: Bit, claim: Bit) -> bool {
         let fails = self.circuit.and(condition, !claim);
         !self.circuit.has_sample(&[self.facts, fails])
-            && self.solve(&[fails], self.spent() + work) == Answer::Unsatisfiable
+            && matches!(self.solve(&[fails], self.spent() + work), Answer::Unsatisfiable)
     }
 
     /// Whether a claim is shown to hold for all inputs that meet a condition.
@@ -199,11 +200,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A setting of all bits in which these are set.
-    pub fn satisfy(&mut self, wanted: &[Bit]) -> Option<impl Fn(Bit) -> bool + use<>> {
+    pub fn satisfy(&mut self, wanted: &[Bit]) -> Option<Model> {
         let wanted = [wanted, &[!self.exclusions.excluded]].concat();
-        (self.solve(&wanted, self.budget) == Answer::Satisfiable).then_some(())?;
+        let Answer::Satisfiable(model) = self.solve(&wanted, self.budget) else { return None };
         // Reading the solution takes steps too.
         self.budget += self.spent();
-        Some(self.sat.as_ref()?.model(&self.circuit))
+        Some(model)
     }
 }

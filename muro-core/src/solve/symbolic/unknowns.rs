@@ -113,14 +113,24 @@ impl<'a> Evaluator<'a> {
         let data = self.program.data(id);
         let (parameters, indices) = arguments.split_at_checked(data.parameters).ok_or(GaveUp)?;
         let at_bound = self.bounds().is_some_and(|bounds| depth >= bounds.depth);
-        let mut possible = Vec::new();
+        // A value has one constructor, so in a search all use the same fields. A tree then has as
+        // many unknowns as its widest shape, and not as all its shapes together.
+        let (mut possible, mut shared) = (Vec::new(), Vec::<(Id, Id)>::new());
         for (position, constructor) in data.constructors.iter().enumerate() {
             let mut ty = self.eval(constructor.ty, self.bind(Env::default(), parameters))?;
             let (mut fields, mut recursive) = (Vec::new(), false);
             for _ in 0..constructor.fields {
                 let domain = self.domain(ty)?;
                 let is_recursive = self.head(domain).is_some_and(|it| it.0 == Form::Data(id));
-                let field = self.any_at(domain, depth + u32::from(is_recursive))?;
+                let unused = shared.iter().find(|(ty, it)| *ty == domain && !fields.contains(it));
+                let field = match unused {
+                    Some(&(_, field)) => field,
+                    None => {
+                        let field = self.any_at(domain, depth + u32::from(is_recursive))?;
+                        shared.extend(self.is_bounded().then_some((domain, field)));
+                        field
+                    }
+                };
                 recursive |= is_recursive;
                 fields.push(field);
                 ty = self.codomain(ty, field)?;

@@ -104,3 +104,15 @@ fn an_input_that_no_search_would_hit_is_found() {
     let test = explainer.test_axiom(explainer.axioms()[0]);
     assert!(matches!(test, AxiomTest::False(_)), "{test:?}");
 }
+
+#[test]
+fn an_input_is_found_for_an_arm_that_needs_two_different_fields() {
+    let arena = Arena::new();
+    let book = book(&arena);
+    let explainer = Explainer::new(&book);
+    for change in [["balance", "5", "6"], ["balance", "n", "0"]] {
+        let decision = explainer.decide(&mutant(&arena, &book, change));
+        let Decision::Differs(witness) = decision else { panic!("{change:?}: {decision:?}") };
+        assert!(witness.call.starts_with("balance (knot "), "{witness:?}");
+    }
+}

@@ -1,0 +1,276 @@
+//! Whether some bits of a circuit can all be set: conflict-driven clause learning, on the gates.
+//!
+//! Most of a program's circuit lies in arms that an input does not take. So a gate takes part only
+//! once it has a value, choices are made only to justify such values, and the search ends when all
+//! are justified. A solver for clauses must give every gate a value, which takes several times as
+//! long on these circuits.
+
+mod choice;
+mod learning;
+mod propagation;
+
+use std::collections::BinaryHeap;
+
+use super::circuit::Gate;
+use super::{Bit, Circuit};
+
+/// How many steps of the solver cost as much as building a gate.
+const STEPS_PER_WORK: u64 = 3;
+/// The conflicts before the first restart. Each later one waits twice as long.
+const FIRST_RESTART: u64 = 200;
+
+pub enum Answer {
+    Satisfiable(Model),
+    Unsatisfiable,
+    OverBudget,
+}
+
+/// The value of each gate in a solution.
+pub struct Model(Vec<bool>);
+
+impl Model {
+    /// A gate that was built later counts as 0.
+    pub fn is_set(&self, bit: Bit) -> bool {
+        self.0.get(bit.gate()).is_some_and(|&value| value != bit.is_negated())
+    }
+}
+
+/// Why a bit is set.
+#[derive(Clone, Copy)]
+enum Reason {
+    /// It was wanted or chosen.
+    None,
+    /// A gate forces it, since these two bits are clear.
+    Gate([Bit; 2]),
+    /// It is the first bit of this clause, whose others are clear.
+    Clause(u32),
+}
+
+/// What the solver knows of a gate.
+#[derive(Clone, Copy)]
+struct Variable {
+    /// How many choices had been made when it got its value.
+    level: u32,
+    reason: Reason,
+    /// The last value that it had.
+    phase: Option<bool>,
+    /// How much it has had to do with recent conflicts.
+    activity: f64,
+    /// Its priority in the queue, or 0.
+    priority: u32,
+    /// Its first link in `Solver::users`.
+    users: u32,
+    is_loaded: bool,
+    is_seen: bool,
+}
+
+/// A range of `Solver::bits`, of which one must be set. The first two are watched.
+struct Clause {
+    start: u32,
+    end: u32,
+    /// For each watched bit, the next clause that watches it.
+    next: [u32; 2],
+}
+
+/// Where the trail and the list of justified gates ended before a choice.
+#[derive(Clone, Copy)]
+struct Level {
+    trail: usize,
+    justified: usize,
+}
+
+/// In the linked lists, 0 is the end.
+struct Solver<'c> {
+    circuit: &'c Circuit<'c>,
+    /// By bit. Neither bit of a gate with no value is set.
+    is_set: Vec<bool>,
+    variables: Vec<Variable>,
+    /// Links of a loaded gate that has some other as an operand, and the next link.
+    users: Vec<(u32, u32)>,
+    /// By bit, the first clause that watches it.
+    watches: Vec<u32>,
+    clauses: Vec<Clause>,
+    bits: Vec<Bit>,
+    /// The bits that are set, in order, and how many of them have been propagated.
+    trail: Vec<Bit>,
+    propagated: usize,
+    levels: Vec<Level>,
+    /// The gates whose values may still need a choice, by priority.
+    queue: BinaryHeap<(u32, u32)>,
+    /// Those that have left the queue, and must return if what justifies them is undone.
+    justified: Vec<u32>,
+    /// The bits of a clause that are all clear.
+    conflict: Vec<Bit>,
+    /// What the next conflict adds to an activity.
+    bump: f64,
+    steps: u64,
+}
+
+impl Circuit<'_> {
+    /// Adds its work to that of the circuit, and stops once that passes the budget.
+    pub fn solve(&mut self, wanted: &[Bit], budget: u64) -> Answer {
+        let mut solver = Solver::new(self);
+        let answer = solver.search(wanted, STEPS_PER_WORK * budget.saturating_sub(self.work));
+        self.work += solver.steps.div_ceil(STEPS_PER_WORK);
+        answer
+    }
+}
+
+impl<'c> Solver<'c> {
+    fn new(circuit: &'c Circuit<'c>) -> Self {
+        let count = circuit.gates.len();
+        let variable = Variable {
+            level: 0,
+            reason: Reason::None,
+            phase: None,
+            activity: 0.0,
+            priority: 0,
+            users: 0,
+            is_loaded: false,
+            is_seen: false,
+        };
+        let mut is_set = vec![false; 2 * count];
+        is_set[Bit::TRUE.index()] = true;
+        Self {
+            circuit,
+            is_set,
+            variables: vec![variable; count],
+            users: vec![(0, 0)],
+            watches: vec![0; 2 * count],
+            clauses: vec![Clause { start: 0, end: 0, next: [0; 2] }],
+            bits: Vec::new(),
+            trail: Vec::new(),
+            propagated: 0,
+            levels: Vec::new(),
+            queue: BinaryHeap::new(),
+            justified: Vec::new(),
+            conflict: Vec::new(),
+            bump: 1.0,
+            steps: count as u64 / 2,
+        }
+    }
+
+    fn search(&mut self, wanted: &[Bit], most_steps: u64) -> Answer {
+        if wanted.iter().any(|&bit| self.require(bit, [Bit::FALSE; 2]).is_err()) {
+            return Answer::Unsatisfiable;
+        }
+        let (mut conflicts, mut restart) = (0, FIRST_RESTART);
+        while self.steps <= most_steps {
+            if self.propagate().is_err() {
+                if self.levels.is_empty() {
+                    return Answer::Unsatisfiable;
+                }
+                self.learn();
+                conflicts += 1;
+            } else if conflicts >= restart {
+                (conflicts, restart) = (0, 2 * restart);
+                self.undo(0);
+            } else if !self.choose() {
+                return Answer::Satisfiable(self.model());
+            }
+        }
+        Answer::OverBudget
+    }
+
+    /// An input with no value does not matter, and stays as it is in the circuit's example.
+    fn model(&self) -> Model {
+        let mut model = Model(Vec::with_capacity(self.variables.len()));
+        for (at, gate) in self.circuit.gates.iter().enumerate() {
+            let out = Bit::of(at);
+            model.0.push(match *gate {
+                Gate::False => false,
+                Gate::Input => self.is(out) || !self.is(!out) && self.circuit.in_example(out),
+                Gate::And(a, b) => model.is_set(a) && model.is_set(b),
+                Gate::Select(c, yes, no) => model.is_set(if model.is_set(c) { yes } else { no }),
+            });
+        }
+        model
+    }
+
+    #[inline]
+    fn is(&self, bit: Bit) -> bool {
+        self.is_set[bit.index()]
+    }
+
+    #[inline]
+    fn has_value(&self, bit: Bit) -> bool {
+        self.is(bit) || self.is(!bit)
+    }
+
+    #[inline]
+    fn set(&mut self, bit: Bit, reason: Reason) {
+        self.is_set[bit.index()] = true;
+        let variable = &mut self.variables[bit.gate()];
+        (variable.level, variable.reason) = (self.levels.len() as u32, reason);
+        variable.phase = Some(!bit.is_negated());
+        self.trail.push(bit);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::Arena;
+
+    /// Each gate comes with its truth table over the inputs.
+    #[test]
+    fn the_answers_are_those_of_truth_tables() {
+        const INPUTS: usize = 7;
+        let (arena, mut answers) = (Arena::new(), [0; 2]);
+        for seed in 0..3000 {
+            let (mut circuit, mut random) = (Circuit::new(&arena), Rng::with_seed(seed));
+            let column =
+                |input: usize| (0..128).fold(0, |all, row| all | (row >> input & 1) << row);
+            let mut gates =
+                Vec::<(Bit, u128)>::from_iter((0..INPUTS).map(|it| (circuit.input(), column(it))));
+            let mut pick = |gates: &[(Bit, u128)]| {
+                let (bit, table) = gates[random.usize(gates.len().saturating_sub(24)..gates.len())];
+                if random.bool() { (!bit, !table) } else { (bit, table) }
+            };
+            for at in 0..10 + seed % 150 {
+                let [a, b, c] = [(); 3].map(|()| pick(&gates));
+                gates.push(match at % 4 {
+                    0 => (circuit.and(a.0, b.0), a.1 & b.1),
+                    1 => (circuit.select(a.0, b.0, c.0), a.1 & b.1 | !a.1 & c.1),
+                    _ => (circuit.xor(a.0, b.0), a.1 ^ b.1),
+                });
+            }
+            let wanted = [(); 6].map(|()| pick(&gates));
+            let rows = wanted.iter().fold(u128::MAX, |all, (_, table)| all & table);
+            match circuit.solve(&wanted.map(|(bit, _)| bit), 1 << 30) {
+                Answer::Satisfiable(model) => {
+                    let row = (0..INPUTS).map(|it| usize::from(model.is_set(gates[it].0)) << it);
+                    assert_eq!(rows >> row.sum::<usize>() & 1, 1, "seed {seed}");
+                }
+                Answer::Unsatisfiable => assert_eq!(rows, 0, "seed {seed}"),
+                Answer::OverBudget => panic!("seed {seed}"),
+            }
+            answers[usize::from(rows == 0)] += 1;
+        }
+        assert!(answers.iter().all(|&count| count > 500), "{answers:?}");
+    }
+
+    /// These take thousands of conflicts, and several restarts.
+    #[test]
+    fn a_product_is_factored_and_a_prime_is_not() {
+        for (number, has_factors) in [(1009 * 1013, true), (1_000_003, false)] {
+            let arena = Arena::new();
+            let mut circuit = Circuit::new(&arena);
+            let [a, b] = [(); 2].map(|()| circuit.any_number(4095));
+            let product = circuit.product(&a.low_bits(24), &b.low_bits(24));
+            let wanted =
+                circuit.equal(circuit.number(&product, u64::MAX), circuit.constant(number));
+            match circuit.solve(&[wanted], 1 << 30) {
+                Answer::Satisfiable(model) => {
+                    let [a, b] = [a, b].map(|it| it.value(&|bit| model.is_set(bit)));
+                    assert_eq!(a * b, number);
+                }
+                Answer::Unsatisfiable => assert!(!has_factors),
+                Answer::OverBudget => panic!("{number}"),
+            }
+            assert!(matches!(circuit.solve(&[wanted], circuit.work + 100), Answer::OverBudget));
+        }
+    }
+}
