@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::Effort;
@@ -15,10 +14,10 @@ use super::suggestion::statement;
 use super::trial::{Changed, Check, Pass, Question, Trial};
 use super::witness::Flaws;
 use super::{Decision, Explainer, Suggestion, Witness, names};
-use crate::Arena;
 use crate::book::EntryId;
 use crate::mutate::Mutant;
 use crate::syntax::NodeId;
+use crate::{Arena, parallel};
 
 /// The most steps of a call that is tried on all the mutants of its group.
 const BROAD_STEPS: i64 = 4000;
@@ -30,43 +29,54 @@ impl Explainer<'_> {
     ///
     /// Every mutant that has a suggestion of its own is killed. The order is that of the mutants.
     pub fn cover(&self, mutants: &[Mutant]) -> Vec<(Suggestion, Vec<usize>)> {
-        let own = |(at, mutant)| self.best_witness(mutant).map(|(entry, it)| (entry, at, it));
-        let mut own: Vec<_> = mutants.par_iter().enumerate().filter_map(own).collect();
-        own.sort_by_key(|&(entry, at, _)| (entry, at));
-        let broad = own.par_chunk_by(|a, b| a.0 == b.0).flat_map_iter(|group| {
-            self.broad_witnesses(group[0].0, mutants, &Vec::from_iter(group.iter().map(|it| it.1)))
+        let own = parallel::map(mutants.len(), &|at| self.best_witness(&mutants[at]));
+        let mut groups: Vec<(EntryId, Vec<usize>)> = Vec::new();
+        for (at, own) in own.iter().enumerate() {
+            let Some((entry, _)) = *own else { continue };
+            match groups.binary_search_by_key(&entry, |group| group.0) {
+                Ok(place) => groups[place].1.push(at),
+                Err(gap) => groups.insert(gap, (entry, vec![at])),
+            }
+        }
+        let broad = parallel::map(groups.len(), &|place| {
+            self.broad_witnesses(groups[place].0, mutants, &groups[place].1)
         });
-        let broad: Vec<_> = broad.collect();
-        let witnesses = Vec::from_iter(own.into_iter().map(|(_, at, it)| (at, it)).chain(broad));
+        let mut witnesses = Vec::new();
+        for &at in groups.iter().flat_map(|group| &group.1) {
+            witnesses.extend(own[at].as_ref().map(|(_, witness)| (at, witness)));
+        }
+        witnesses.extend(broad.iter().flatten().map(|(at, witness)| (*at, witness)));
         let mut by_site: FxHashMap<NodeId, Vec<usize>> = FxHashMap::default();
         for (at, mutant) in mutants.iter().enumerate() {
             by_site.entry(mutant.site.id).or_default().push(at);
         }
         let mut candidates: Vec<(&Witness, Vec<usize>)> = Vec::new();
         let mut places = FxHashMap::default();
-        for (at, witness) in &witnesses {
+        for (at, witness) in witnesses {
             let place = *places.entry(&witness.call).or_insert(candidates.len());
             candidates.extend((place == candidates.len()).then(|| (witness, Vec::new())));
-            if let Err(gap) = candidates[place].1.binary_search(at) {
-                candidates[place].1.insert(gap, *at);
+            if let Err(gap) = candidates[place].1.binary_search(&at) {
+                candidates[place].1.insert(gap, at);
             }
         }
-        candidates.par_iter_mut().for_each(|(witness, killed)| {
+        let kills = parallel::map(candidates.len(), &|place| {
+            let (witness, mut killed) = candidates[place].clone();
             // A line that the reference refuses must not stand in for one that it accepts.
             if self.evidence(witness.parts()).is_some_and(|evidence| evidence.is_portable) {
-                self.add_kills(&statement(witness.parts()), mutants, &by_site, killed);
+                self.add_kills(&statement(witness.parts()), mutants, &by_site, &mut killed);
             }
+            killed
         });
 
-        let kills: Vec<_> = candidates.iter().map(|(_, killed)| &killed[..]).collect();
+        let kills: Vec<_> = kills.iter().map(Vec::as_slice).collect();
         let mut taken = FxHashSet::default();
         let suggest = |place: usize| {
-            let (witness, killed) = &candidates[place];
+            let witness = candidates[place].0;
             let is_taken =
                 |name: &str| taken.contains(name) || self.checked.book().global(name).is_some();
             let name = names::name_for(&witness.call, &is_taken);
             taken.insert(name.clone());
-            (Suggestion::new(name, &statement(witness.parts())), killed.clone())
+            (Suggestion::new(name, &statement(witness.parts())), kills[place].to_vec())
         };
         let mut chosen = few_that_cover(&kills, mutants.len());
         chosen.sort_by_key(|&place| kills[place][0]);

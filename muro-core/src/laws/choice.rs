@@ -6,10 +6,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use rayon::prelude::*;
-
 use super::Request;
 use crate::explain::Instances;
+use crate::parallel;
 use crate::prove::{Budget, Candidate, Prover};
 
 pub const MOST_PROVED: usize = 15;
@@ -92,7 +91,10 @@ impl Request<'_, '_> {
     /// Those of some mutants that an instance is false of.
     fn killed(&self, instances: &Instances, among: Vec<usize>) -> Vec<usize> {
         let (explainer, mutants) = (self.explainer, self.mutants);
-        among.into_par_iter().filter(|&at| explainer.is_false_of(instances, &mutants[at])).collect()
+        let killed = |at: usize| {
+            Some(among[at]).filter(|&at| explainer.is_false_of(instances, &mutants[at]))
+        };
+        parallel::map(among.len(), &killed).into_iter().flatten().collect()
     }
 }
 

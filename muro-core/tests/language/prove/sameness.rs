@@ -82,7 +82,7 @@ fn by_computing_a_call_through_a_long_chain() {
     }
     // Each link may call any earlier one on 0, and only the one before it on a predecessor.
     let proved = proved_same(&book, Effort::Brief);
-    assert!(proved.contains("link13 n: both compute to the same term"), "{proved}");
+    assert!(proved.contains("link13 n: the matches above"), "{proved}");
     assert!(!proved.contains(" p: "), "{proved}");
 }
 
