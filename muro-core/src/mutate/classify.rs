@@ -50,7 +50,7 @@ impl<'a> Judge<'a> {
 
     /// The verdict on a discarded or equivalent mutant, which needs no other entry checked.
     pub fn is_ignored(&mut self, mutant: &Mutant) -> Option<Verdict> {
-        let verdict = self.viable(mutant, |_, _| ()).err()?.verdict(mutant);
+        let verdict = self.viable(mutant, |change, workspace| (!change.is_equivalent(workspace)).then_some(())).err()?.verdict(mutant);
         Some(verdict).filter(|verdict| !matches!(verdict, Verdict::OutOfFuel(_)))
     }
 
@@ -68,20 +68,17 @@ impl<'a> Judge<'a> {
         self.viable(mutant, |change, workspace| change.failures(workspace))
     }
 
-    /// Goes on with a mutant that checks and is not equivalent.
+    /// Goes on with a mutant that checks. `then` gives nothing if it is equivalent.
     fn viable<T>(
         &mut self,
         mutant: &Mutant,
-        then: impl FnOnce(&mut Change, &mut Workspace) -> T,
+        then: impl FnOnce(&mut Change, &mut Workspace) -> Option<T>,
     ) -> Result<T, NotViable> {
         self.change.reset();
         let (edit, workspace) = ((mutant.site, &mutant.replacement), &mut self.workspace);
         let mut change = Change::new(self.checked, mutant.def, edit, &self.change, workspace)
             .map_err(NotViable::Refused)?;
-        if change.is_equivalent(workspace) {
-            return Err(NotViable::Equivalent);
-        }
-        Ok(then(&mut change, workspace))
+        then(&mut change, workspace).ok_or(NotViable::Equivalent)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Variant;
 use super::equivalent::are_equivalent;
-use super::examples::Examples;
+use super::examples::{Decided, Examples};
 use super::large_blocks::DescentPositions;
 use super::other_arms::OtherArms;
 use super::shortcuts::Shortcuts;
@@ -122,9 +122,12 @@ impl<'a> Change<'a> {
         are_equivalent(self.checked, self.variant.definition, self.variant.body.term, scratch)
     }
 
-    /// The entries that depend on the definition and now fail, in book order.
-    pub fn failures(&mut self, workspace: &mut Workspace) -> Vec<(EntryId, Failure)> {
-        self.failures_among(workspace, &|_| true)
+    /// The entries that depend on the definition and now fail, in book order; or nothing if the
+    /// change [is equivalent](Self::is_equivalent).
+    pub fn failures(&mut self, workspace: &mut Workspace) -> Option<Vec<(EntryId, Failure)>> {
+        let (decided, rest) = self.decide_examples(workspace, &|_| true);
+        (decided.differs || !self.is_equivalent(workspace))
+            .then(|| self.check_rest((decided, rest), workspace, &|_| true))
     }
 
     fn failures_among(
@@ -132,17 +135,33 @@ impl<'a> Change<'a> {
         workspace: &mut Workspace,
         wanted: &dyn Fn(&EntryId) -> bool,
     ) -> Vec<(EntryId, Failure)> {
+        self.check_rest(self.decide_examples(workspace, wanted), workspace, wanted)
+    }
+
+    /// What the closed examples show, and the affected entries that are left to the kernel.
+    fn decide_examples(
+        &self,
+        Workspace { examples, .. }: &mut Workspace,
+        wanted: &dyn Fn(&EntryId) -> bool,
+    ) -> (Decided, Vec<EntryId>) {
+        let mut entries = Vec::with_capacity(self.checked.reached_by(self.site).len());
+        entries.extend(self.affected().filter(wanted));
+        if !self.keeps_sorts() {
+            return (Decided::default(), entries);
+        }
+        let is_well_formed = |entry| !self.checked.reached_for_type(entry, self.site);
+        (examples.decide(self.checked, &self.variant, &mut entries, &is_well_formed), entries)
+    }
+
+    fn check_rest(
+        &mut self,
+        (mut decided, mut entries): (Decided, Vec<EntryId>),
+        workspace: &mut Workspace,
+        wanted: &dyn Fn(&EntryId) -> bool,
+    ) -> Vec<(EntryId, Failure)> {
         for _ in 0..MOST_ROUNDS {
-            let (mut failures, mut wrong) = (Vec::new(), FlippedUnfolds::default());
-            let (mut entries, mut done) =
-                (Vec::from_iter(self.affected().filter(wanted)), Vec::new());
-            if self.keeps_sorts() {
-                let is_well_formed = |entry| !self.checked.reached_for_type(entry, self.site);
-                let examples = &mut workspace.examples;
-                let refuted =
-                    examples.decide(self.checked, &self.variant, &mut entries, &is_well_formed);
-                failures.extend(refuted.into_iter().map(|entry| (entry, TYPE_ERROR)));
-            }
+            let mut failures = Vec::from_iter(decided.refuted.iter().map(|&it| (it, TYPE_ERROR)));
+            let (mut wrong, mut done) = (FlippedUnfolds::default(), Vec::new());
             for entry in entries {
                 let block = self.block(entry);
                 if done.contains(&block[0]) {
@@ -158,6 +177,7 @@ impl<'a> Change<'a> {
                 return failures;
             }
             self.variant.flipped.flip(&wrong);
+            (decided, entries) = self.decide_examples(workspace, wanted);
         }
         vec![(self.variant.definition, UNSETTLED)]
     }

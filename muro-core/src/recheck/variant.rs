@@ -1,5 +1,6 @@
 //! A program in which one node of one body is replaced.
 
+use bumpalo::collections::Vec as ArenaVec;
 use rustc_hash::FxHashMap;
 
 use crate::Arena;
@@ -14,6 +15,9 @@ pub(crate) struct Variant<'a> {
     pub definition: EntryId,
     /// The new body. It shares all but the path to the change with the old one.
     pub body: Body<'a>,
+    /// The old body, and the parts that lead from its root to the change.
+    old: &'a Term<'a>,
+    path: &'a [u32],
     /// The blocks that the change may have joined or split; none if the definition stays alone.
     pub blocks: Vec<Vec<EntryId>>,
     /// Whether the new part names an entry outside the old block that leads back to it.
@@ -21,6 +25,14 @@ pub(crate) struct Variant<'a> {
     /// Whether the new part depends on an axiom.
     pub assumes: bool,
     pub(super) flipped: FlippedUnfolds,
+}
+
+/// A node above the change, in the old body and in the new, with the part that leads down.
+#[derive(Clone, Copy)]
+pub(super) struct Step<'a> {
+    pub old: &'a Term<'a>,
+    pub new: &'a Term<'a>,
+    pub part: usize,
 }
 
 impl<'a> Variant<'a> {
@@ -35,7 +47,8 @@ impl<'a> Variant<'a> {
     ) -> Self {
         let old = program.bodies[definition.0 as usize];
         let mut resolver = Resolver::new(arena, &program.book);
-        let term = splice(arena, old.term, site, &mut resolver, replacement);
+        let mut path = ArenaVec::with_capacity_in(16, arena);
+        let term = splice(arena, old.term, (site, replacement), &mut resolver, &mut path);
         let term = &*arena.alloc(term.expect("a mutant's site lies in its definition's body"));
         let (found, graph) = (resolver.found, &program.graph);
 
@@ -49,7 +62,18 @@ impl<'a> Variant<'a> {
         let body = Body::new(term, old.grades || found.grades, old.unfolds || found.unfolds);
         let assumes = found.entries.iter().any(|&id| !graph.axioms(id).is_empty());
         let (body, flipped) = (Body { recursive, ..body }, program.flipped.clone());
-        Self { definition, body, blocks: Vec::new(), joins_block, assumes, flipped }
+        let (old, path) = (old.term, path.into_bump_slice());
+        Self { definition, body, old, path, blocks: Vec::new(), joins_block, assumes, flipped }
+    }
+
+    /// The nodes above the change, outermost first.
+    pub(super) fn path(&self) -> impl Iterator<Item = Step<'a>> + use<'a> {
+        let (mut old, mut new) = (self.old, self.body.term);
+        self.path.iter().map(move |&part| {
+            let step = Step { old, new, part: part as usize };
+            (old, new) = (&old.parts[step.part], &new.parts[step.part]);
+            step
+        })
     }
 
     /// Fills in [`Self::blocks`].
@@ -109,9 +133,9 @@ fn blocks_after(graph: &Graph, changed: EntryId, callees: &[EntryId]) -> Vec<Vec
 fn splice<'a>(
     arena: &'a Arena,
     term: &'a Term<'a>,
-    site: &Expr,
+    (site, replacement): (&Expr, &'a Expr<'a>),
     resolver: &mut Resolver<'a, '_>,
-    replacement: &'a Expr<'a>,
+    path: &mut ArenaVec<u32>,
 ) -> Option<Term<'a>> {
     if term.node == site.id {
         return Some(resolver.term(replacement).under(term.binds));
@@ -123,7 +147,8 @@ fn splice<'a>(
     for (at, part) in term.parts.iter().enumerate().filter(|(_, part)| around_site(part)) {
         let outside = resolver.scope.len();
         resolver.scope.extend(term.source.binders(at));
-        if let Some(new) = deep(|| splice(arena, part, site, resolver, replacement)) {
+        path.push(at as u32);
+        if let Some(new) = deep(|| splice(arena, part, (site, replacement), resolver, path)) {
             let parts = if (term.form, at, new.form) == (Form::App, 0, Form::App) {
                 arena.alloc_slice_copy(&[new.parts, &term.parts[1..]].concat())
             } else {
@@ -133,6 +158,7 @@ fn splice<'a>(
             };
             return Some(Term { parts, ..*term });
         }
+        path.pop();
         resolver.scope.truncate(outside);
     }
     None

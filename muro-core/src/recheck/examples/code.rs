@@ -1,16 +1,20 @@
 //! The functions of a book as instructions, each compiled when it is first called.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
-use super::calls::DefinitionSet;
 use super::compile::Compiler;
-use super::values::{Kind, Store, Value};
+use super::instruction::{Address, Instruction};
+use super::reach::{Mark, Reach};
+use super::values::Store;
 use crate::book::EntryId;
 use crate::kernel::program::{Body, Program};
 use crate::kernel::term::{Form, Term};
-use crate::primitive::{Prim, Rule};
+use crate::primitive::Rule;
 use crate::recheck::Variant;
 use crate::stack::deep;
+use crate::syntax::NodeId;
 
 /// A body of at most this many nodes costs less to run than to look up.
 const TINY: usize = 12;
@@ -18,158 +22,157 @@ const TINY: usize = 12;
 const NESTED: u32 = 4;
 
 #[derive(Clone, Copy)]
-pub(super) struct Instruction {
-    pub operation: Operation,
-    /// Its operands are the `count` instructions from `first` on.
-    pub first: u32,
-    pub count: u32,
-    /// For an arm, how many fields it binds.
-    pub binds: u32,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Operation {
-    Constant(Value),
-    Slot(u32),
-    /// A function with all its arguments.
-    Call(u32),
-    /// The same, from a function that calls itself at most once: to record each round of a loop
-    /// would cost more than it saves.
-    Recur(u32),
-    /// The first operand, applied to the others.
-    Apply,
-    /// A constructor, or the closure that is a fold's step, with the operands as its fields.
-    Build(Value),
-    /// The same for any other closure, which may become an argument.
-    Closure(Value),
-    Successor,
-    Primitive(Prim),
-    /// The first total, the step, and the octets.
-    Fold,
-    /// The scrutinee, then the arms, whose fields go into the slots from this one on. After the
-    /// arms of a match on atoms come their labels.
-    Match(Kind, u32),
-}
-
-#[derive(Clone, Copy)]
 pub(super) struct Function {
-    /// The first instruction, or the definition that is still to be compiled.
-    pub entry: Result<u32, EntryId>,
+    pub entry: Address,
+    /// No stack has room for that of a function that is still to be compiled.
+    pub frame_size: u32,
     pub arity: u32,
-    pub slots: u32,
-    /// The definition that the code belongs to.
-    pub owner: DefinitionSet,
+    /// The definition that is still to be compiled.
+    pub source: Option<EntryId>,
+    /// The definition and the arms that the code lies in.
+    pub place: Reach,
     /// Whether its calls are recorded. If not, it runs as a part of its caller.
     pub is_recorded: bool,
+    /// Whether it calls itself at most once. To record each round would cost more than it saves.
+    pub is_loop: bool,
     /// The parameters whose arguments wait until they are needed, one bit each.
     pub lazy: u64,
-    /// Whether its last parameter but one is unused: for the step of a fold, the rest.
-    pub ignores_rest: bool,
 }
 
-#[derive(Default)]
 pub(super) struct Code {
     pub instructions: Vec<Instruction>,
     pub functions: Vec<Function>,
     by_definition: FxHashMap<EntryId, u32>,
+    /// The first arm of each match or let in result position.
+    pub first_arms: FxHashMap<NodeId, Address>,
+    /// How many arms have been given a mark.
+    pub marked_arms: usize,
+    /// The compiler's list of variables, kept for its memory.
+    pub scope: Vec<u32>,
 }
 
-/// A definition's function, replaced by a variant's.
+/// An arm or a whole body, replaced by a variant's.
 pub(super) struct Patch {
-    pub changed: DefinitionSet,
-    function: u32,
-    original: Function,
-    added: std::ops::Range<usize>,
+    pub changed: Reach,
+    function: (u32, Function),
+    arm: Option<(Address, Instruction)>,
+    added: Range<usize>,
 }
 
-fn calls_nest(program: &Program, id: EntryId, depth: u32) -> bool {
-    depth == 0 || program.graph.calls(id).iter().any(|&it| calls_nest(program, it, depth - 1))
+impl Default for Code {
+    fn default() -> Self {
+        let (functions, by_definition, first_arms, scope) = Default::default();
+        let instructions = vec![Instruction::Halt];
+        Self { instructions, functions, by_definition, first_arms, marked_arms: 0, scope }
+    }
 }
 
 impl Code {
     pub fn function_of(&mut self, program: &Program, id: EntryId) -> u32 {
-        let count = self.by_definition.len() as u32;
+        let count = self.by_definition.len();
         *self.by_definition.entry(id).or_insert_with(|| {
             let body = &program.bodies[id.0 as usize];
             let lazy = if body.recursive { 0 } else { chosen_parameters(body) };
-            let (mut nodes, is_fold) =
-                (0, |form| matches!(form, Form::Prim(it) if matches!(it.rule(), Rule::Fold(_))));
-            let is_large = body.inner.any(&mut |node, _| {
-                nodes += 1;
-                nodes > TINY || is_fold(node.form)
-            });
-            let is_computed_constant = body.arity == 0
-                && body.term.any(&mut |node, _| matches!(node.form, Form::Definition(_)));
-            let is_recorded = lazy == 0
-                && (body.recursive
-                    || is_large
-                    || is_computed_constant
-                    || calls_nest(program, id, NESTED));
-            let (entry, arity, owner) = (Err(id), body.arity, DefinitionSet::of(count));
             self.functions.push(Function {
-                entry,
-                arity,
-                slots: 0,
-                owner,
-                is_recorded,
+                entry: 0,
+                frame_size: u32::MAX,
+                arity: body.arity,
+                source: Some(id),
+                place: Mark::of_definition(count).into(),
+                is_recorded: lazy == 0 && is_worth_recording(program, id),
+                is_loop: body.recursive && calls_on_a_path(body.inner, Form::Definition(id)) == 1,
                 lazy,
-                ignores_rest: false,
             });
             self.functions.len() as u32 - 1
         })
     }
 
-    /// Compiles a function that has only been named so far, or gives it another body.
-    #[cold]
-    pub fn compile(
-        &mut self,
-        program: &Program,
-        store: &mut Store,
-        id: EntryId,
-        body: &Body,
-    ) -> u32 {
-        let function = self.function_of(program, id);
-        let is_loop = body.recursive && calls_on_a_path(body.inner, Form::Definition(id)) == 1;
-        let (owner, looping) =
-            (self.functions[function as usize].owner, is_loop.then_some(function));
-        let mut compiler = Compiler { code: self, program, store, owner, looping };
-        let (entry, slots) = compiler.body(body.inner, (0..body.arity).collect(), body.arity);
-        let function = &mut self.functions[function as usize];
-        (function.entry, function.slots) = (Ok(entry), slots);
-        entry
+    /// Compiles a function, if it has only been named so far.
+    pub fn compile(&mut self, program: &Program, store: &mut Store, id: u32) {
+        let Some(source) = self.functions[id as usize].source.take() else { return };
+        let (body, function) = (&program.bodies[source.0 as usize], self.functions[id as usize]);
+        let compiler = Compiler::new(self, program, store, (id, &function));
+        let (entry, frame_size) = compiler.marking_arms().result(body.inner, function.arity);
+        self.functions[id as usize] = Function { entry, frame_size, ..function };
     }
 
     /// A recorded function of no arguments that gives a closed term.
     pub fn closed(&mut self, program: &Program, store: &mut Store, term: &Term) -> u32 {
-        let owner = DefinitionSet::default();
-        let (entry, slots) =
-            Compiler { code: self, program, store, owner, looping: None }.body(term, Vec::new(), 0);
-        let entry = Ok(entry);
-        self.functions.push(Function {
-            entry,
-            arity: 0,
-            slots,
-            owner,
-            is_recorded: true,
-            lazy: 0,
-            ignores_rest: false,
-        });
+        let mut function = Function::of_closure(0, Reach::default());
+        (function.entry, function.frame_size) =
+            Compiler::new(self, program, store, (u32::MAX, &function)).result(term, 0);
+        self.functions.push(Function { is_recorded: true, ..function });
         self.functions.len() as u32 - 1
     }
 
+    /// Replaces the innermost arm in result position that holds the change.
     pub fn patch(&mut self, program: &Program, store: &mut Store, variant: &Variant) -> Patch {
-        let function = self.function_of(program, variant.definition);
-        let (original, start) = (self.functions[function as usize], self.instructions.len());
-        self.compile(program, store, variant.definition, &variant.body);
-        Patch { changed: original.owner, function, original, added: start..self.instructions.len() }
+        let id = self.function_of(program, variant.definition);
+        self.compile(program, store, id);
+        let original = self.functions[id as usize];
+        let (mut function, mut term, mut arm) = (original, variant.body.inner, None);
+        let mut variables = original.arity;
+        for step in variant.path().skip(original.arity as usize) {
+            let first_part = if step.old.form == Form::Let { 1 } else { 2 };
+            let (Some(first), Some(position)) =
+                (self.first_arms.get(&step.old.node), step.part.checked_sub(first_part))
+            else {
+                break;
+            };
+            let address = first + position as u32;
+            let old @ Instruction::Arm { mark, .. } = self.instructions[address as usize] else {
+                unreachable!("arms follow their match")
+            };
+            function.place.add(mark);
+            (term, arm) = (&step.new.parts[step.part], Some((address, old)));
+            variables += term.binds;
+        }
+        let start = self.instructions.len();
+        let (entry, frame_size) =
+            Compiler::new(self, program, store, (id, &function)).result(term, variables);
+        let patched = &mut self.functions[id as usize];
+        patched.frame_size = patched.frame_size.max(frame_size);
+        match arm.map(|(address, _)| &mut self.instructions[address as usize]) {
+            Some(Instruction::Arm { target, .. }) => *target = entry,
+            _ => patched.entry = entry,
+        }
+        let added = start..self.instructions.len();
+        Patch { changed: function.place, function: (id, original), arm, added }
     }
 
-    pub fn restore(&mut self, patch: Patch) {
-        self.functions[patch.function as usize] = patch.original;
-        if self.instructions.len() == patch.added.end {
-            self.instructions.truncate(patch.added.start);
+    pub fn restore(&mut self, Patch { function: (id, function), arm, added, .. }: Patch) {
+        self.functions[id as usize] = function;
+        if let Some((address, arm)) = arm {
+            self.instructions[address as usize] = arm;
+        }
+        if self.instructions.len() == added.end {
+            self.instructions.truncate(added.start);
         }
     }
+}
+
+impl Function {
+    /// One that has no code yet.
+    pub fn of_closure(arity: u32, place: Reach) -> Self {
+        Self { entry: 0, frame_size: 0, arity, source: None, place, is_recorded: false, is_loop: false, lazy: 0 }
+    }
+}
+
+fn is_worth_recording(program: &Program, id: EntryId) -> bool {
+    let (body, mut nodes) = (&program.bodies[id.0 as usize], 0);
+    let is_costly = body.inner.any(&mut |node, _| {
+        nodes += 1;
+        match node.form {
+            Form::Prim(prim) if matches!(prim.rule(), Rule::Fold(_)) => true,
+            Form::Definition(_) if body.arity == 0 => true,
+            _ => nodes > TINY,
+        }
+    });
+    body.recursive || is_costly || calls_nest(program, id, NESTED)
+}
+
+fn calls_nest(program: &Program, id: EntryId, depth: u32) -> bool {
+    depth == 0 || program.graph.calls(id).iter().any(|&it| calls_nest(program, it, depth - 1))
 }
 
 /// The parameters that are a whole arm of the match that a body begins with, as the branches of

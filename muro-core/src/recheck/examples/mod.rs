@@ -2,7 +2,7 @@
 //!
 //! Most evidence in real books is `{call ≡ value : T} := refl`, and most of that call does not
 //! depend on the changed node. So each example is run once with every call recorded. Under a
-//! mutant, a call is run again only if it ran the changed definition's code, or if a call that it
+//! mutant, a call is run again only if it ran the arm that holds the change, or if a call that it
 //! made now gives another result.
 //!
 //! There is an answer only where the kernel's is certain: both sides come out as plain data, in
@@ -13,11 +13,13 @@ mod calls;
 mod code;
 mod compile;
 mod evaluate;
+mod instruction;
+mod reach;
 mod values;
 
 use rustc_hash::FxHashMap;
 
-use self::calls::{Calls, DefinitionSet};
+use self::calls::Calls;
 use self::code::Code;
 use self::evaluate::Evaluator;
 use self::values::{Store, Value};
@@ -54,6 +56,15 @@ struct Example {
     most_steps: u64,
 }
 
+/// What the examples show of a change.
+#[derive(Default)]
+pub(super) struct Decided {
+    /// Those that are false.
+    pub refuted: Vec<EntryId>,
+    /// Whether some call gives other data than it did, so that the change is no equivalent one.
+    pub differs: bool,
+}
+
 /// The two sides of an entry that is an equation, proved by `refl`.
 fn sides_of<'a>(checked: &Checked<'a>, entry: EntryId) -> Option<&'a [Term<'a>]> {
     let (ty, body) = (checked.program.item(entry).ty, &checked.program.bodies[entry.0 as usize]);
@@ -62,19 +73,19 @@ fn sides_of<'a>(checked: &Checked<'a>, entry: EntryId) -> Option<&'a [Term<'a>]>
 }
 
 impl Examples {
-    /// Takes out of `entries` the examples that it can decide, and gives those that are false.
+    /// Takes out of `entries` the examples that it can decide.
     pub fn decide(
         &mut self,
         checked: &Checked,
         variant: &Variant,
         entries: &mut Vec<EntryId>,
         is_well_formed: &dyn Fn(EntryId) -> bool,
-    ) -> Vec<EntryId> {
+    ) -> Decided {
         let is_example = |entry: &EntryId| sides_of(checked, *entry).is_some();
         let steps = entries.iter().filter(|it| is_example(it)).map(|&it| checked.steps_of(it));
         let old = &checked.program.bodies[variant.definition.0 as usize];
         if steps.sum::<i64>() < WORTH_STEPS || old.arity != variant.body.arity {
-            return Vec::new();
+            return Decided::default();
         }
         if self.store.bytes() + self.calls.bytes() > MOST_BYTES {
             *self = Self::default();
@@ -93,8 +104,9 @@ impl Examples {
             holds.is_none()
         });
         self.calls.end_change();
+        self.store.forget_closures();
         self.code.restore(patch);
-        refuted
+        Decided { refuted, differs: self.calls.differs }
     }
 
     /// Runs an example in the unchanged book, unless that has been done.
@@ -120,11 +132,10 @@ impl Examples {
     /// Whether an example holds, and the steps that it took.
     fn run(&mut self, checked: &Checked, example: Example) -> Option<(bool, u64)> {
         let mut evaluator = Evaluator::new(self, &checked.program, example.most_steps);
-        let [(left, left_ran), (right, right_ran)] =
+        let [(left, left_has_closures), (right, right_has_closures)] =
             example.sides.map(|side| evaluator.closed(side));
         // The kernel compares the arguments of two calls first, and for functions that may not end.
-        let compares_functions =
-            [left_ran, right_ran].iter().all(|ran| ran.has(DefinitionSet::CLOSURES));
+        let compares_functions = left_has_closures && right_has_closures;
         let is_certain = !evaluator.is_exhausted() && !compares_functions;
         (is_certain && left.is_plain() && right.is_plain())
             .then(|| (left == right, evaluator.steps()))

@@ -1,17 +1,20 @@
 //! Running instructions.
 
+mod closures;
 mod primitives;
 mod recorded;
 
 use std::mem;
 
 use super::Examples;
-use super::calls::{Calls, DefinitionSet};
-use super::code::{Code, Instruction, Operation};
+use super::calls::Calls;
+use super::code::Code;
+use super::instruction::{Address, Instruction};
+use super::reach::{Mark, Reach};
 use super::values::{Kind, Store, Value};
 use crate::Arena;
 use crate::kernel::program::Program;
-use crate::primitive::{Answer, Literal, Width};
+use crate::primitive::{Answer, Literal};
 use crate::stack::{LEVELS_PER_GUARD, deep};
 
 pub(super) struct Evaluator<'e> {
@@ -19,18 +22,41 @@ pub(super) struct Evaluator<'e> {
     code: &'e mut Code,
     store: &'e mut Store,
     calls: &'e mut Calls,
-    /// The slots of the functions under way.
+    /// The frames of the functions under way. Below each lies the way back.
     stack: &'e mut Vec<Value>,
     /// The recorded calls that those have made so far.
     callees: &'e mut Vec<u32>,
     /// What has run in the innermost recorded call itself, and in the calls that it made.
-    ran_here: DefinitionSet,
-    ran_below: DefinitionSet,
+    ran_here: Reach,
+    ran_below: Reach,
     steps: u64,
     most_steps: u64,
     depth: u32,
     /// For the text that an operation makes.
     arena: &'e Arena,
+}
+
+/// The next instruction, and where its frame begins on the stack.
+#[derive(Clone, Copy)]
+struct Position {
+    next: usize,
+    frame: usize,
+}
+
+impl Position {
+    const BITS: u32 = 28;
+
+    /// As a delayed argument, or as the way back from a call.
+    #[inline]
+    fn saved(self) -> Value {
+        Value::small(Kind::Delayed as u8, (self.frame as u64) << Self::BITS | self.next as u64)
+    }
+
+    #[inline]
+    fn of(saved: Value) -> Self {
+        let bits = saved.bits();
+        Self { next: (bits % (1 << Self::BITS)) as usize, frame: (bits >> Self::BITS) as usize }
+    }
 }
 
 impl<'e> Evaluator<'e> {
@@ -61,261 +87,256 @@ impl<'e> Evaluator<'e> {
         self.steps > self.most_steps
     }
 
+    fn give_up(&mut self) -> Value {
+        self.steps = self.steps.max(self.most_steps + 1);
+        Value::UNKNOWN
+    }
+
     pub fn steps(&self) -> u64 {
         self.steps
     }
 
-    /// The value of a recorded function of no arguments, and what ran for it.
-    pub fn closed(&mut self, function: u32) -> (Value, DefinitionSet) {
-        let value = self.call(function, self.stack.len());
-        (value, mem::take(&mut self.ran_below))
-    }
-
-    #[cfg_attr(optimised, inline(always))]
-    fn operand(&mut self, at: u32, frame: usize) -> Value {
-        match self.code.instructions[at as usize].operation {
-            Operation::Constant(value) => return value,
-            Operation::Slot(slot) => {
-                let value = self.stack[frame + slot as usize];
-                if !value.head.is(Kind::Delayed) {
-                    return value;
-                }
-            }
-            _ => {}
-        }
-        self.nested(|evaluator| evaluator.run(at, frame))
+    /// The value of a recorded function of no arguments, and whether it made a closure.
+    pub fn closed(&mut self, function: u32) -> (Value, bool) {
+        self.make_room(1);
+        let value = self.recorded_call(function, 1);
+        (value, mem::take(&mut self.ran_below).has_all(&Mark::CLOSURE.into()))
     }
 
     #[cfg_attr(optimised, inline(always))]
     fn nested<T>(&mut self, level: impl FnOnce(&mut Self) -> T) -> T {
         self.depth += 1;
-        let is_guarded = self.depth.is_multiple_of(4 * LEVELS_PER_GUARD);
+        let is_guarded = self.depth.is_multiple_of(2 * LEVELS_PER_GUARD);
         let result = if is_guarded { guarded(|| level(self)) } else { level(self) };
         self.depth -= 1;
         result
     }
 
-    #[inline(never)]
-    fn run(&mut self, mut at: u32, mut frame: usize) -> Value {
-        let height = self.stack.len();
-        let value = loop {
-            let Instruction { operation, first, count, .. } = self.code.instructions[at as usize];
-            self.steps += u64::from(count);
-            break match operation {
-                Operation::Constant(value) => value,
-                Operation::Slot(slot) => {
-                    let mut value = self.stack[frame + slot as usize];
-                    if value.head.is(Kind::Delayed) {
-                        value = self.operand(value.head.position(), value.bits as usize);
-                        self.stack[frame + slot as usize] = value;
-                    }
-                    value
-                }
-                Operation::Match(kind, slot) => {
-                    // Only one arm is run.
-                    self.steps -= u64::from(count - 1);
-                    let scrutinee = self.operand(first, frame);
-                    let arms = first + 1..first + count;
-                    let Some(arm) = self.select(kind, scrutinee, arms, frame + slot as usize)
-                    else {
-                        break Value::UNKNOWN;
-                    };
-                    at = arm;
-                    continue;
-                }
-                Operation::Call(function) | Operation::Recur(function) => {
-                    let (top, callee) = (self.stack.len(), &self.code.functions[function as usize]);
-                    let mut lazy = callee.lazy;
-                    let is_recorded = callee.is_recorded && matches!(operation, Operation::Call(_));
-                    for operand in first..first + count {
-                        let value = match lazy & 1 {
-                            0 => self.operand(operand, frame),
-                            _ => Value::leaf(Kind::Delayed, operand, frame as u64),
-                        };
-                        self.stack.push(value);
-                        lazy >>= 1;
-                    }
-                    if is_recorded {
-                        break self.recorded_call(function, top);
-                    }
-                    let Some(entry) = self.enter(function, top) else { break Value::UNKNOWN };
-                    (at, frame) = (entry, top);
-                    continue;
-                }
-                Operation::Primitive(prim) => {
-                    let a = self.operand(first, frame);
-                    let b = if count > 1 { self.operand(first + 1, frame) } else { a };
-                    if let (2, Some(width), Some(other)) = (count, a.width(), b.width()) {
-                        let words = [Literal::Word(width, a.bits), Literal::Word(other, b.bits)];
-                        match prim.compute(&words, self.arena) {
-                            Some(Answer::Literal(Literal::Word(width, bits))) => {
-                                break Value::word(width, bits);
-                            }
-                            Some(Answer::Bool(holds)) => {
-                                break Value::leaf(Kind::Bool, (!holds).into(), 0);
-                            }
-                            _ => {}
-                        }
-                    }
-                    let c = if count > 2 { self.operand(first + 2, frame) } else { a };
-                    self.primitive(prim, &[a, b, c][..count as usize])
-                }
-                Operation::Successor => {
-                    let less = self.operand(first, frame);
-                    let more = less.bits.checked_add(1).filter(|_| less.head.is(Kind::Nat));
-                    more.map_or(Value::UNKNOWN, |bits| Value { bits, ..less })
-                }
-                Operation::Build(constructor) | Operation::Closure(constructor) => {
-                    if matches!(operation, Operation::Closure(_)) {
-                        self.ran_here |= DefinitionSet::CLOSURES;
-                    }
-                    let top = self.stack.len();
-                    self.stack.push(constructor);
-                    self.push_operands(first..first + count, frame);
-                    self.build(top)
-                }
-                Operation::Apply => {
-                    let (function, top) = (self.operand(first, frame), self.stack.len());
-                    self.push_operands(first + 1..first + count, frame);
-                    self.apply(function, top)
-                }
-                Operation::Fold => self.fold(first, frame),
-            };
-        };
-        self.stack.truncate(height);
-        value
-    }
-
-    fn push_operands(&mut self, operands: std::ops::Range<u32>, frame: usize) {
-        for operand in operands {
-            let value = self.operand(operand, frame);
-            self.stack.push(value);
-        }
-    }
-
-    /// Takes a constructor and its fields off the stack.
-    fn build(&mut self, from: usize) -> Value {
-        let value = self.store.node(&self.stack[from..]);
-        self.stack.truncate(from);
-        value
-    }
-
-    /// The arm that fires, with its fields put into the slots.
-    #[cfg_attr(optimised, inline(always))]
-    fn select(
-        &mut self,
-        kind: Kind,
-        on: Value,
-        arms: std::ops::Range<u32>,
-        slot: usize,
-    ) -> Option<u32> {
-        if !on.head.is(kind) {
-            return None;
-        }
-        let predecessor = [Value { bits: on.bits.wrapping_sub(1), ..on }];
-        let (position, fields): (u32, &[Value]) = match kind {
-            Kind::Nat if on.bits == 0 => (0, &[]),
-            Kind::Nat => (1, &predecessor),
-            Kind::Atom => {
-                let mut labels =
-                    self.code.instructions[arms.end as usize..].iter().take(arms.len());
-                let is_it = |it: &Instruction| matches!(it.operation, Operation::Constant(label) if label == on);
-                (labels.position(is_it)? as u32, &[])
+    #[inline]
+    fn make_room(&mut self, height: usize) {
+        if self.stack.len() < height {
+            self.stack.resize(height + 256, Value::UNKNOWN);
+            if (height + self.code.instructions.len()) >> (Position::BITS - 4) != 0 {
+                self.give_up();
             }
-            _ => (on.head.position(), self.store.fields(on)),
-        };
-        let arm = arms.start + position;
-        if arm >= arms.end || self.code.instructions[arm as usize].binds as usize != fields.len() {
-            return None;
         }
-        for (at, field) in fields.iter().enumerate() {
-            self.stack[slot + at] = *field;
-        }
-        Some(arm)
     }
 
-    /// Applies a value to the arguments on the stack from `from` on, and takes them off.
-    fn apply(&mut self, mut function: Value, from: usize) -> Value {
-        let (mut next, end) = (from, self.stack.len());
-        while next < end && function.head.is(Kind::Closure) {
-            let (id, held) = (function.head.position(), self.store.fields(function));
-            let missing = self.code.functions[id as usize].arity as usize - held.len();
-            let is_saturated = end - next >= missing;
-            self.stack.extend((!is_saturated).then_some(Value::leaf(Kind::Closure, id, 0)));
-            held.iter().for_each(|value| self.stack.push(*value));
-            (next..end.min(next + missing)).for_each(|at| self.stack.push(self.stack[at]));
-            next += missing;
-            function = if is_saturated { self.call(id, end) } else { self.build(end) };
+    /// Readies a function to run on a frame.
+    #[inline]
+    fn prepare(&mut self, function: u32, frame: usize) {
+        if self.code.functions[function as usize].source.is_some() {
+            self.code.compile(self.program, self.store, function);
         }
-        self.stack.truncate(from);
-        if next < end { Value::UNKNOWN } else { function }
+        self.make_room(frame + self.code.functions[function as usize].frame_size as usize);
     }
 
-    #[inline(never)]
-    fn fold(&mut self, first: u32, frame: usize) -> Value {
-        let [mut total, step, octets] = [0, 1, 2].map(|at| self.operand(first + at, frame));
-        if !octets.head.is(Kind::Bytes) || !step.head.is(Kind::Closure) {
+    /// Runs a function on the arguments that a frame begins with.
+    #[inline]
+    fn run(&mut self, function: u32, frame: usize) -> Value {
+        if self.is_exhausted() {
             return Value::UNKNOWN;
         }
-        let function = &self.code.functions[step.head.position() as usize];
-        let held = self.store.fields(step).len();
-        let ignores_rest = function.ignores_rest && function.arity as usize == held + 3;
-        for at in 0..self.store.text(octets).len() {
-            let (octet, top) = (self.store.text(octets)[at], self.stack.len());
-            let mut rest = Value::UNKNOWN;
-            if !ignores_rest {
-                let text = self.store.text(octets)[at + 1..].to_vec();
-                self.steps += text.len() as u64 / 32;
-                rest = self.store.intern(Kind::Bytes, &text);
-            }
-            self.steps += 3;
-            self.stack.extend([Value::word(Width::U8, octet.into()), rest, total]);
-            total = self.apply(step, top);
+        self.prepare(function, frame);
+        let function = &self.code.functions[function as usize];
+        self.ran_here |= function.place;
+        self.stack[frame - 1] = Position { next: 0, frame }.saved();
+        let start = Position { next: function.entry as usize, frame };
+        self.nested(|evaluator| evaluator.execute(start))
+    }
+
+    #[inline(never)]
+    fn execute(&mut self, mut at: Position) -> Value {
+        loop {
+            let Some(stopped) = self.simple_instructions(at) else { return self.give_up() };
+            at = stopped;
+            let register = |register: u32| at.frame + register as usize;
+            let (top, value) = match self.code.instructions[at.next - 1] {
+                Instruction::Halt => return self.stack[at.frame - 1],
+                Instruction::RecordedCall { top, function } => {
+                    (top, self.recorded_call(function, register(top) + 1))
+                }
+                Instruction::Apply { top, closure, arguments } => {
+                    let closure = self.stack[register(closure)];
+                    (top, self.apply(closure, register(top) + 1, arguments as usize))
+                }
+                Instruction::Binary { prim, top, left, right } => {
+                    let operands = [left, right].map(|it| self.stack[register(it)]);
+                    (top, self.operation(prim, operands))
+                }
+                Instruction::Operation { prim, top, first, count } => {
+                    let value = match self.stack[register(first)..register(first + count)] {
+                        [a] => self.operation(prim, [a]),
+                        [a, b, c] => self.operation(prim, [a, b, c]),
+                        _ => Value::UNKNOWN,
+                    };
+                    (top, value)
+                }
+                Instruction::NextOctet { octets, .. } => (octets + 3, self.rest(register(octets))),
+                // These two found no room, and are run again.
+                Instruction::Call { top, function } => {
+                    self.prepare(function, register(top) + 1);
+                    (at.next, self.steps) = (at.next - 1, self.steps - 1);
+                    continue;
+                }
+                _ => {
+                    self.make_room(2 * self.stack.len());
+                    (at.next, self.steps) = (at.next - 1, self.steps - 1);
+                    continue;
+                }
+            };
             if self.is_exhausted() {
-                break;
+                return Value::UNKNOWN;
+            }
+            self.stack[register(top)] = value;
+        }
+    }
+
+    /// Runs up to and including an instruction that needs more than the code and the stack as they
+    /// are. Gives nothing if a match is stuck, or the steps are used up.
+    #[cfg_attr(optimised, inline(always))]
+    fn simple_instructions(&mut self, at: Position) -> Option<Position> {
+        let (code, functions) = (&self.code.instructions[..], &self.code.functions[..]);
+        let (stack, Position { mut next, mut frame }) = (&mut self.stack[..], at);
+        let mut steps = self.steps;
+        macro_rules! register {
+            ($register:expr) => {
+                stack[frame + $register as usize]
+            };
+        }
+        macro_rules! return_with {
+            ($value:expr) => {{
+                let value = $value;
+                Position { next, frame } = Position::of(mem::replace(&mut stack[frame - 1], value));
+            }};
+        }
+        loop {
+            (next, steps) = (next + 1, steps + 1);
+            match code[next - 1] {
+                Instruction::Load { to, value } => register![to] = value,
+                Instruction::Copy { to, from } => register![to] = register![from],
+                Instruction::Jump { target } => next = target as usize,
+                Instruction::Return { from } => return_with!(register![from]),
+                Instruction::ReturnConstant { value } => return_with!(value),
+                Instruction::Call { top, function } => {
+                    let (function, inner) = (&functions[function as usize], frame + top as usize + 1);
+                    if steps > self.most_steps {
+                        return None;
+                    }
+                    if inner + function.frame_size as usize > stack.len() {
+                        break;
+                    }
+                    register![top] = Position { next, frame }.saved();
+                    self.ran_here |= function.place;
+                    (next, frame) = (function.entry as usize, inner);
+                }
+                Instruction::Match { kind, top, on, arms } => {
+                    let (on, arms) = (register![on], &code[next..next + arms as usize]);
+                    let fields = &mut stack[frame + top as usize..];
+                    let (mark, target) = select(self.store, (on, kind), arms, fields)?;
+                    self.ran_here.add(mark);
+                    next = target as usize;
+                }
+                Instruction::Binary { prim, top, left, right } => {
+                    let (a, b) = (register![left], register![right]);
+                    let (Some(width), Some(other)) = (a.width(), b.width()) else { break };
+                    let words = [Literal::Word(width, a.bits()), Literal::Word(other, b.bits())];
+                    register![top] = match prim.compute(&words, self.arena) {
+                        Some(Answer::Bool(holds)) => Value::truth(holds),
+                        Some(Answer::Literal(Literal::Word(width, bits))) => {
+                            self.store.number(width as u8, bits)
+                        }
+                        _ => break,
+                    };
+                }
+                Instruction::Successor { top, from } => {
+                    let less = register![from];
+                    register![top] = match less.is(Kind::Nat) && less.bits() < Value::MOST_SMALL {
+                        true => Value::small(Kind::Nat as u8, less.bits() + 1),
+                        false => Value::UNKNOWN,
+                    };
+                }
+                Instruction::Build { top, fields } => {
+                    let parts = &stack[frame + top as usize..][..=fields as usize];
+                    register![top] = self.store.node(parts);
+                }
+                Instruction::Close { top, fields } => {
+                    self.ran_here.add(Mark::CLOSURE);
+                    let parts = &stack[frame + top as usize..][..=fields as usize];
+                    register![top] = self.store.closure(parts);
+                }
+                Instruction::Delay { top, end, .. } => {
+                    register![top] = Position { next, frame }.saved();
+                    next = end as usize;
+                }
+                Instruction::Force { from, .. } if !register![from].is(Kind::Delayed) => next += 1,
+                Instruction::Force { top, from } => {
+                    let (origin, inner) = (Position::of(register![from]), frame + top as usize + 1);
+                    let Instruction::Delay { live, frame_size, .. } = code[origin.next - 1] else {
+                        unreachable!("a delayed argument's code follows its instruction")
+                    };
+                    if inner + frame_size as usize > stack.len() {
+                        break;
+                    }
+                    register![top] = Position { next, frame }.saved();
+                    (0..usize::from(live)).for_each(|at| stack[inner + at] = stack[origin.frame + at]);
+                    (next, frame) = (origin.next, inner);
+                }
+                Instruction::NextOctet { with_rest, octets, end } => {
+                    let (text, index) = (register![octets], register![octets + 1].bits());
+                    if !text.is(Kind::Bytes) || steps > self.most_steps {
+                        return None;
+                    }
+                    let Some(&octet) = self.store.text(text).get(index as usize) else {
+                        next = end as usize;
+                        continue;
+                    };
+                    register![octets + 1] = Value::small(Kind::Nat as u8, index + 1);
+                    register![octets + 2] = Value::octet(octet);
+                    if with_rest {
+                        break;
+                    }
+                }
+                _ => break,
             }
         }
-        total
+        self.steps = steps;
+        Some(Position { next, frame })
     }
+}
 
-    /// Calls a function on the arguments on the stack from `frame` on, and takes them off.
-    #[cfg_attr(optimised, inline(always))]
-    fn call(&mut self, function: u32, frame: usize) -> Value {
-        let value = if self.code.functions[function as usize].is_recorded {
-            self.recorded_call(function, frame)
-        } else {
-            self.run_body(function, frame)
-        };
-        self.stack.truncate(frame);
-        value
-    }
-
-    fn run_body(&mut self, function: u32, frame: usize) -> Value {
-        self.enter(function, frame).map_or(Value::UNKNOWN, |entry| self.operand(entry, frame))
-    }
-
-    /// Makes room for a function's slots after its arguments, and gives its first instruction.
-    #[cfg_attr(optimised, inline(always))]
-    fn enter(&mut self, id: u32, frame: usize) -> Option<u32> {
-        self.steps += 1;
-        if self.is_exhausted() {
-            return None;
+/// The arm that fires, with its fields put into the registers.
+#[cfg_attr(optimised, inline(always))]
+fn select(
+    store: &Store,
+    (on, kind): (Value, Kind),
+    arms: &[Instruction],
+    registers: &mut [Value],
+) -> Option<(Mark, Address)> {
+    let (position, count) = match kind {
+        _ if !on.is(kind) => return None,
+        Kind::Nat if on.bits() == 0 => (0, 0),
+        Kind::Nat => {
+            registers[0] = Value::small(Kind::Nat as u8, on.bits() - 1);
+            (1, 1)
         }
-        let function = &self.code.functions[id as usize];
-        let entry = match function.entry {
-            Ok(entry) => entry,
-            Err(definition) => {
-                let body = &self.program.bodies[definition.0 as usize];
-                self.code.compile(self.program, self.store, definition, body)
-            }
-        };
-        let function = &self.code.functions[id as usize];
-        self.ran_here |= function.owner;
-        while self.stack.len() < frame + function.slots as usize {
-            self.stack.push(Value::UNKNOWN);
+        Kind::Atom => {
+            let is_it = |arm: &_| matches!(*arm, Instruction::Arm { label, .. } if label == on);
+            (arms.iter().position(is_it)?, 0)
         }
-        Some(entry)
+        _ => (usize::from(on.position()), on.field_count()),
+    };
+    let &Instruction::Arm { mark, binds, target, .. } = arms.get(position)? else { return None };
+    if usize::from(binds) != count {
+        return None;
     }
+    if count > 0 && kind != Kind::Nat {
+        // A loop of unknown length would become a call of memcpy, which costs more for so few.
+        for (at, field) in store.fields(on).iter().enumerate() {
+            *registers.get_mut(at)? = *field;
+        }
+    }
+    Some((mark, target))
 }
 
 #[cold]

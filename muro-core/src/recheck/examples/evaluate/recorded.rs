@@ -3,71 +3,91 @@
 use std::mem;
 
 use super::Evaluator;
-use crate::recheck::examples::calls::{DefinitionSet, Key, Outcome, indices};
+use crate::recheck::examples::calls::{Key, Outcome, indices};
+use crate::recheck::examples::reach::Reach;
 use crate::recheck::examples::values::{Value, hash_values};
 
 impl Evaluator<'_> {
+    /// Calls a function on the arguments that a frame begins with, unless the result is on record.
     #[inline(never)]
     pub(super) fn recorded_call(&mut self, function: u32, frame: usize) -> Value {
-        let (end, hash) = (self.stack.len(), hash_values(function, &self.stack[frame..]));
-        let key = Key { function, arguments: &self.stack[frame..], hash };
+        let end = frame + self.code.functions[function as usize].arity as usize;
+        let arguments = &self.stack[frame..end];
+        if arguments.iter().any(|argument| argument.is_temporary()) {
+            return self.run(function, frame);
+        }
+        let key = Key { function, arguments, hash: hash_values(function, arguments) };
         let outcome = if let Some(at) = self.calls.lasting.find(key) {
             self.callees.push(at);
-            self.update(at)
+            match self.calls.current(at) {
+                Some(outcome) => outcome,
+                None => return self.revised_call(at, frame),
+            }
         } else if let Some(at) = self.calls.passing.find(key) {
-            let outcome = self.calls.passing.list[at as usize].outcome;
-            self.steps += outcome.steps;
-            outcome
+            &self.calls.passing.list[at as usize].outcome
         } else {
-            let earlier = self.callees.len();
-            let (outcome, ran_here) = self.measure(function, frame);
-            let key = Key { function, arguments: &self.stack[frame..end], hash };
-            let lasting = if self.is_exhausted() {
-                None
-            } else if outcome.ran.has(self.calls.changed) || self.calls.is_full() {
-                self.calls.passing.add(key, outcome, ran_here, &[]);
-                None
-            } else {
-                Some(self.calls.lasting.add(key, outcome, ran_here, &self.callees[earlier..]))
-            };
-            self.callees.truncate(earlier);
-            self.callees.extend(lasting);
-            outcome
+            return self.new_call(function, frame..end, key.hash);
         };
+        self.steps += outcome.steps;
         self.ran_below |= outcome.ran;
         outcome.value
     }
 
+    #[inline(never)]
+    fn revised_call(&mut self, at: u32, frame: usize) -> Value {
+        let outcome = self.revise(at, frame);
+        self.ran_below |= outcome.ran;
+        outcome.value
+    }
+
+    #[inline(never)]
+    fn new_call(&mut self, function: u32, arguments: std::ops::Range<usize>, hash: u64) -> Value {
+        let earlier = self.callees.len();
+        let (outcome, ran_here) = self.measure(function, arguments.start);
+        self.ran_below |= outcome.ran;
+        if outcome.value.is_temporary() || self.is_exhausted() {
+            // It counts as a part of its caller.
+            self.ran_here |= ran_here;
+            return outcome.value;
+        }
+        let key = Key { function, arguments: &self.stack[arguments], hash };
+        let lasting = if outcome.ran.has_all(&self.calls.changed) || self.calls.is_full() {
+            self.calls.passing.add(key, outcome);
+            None
+        } else {
+            Some(self.calls.add_lasting(key, outcome, ran_here, &self.callees[earlier..]))
+        };
+        self.callees.truncate(earlier);
+        self.callees.extend(lasting);
+        outcome.value
+    }
+
     /// Runs a function, and also gives what ran in the call itself.
-    fn measure(&mut self, function: u32, frame: usize) -> (Outcome, DefinitionSet) {
+    #[inline]
+    fn measure(&mut self, function: u32, frame: usize) -> (Outcome, Reach) {
         let around = (mem::take(&mut self.ran_here), mem::take(&mut self.ran_below));
         let before = self.steps;
-        let value = self.run_body(function, frame);
+        let value = self.run(function, frame);
         let (ran_here, mut ran) = (self.ran_here, self.ran_below);
         ran |= ran_here;
         (self.ran_here, self.ran_below) = around;
         (Outcome { value, steps: self.steps - before, ran }, ran_here)
     }
 
-    /// The outcome of a recorded call under the present change. Its steps are charged.
-    #[cfg_attr(optimised, inline(always))]
-    fn update(&mut self, at: u32) -> Outcome {
-        if let Some(&outcome) = self.calls.current(at) {
-            self.steps += outcome.steps;
-            return outcome;
-        }
-        self.nested(|evaluator| evaluator.revise(at))
-    }
-
+    /// The outcome of a recorded call under the present change. Its steps are charged. The stack
+    /// is free from `frame` on.
     #[inline(never)]
-    fn revise(&mut self, at: u32) -> Outcome {
-        let (before, frame, earlier) = (self.steps, self.stack.len(), self.callees.len());
-        let outcome = self.confirm(at).unwrap_or_else(|| {
+    fn revise(&mut self, at: u32, frame: usize) -> Outcome {
+        let (before, earlier) = (self.steps, self.callees.len());
+        let outcome = self.confirm(at, frame).unwrap_or_else(|| {
             self.steps = if self.is_exhausted() { self.steps } else { before };
             let call = &self.calls.lasting.list[at as usize];
-            self.stack.extend_from_slice(&self.calls.lasting.arguments[indices(&call.arguments)]);
-            let (outcome, _) = self.measure(call.function, frame);
-            self.stack.truncate(frame);
+            let (function, arguments) = (call.function, indices(&call.arguments));
+            self.make_room(frame + arguments.len());
+            for (at, argument) in self.calls.lasting.arguments[arguments].iter().enumerate() {
+                self.stack[frame + at] = *argument;
+            }
+            let (outcome, _) = self.measure(function, frame);
             self.callees.truncate(earlier);
             outcome
         });
@@ -78,21 +98,32 @@ impl Evaluator<'_> {
     }
 
     /// The old result, if the call ran no changed code itself and all its calls end as they did.
-    fn confirm(&mut self, at: u32) -> Option<Outcome> {
-        let call = &self.calls.lasting.list[at as usize];
-        if call.ran_here.has(self.calls.changed) {
+    #[inline]
+    fn confirm(&mut self, at: u32, frame: usize) -> Option<Outcome> {
+        let dependencies = &self.calls.dependencies[at as usize];
+        if dependencies.ran_here.has_all(&self.calls.changed) {
             return None;
         }
-        let (mut outcome, before) = (call.outcome, self.steps);
+        let (mut outcome, before) = (self.calls.lasting.list[at as usize].outcome, self.steps);
         let mut own_steps = outcome.steps;
-        for position in indices(&call.callees) {
-            let callee = self.calls.lasting.callees[position];
-            let new = self.update(callee);
+        for position in indices(&dependencies.callees) {
+            let callee = self.calls.callees[position];
             let old = &self.calls.lasting.list[callee as usize].outcome;
-            if new.value != old.value || self.is_exhausted() {
+            if !old.ran.has_all(&self.calls.changed) {
+                continue;
+            }
+            let (value, steps) = (old.value, old.steps);
+            let new = match self.calls.current(callee) {
+                Some(&new) => {
+                    self.steps += new.steps;
+                    new
+                }
+                None => self.nested(|evaluator| evaluator.revise(callee, frame)),
+            };
+            if new.value != value || self.is_exhausted() {
                 return None;
             }
-            own_steps -= old.steps;
+            own_steps -= steps;
             outcome.ran |= new.ran;
         }
         self.steps += own_steps;
