@@ -1,12 +1,10 @@
 //! Doing numbered jobs on all threads.
 //!
-//! Callers are often built unoptimised, where rayon's iterators are slow to compile and to run.
-//! So the scheduling is here, and is not generic.
+//! Callers are often built unoptimised, and every user compiles this. So it takes only the pool from
+//! rayon, and is not generic.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-
-use rayon::prelude::*;
 
 /// The results of `job` for each number below `count`, in order.
 pub fn map<T: Send + Sync>(count: usize, job: &(dyn Fn(usize) -> T + Sync)) -> Vec<T> {
@@ -20,15 +18,26 @@ pub fn map<T: Send + Sync>(count: usize, job: &(dyn Fn(usize) -> T + Sync)) -> V
 fn for_each(count: usize, job: &(dyn Fn(usize) + Sync)) {
     let next = AtomicUsize::new(0);
     let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&at| at < count);
-    let work = || std::iter::from_fn(take).for_each(job);
+    on_threads(threads_for(count), &|| std::iter::from_fn(take).for_each(job));
+}
+
+/// How many threads can share this many jobs. A single job does not start the pool.
+pub(crate) fn threads_for(jobs: usize) -> usize {
+    if jobs < 2 { 1 } else { rayon_core::current_num_threads().min(jobs) }
+}
+
+/// Does the work this many times at once, one of them on the present thread.
+pub(crate) fn on_threads(count: usize, work: &(dyn Fn() + Sync)) {
     if count < 2 {
-        work();
-    } else {
-        (0..rayon::current_num_threads().min(count)).into_par_iter().for_each(|_| work());
+        return work();
     }
+    rayon_core::in_place_scope(|scope| {
+        (1..count).for_each(|_| scope.spawn(|_| work()));
+        work();
+    });
 }
 
 /// Sets the number of threads, unless they have been started.
 pub fn set_threads(count: usize) {
-    let _ = rayon::ThreadPoolBuilder::new().num_threads(count).build_global();
+    let _ = rayon_core::ThreadPoolBuilder::new().num_threads(count).build_global();
 }

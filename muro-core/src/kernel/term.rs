@@ -54,19 +54,6 @@ pub(crate) enum Form {
     Computed,
 }
 
-impl Form {
-    /// Whether a term with this head shows its form without any unfolding or matching.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn is_rigid(self) -> bool {
-        match self {
-            Self::Prim(prim) => !prim.reduces(),
-            Self::Axiom(_) | Self::Data(_) | Self::Constructor(..) | Self::Literal => true,
-            Self::Pair | Self::Product | Self::Equation | Self::Pi | Self::Computed => true,
-            _ => false,
-        }
-    }
-}
-
 /// What a mark allows, as far as the core rules go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Quantity {

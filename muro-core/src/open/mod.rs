@@ -4,12 +4,10 @@ mod cascading;
 
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use crate::book::{Book, EntryId, FileId, Sources, load};
 use crate::kernel::{self, CheckBlocks, Checked, Fuel, Outcome, Refusal};
 use crate::syntax::EntryKind;
-use crate::{Arena, Diagnostic, spelling};
+use crate::{Arena, Diagnostic, parallel, spelling};
 
 /// Loads a book and checks it.
 ///
@@ -93,11 +91,12 @@ fn in_parallel(blocks: &[&[EntryId]], check: CheckBlocks) -> Vec<Outcome> {
     /// Fewer blocks than this are checked sooner than threads are woken.
     const PARALLEL_FROM: usize = 32;
     // Starting rayon's global pool would cost more than most books take, so only a caller's is used.
-    if blocks.len() < PARALLEL_FROM || rayon::current_thread_index().is_none() {
+    if blocks.len() < PARALLEL_FROM || rayon_core::current_thread_index().is_none() {
         return check(blocks);
     }
-    let share = blocks.len().div_ceil(4 * rayon::current_num_threads());
-    blocks.par_chunks(share).flat_map_iter(check).collect()
+    let share = blocks.len().div_ceil(4 * rayon_core::current_num_threads());
+    let shares = Vec::from_iter(blocks.chunks(share));
+    parallel::map(shares.len(), &|at| check(shares[at])).into_iter().flatten().collect()
 }
 
 fn spelling_hint(book: &Book, refusal: &Refusal) -> Option<String> {

@@ -1,24 +1,22 @@
 //! Which entries a change can affect, and what becomes of them.
 
-use super::Variant;
 use super::equivalent::are_equivalent;
 use super::examples::{Decided, Examples};
 use super::large_blocks::DescentPositions;
 use super::other_arms::OtherArms;
-use super::shortcuts::Shortcuts;
+use super::{Obligations, Variant, in_context};
 use crate::Arena;
 use crate::book::EntryId;
-use crate::kernel::program::{FlippedUnfolds, MOST_ROUNDS};
-use crate::kernel::typing::{Observer, Typed, Typer, settle_block};
+use crate::kernel::program::{FlippedUnfolds, MOST_ROUNDS, Resolver};
+use crate::kernel::typing::{Typed, Typer, settle_block};
 use crate::kernel::{Checked, Failure, Fault};
-use crate::syntax::{Expr, NodeId};
+use crate::syntax::Expr;
 
 /// What one thread keeps from one change of a book to the next. No answer depends on it.
 #[derive(Default)]
 pub(crate) struct Workspace {
     /// Holds the values of one entry's check.
     scratch: Arena,
-    shortcuts: Shortcuts,
     examples: Examples,
     descent_positions: DescentPositions,
 }
@@ -26,7 +24,6 @@ pub(crate) struct Workspace {
 /// A change whose own definition still checks.
 pub(crate) struct Change<'a> {
     checked: &'a Checked<'a>,
-    site: NodeId,
     pub variant: Variant<'a>,
 }
 
@@ -44,8 +41,41 @@ impl<'a> Change<'a> {
         arena: &'a Arena,
         workspace: &mut Workspace,
     ) -> Result<Self, Failure> {
-        let variant = Variant::new(arena, &checked.program, definition, edit);
-        let mut change = Self { checked, site: edit.0.id, variant };
+        Self::unchecked(checked, definition, edit, arena).checked(workspace)
+    }
+
+    /// The same for many changes of one definition, which share the work.
+    pub fn all(
+        checked: &'a Checked<'a>,
+        definition: EntryId,
+        edits: &mut dyn Iterator<Item = (&'a Expr<'a>, &'a Expr<'a>)>,
+        arena: &'a Arena,
+        workspace: &mut Workspace,
+    ) -> Vec<Result<Self, Failure>> {
+        let (program, resolver) = (&checked.program, &mut Resolver::new(arena, checked.book()));
+        let variants = Vec::from_iter(edits.map(|edit| Variant::new(arena, program, resolver, definition, edit)));
+        workspace.scratch.reset();
+        let answers = in_context::check_all(checked, &variants, (&workspace.scratch, &mut workspace.descent_positions));
+        let settled = |(variant, answer)| match answer {
+            Some(true) => Ok(Self { checked, variant }),
+            Some(false) => Err(TYPE_ERROR),
+            None => Self { checked, variant }.checked(workspace),
+        };
+        variants.into_iter().zip(answers).map(settled).collect()
+    }
+
+    fn unchecked(
+        checked: &'a Checked<'a>,
+        definition: EntryId,
+        edit: (&Expr, &'a Expr<'a>),
+        arena: &'a Arena,
+    ) -> Self {
+        let resolver = &mut Resolver::new(arena, checked.book());
+        Self { checked, variant: Variant::new(arena, &checked.program, resolver, definition, edit) }
+    }
+
+    fn checked(self, workspace: &mut Workspace) -> Result<Self, Failure> {
+        let (checked, definition, mut change) = (self.checked, self.variant.definition, self);
         if change.stays_in_its_block(workspace) {
             return Ok(change);
         }
@@ -73,11 +103,10 @@ impl<'a> Change<'a> {
         edit: (&Expr, &'a Expr<'a>),
         arena: &'a Arena,
     ) -> Variant<'a> {
-        let variant = Variant::new(arena, &checked.program, definition, edit);
-        let mut change = Self { checked, site: edit.0.id, variant };
+        let mut change = Self::unchecked(checked, definition, edit, arena);
         // Only an unfold in an entry that looks at the change, or in the change, can have a new sort.
         let unfolds = |entry: &EntryId| checked.program.bodies[entry.0 as usize].unfolds;
-        if change.variant.body.unfolds || checked.reached_by(change.site).iter().any(unfolds) {
+        if change.variant.body.unfolds || checked.reached_by(change.variant.site).iter().any(unfolds) {
             let workspace = &mut Workspace::default();
             change = Self::new(checked, definition, edit, arena, workspace).unwrap_or(change);
             change.failures_among(workspace, &unfolds);
@@ -95,7 +124,7 @@ impl<'a> Change<'a> {
             || joins_block
             || assumes
             || body.unfolds
-            || self.checked.reached_by(self.site).iter().any(is_member)
+            || self.checked.reached_by(self.variant.site).iter().any(is_member)
         {
             return false;
         }
@@ -117,17 +146,27 @@ impl<'a> Change<'a> {
     }
 
     /// Whether the new body is the same function as the old, as far as conversion can tell.
-    pub fn is_equivalent(&self, Workspace { scratch, .. }: &mut Workspace) -> bool {
+    fn is_equivalent(&self, Workspace { scratch, .. }: &mut Workspace) -> bool {
         scratch.reset();
         are_equivalent(self.checked, self.variant.definition, self.variant.body.term, scratch)
     }
 
     /// The entries that depend on the definition and now fail, in book order; or nothing if the
-    /// change [is equivalent](Self::is_equivalent).
-    pub fn failures(&mut self, workspace: &mut Workspace) -> Option<Vec<(EntryId, Failure)>> {
-        let (decided, rest) = self.decide_examples(workspace, &|_| true);
-        (decided.differs || !self.is_equivalent(workspace))
-            .then(|| self.check_rest((decided, rest), workspace, &|_| true))
+    /// change is an equivalent one.
+    pub fn failures(&mut self, workspace: &mut Workspace, proofs: Option<&mut Obligations>) -> Option<Vec<(EntryId, Failure)>> {
+        let (mut decided, mut rest) = self.decide_examples(workspace, &|_| true);
+        if !decided.differs && self.is_equivalent(workspace) {
+            return None;
+        }
+        if let Some(proofs) = proofs.filter(|_| self.keeps_sorts()) {
+            rest.retain(|&entry| {
+                let is_alone = self.variant.block(entry).is_none() && self.block(entry).len() == 1;
+                let holds = is_alone.then(|| proofs.hold(entry, &self.variant, &mut workspace.scratch));
+                decided.refuted.extend((holds == Some(Some(false))).then_some(entry));
+                holds.flatten().is_none()
+            });
+        }
+        Some(self.check_rest((decided, rest), workspace, &|_| true))
     }
 
     fn failures_among(
@@ -144,12 +183,12 @@ impl<'a> Change<'a> {
         Workspace { examples, .. }: &mut Workspace,
         wanted: &dyn Fn(&EntryId) -> bool,
     ) -> (Decided, Vec<EntryId>) {
-        let mut entries = Vec::with_capacity(self.checked.reached_by(self.site).len());
+        let mut entries = Vec::with_capacity(self.checked.reached_by(self.variant.site).len());
         entries.extend(self.affected().filter(wanted));
         if !self.keeps_sorts() {
             return (Decided::default(), entries);
         }
-        let is_well_formed = |entry| !self.checked.reached_for_type(entry, self.site);
+        let is_well_formed = |entry| !self.checked.reached_for_type(entry, self.variant.site);
         (examples.decide(self.checked, &self.variant, &mut entries, &is_well_formed), entries)
     }
 
@@ -188,7 +227,7 @@ impl<'a> Change<'a> {
         let definition = self.variant.definition;
         let dependents = self.checked.dependents(definition);
         let looked =
-            if self.keeps_sorts() { self.checked.reached_by(self.site) } else { dependents };
+            if self.keeps_sorts() { self.checked.reached_by(self.variant.site) } else { dependents };
         let regrouped = self.variant.blocks.iter().map(|block| &block[0]);
         looked.iter().chain(regrouped).copied().filter(move |&entry| {
             dependents.binary_search(&entry).is_ok()
@@ -224,31 +263,21 @@ impl<'a> Change<'a> {
         &self,
         entry: EntryId,
         block: &[EntryId],
-        Workspace { scratch, shortcuts, .. }: &mut Workspace,
+        Workspace { scratch, .. }: &mut Workspace,
         wrong_sorts: &mut FlippedUnfolds,
     ) -> Typed {
         let (checked, variant) = (self.checked, &self.variant);
         scratch.reset();
-        let other_arms;
-        let observer: Option<&dyn Observer> = if !self.keeps_sorts() {
-            None
-        } else if entry == variant.definition {
-            let old = checked.program.bodies[entry.0 as usize].term;
-            let is_unseen = checked.reached_by(self.site).binary_search(&entry).is_err();
-            other_arms =
-                is_unseen.then(|| OtherArms::new(old, variant, self.site, block)).flatten();
-            other_arms.as_ref().map(|it| it as _)
-        } else if variant.block(entry).is_none() {
-            shortcuts.of(checked, entry, scratch).map(|it| it as _)
-        } else {
-            None
-        };
+        let is_unseen = entry == variant.definition
+            && self.keeps_sorts()
+            && checked.reached_by(variant.site).binary_search(&entry).is_err();
+        let other_arms = is_unseen.then(|| OtherArms::new(variant, block)).flatten();
         let machine = checked.machine(scratch).with_more_deep_steps(4 * checked.steps_of(entry));
         let mut typer = Typer::new(machine.with_variant(variant));
-        if let Some(observer) = observer {
-            typer = typer.with_observer(observer);
+        if let Some(other_arms) = &other_arms {
+            typer = typer.with_observer(other_arms);
         }
-        let type_may_fail = checked.reached_for_type(entry, self.site) || !self.keeps_sorts();
+        let type_may_fail = checked.reached_for_type(entry, self.variant.site) || !self.keeps_sorts();
         let declaration = type_may_fail.then(|| typer.declaration(entry)).flatten();
         let typed = typer.body_after(declaration, entry, block);
         wrong_sorts.merge(&typer.wrong_sorts);

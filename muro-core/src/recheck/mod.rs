@@ -6,10 +6,12 @@
 mod change;
 mod equivalent;
 mod examples;
+mod in_context;
 mod large_blocks;
+mod obligations;
 mod other_arms;
-mod shortcuts;
 mod variant;
 
 pub(crate) use change::{Change, Workspace};
+pub(crate) use obligations::{Obligations, Surveys};
 pub(crate) use variant::Variant;

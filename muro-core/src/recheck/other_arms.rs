@@ -2,12 +2,11 @@
 
 use std::ptr;
 
-use super::Variant;
+use super::variant::{Step, Variant};
 use crate::book::EntryId;
 use crate::kernel::Quantity;
-use crate::kernel::term::{Form, Term};
-use crate::kernel::typing::{Observer, Rule, Typer};
-use crate::syntax::NodeId;
+use crate::kernel::term::Term;
+use crate::kernel::typing::{Observer, Typer};
 
 /// Skips the other arms of each match on the way to the change. They have the goal and the
 /// context that they had, and the uses of two arms are never added.
@@ -20,38 +19,22 @@ pub(super) struct OtherArms<'a> {
 
 impl<'a> OtherArms<'a> {
     /// For a change that the definition's own check did not look at.
-    pub fn new(
-        mut old: &'a Term<'a>,
-        variant: &'a Variant<'a>,
-        site: NodeId,
-        block: &'a [EntryId],
-    ) -> Option<Self> {
-        let (mut new, mut matches) = (variant.body.term, Vec::new());
-        while old.node != site && old.parts.len() == new.parts.len() {
-            let Some(at) =
-                old.parts.iter().zip(new.parts).position(|(a, b)| a.node == site || !a.shares(b))
-            else {
-                break;
-            };
-            if matches!(new.form, Form::Match(_)) && at > 1 {
-                matches.push((new.arm_bodies(), &new.parts[at]));
-            }
-            (old, new) = (&old.parts[at], &new.parts[at]);
-        }
+    pub fn new(variant: &Variant<'a>, block: &'a [EntryId]) -> Option<Self> {
+        let into_arms = variant.path().filter(Step::enters_arm);
+        let matches: Vec<_> = into_arms.map(|it| (it.new.arm_bodies(), &it.new.parts[it.part])).collect();
         let block = if variant.body.recursive { block } else { &[] };
         (!matches.is_empty() && !variant.body.unfolds).then_some(Self { matches, block })
     }
 }
 
 impl<'a> Observer<'a> for OtherArms<'_> {
-    fn enter(&self, typer: &Typer<'a>, rule: Rule, term: &Term) -> bool {
+    fn skips_check(&self, typer: &Typer<'a>, term: &Term) -> bool {
         let address = ptr::from_ref(term).cast();
         let is_other_arm = |&(arms, changed): &(&[Term], &Term)| {
             arms.as_ptr_range().contains(&address) && !ptr::eq(changed, address)
         };
-        rule != Rule::Check
-            || !self.matches.iter().any(is_other_arm)
-            || typer.scope().any(|(_, quantity)| quantity == Quantity::Linear)
-            || !self.block.is_empty() && term.mentions(self.block)
+        self.matches.iter().any(is_other_arm)
+            && typer.scope().all(|(_, quantity)| quantity != Quantity::Linear)
+            && (self.block.is_empty() || !term.mentions(self.block))
     }
 }

@@ -13,6 +13,8 @@ use crate::syntax::{Expr, NodeId};
 
 pub(crate) struct Variant<'a> {
     pub definition: EntryId,
+    /// The node that is replaced.
+    pub(super) site: NodeId,
     /// The new body. It shares all but the path to the change with the old one.
     pub body: Body<'a>,
     /// The old body, and the parts that lead from its root to the change.
@@ -35,6 +37,12 @@ pub(super) struct Step<'a> {
     pub part: usize,
 }
 
+impl Step<'_> {
+    pub fn enters_arm(&self) -> bool {
+        matches!(self.old.form, Form::Match(_)) && self.part > 1
+    }
+}
+
 impl<'a> Variant<'a> {
     /// Puts `replacement`, whose names are read at that place, for the node `site` of a run body.
     ///
@@ -42,15 +50,18 @@ impl<'a> Variant<'a> {
     pub(super) fn new(
         arena: &'a Arena,
         program: &'a Program<'a>,
+        resolver: &mut Resolver<'a, '_>,
         definition: EntryId,
         (site, replacement): (&Expr, &'a Expr<'a>),
     ) -> Self {
         let old = program.bodies[definition.0 as usize];
-        let mut resolver = Resolver::new(arena, &program.book);
+        resolver.scope.clear();
+        resolver.found.entries.clear();
+        (resolver.found.grades, resolver.found.unfolds) = (false, false);
         let mut path = ArenaVec::with_capacity_in(16, arena);
-        let term = splice(arena, old.term, (site, replacement), &mut resolver, &mut path);
+        let term = splice(arena, old.term, (site, replacement), resolver, &mut path);
         let term = &*arena.alloc(term.expect("a mutant's site lies in its definition's body"));
-        let (found, graph) = (resolver.found, &program.graph);
+        let (found, graph) = (&resolver.found, &program.graph);
 
         let leads_back = |id: &&EntryId| graph.dependents(definition).binary_search(id).is_ok();
         let joins_block = found
@@ -63,7 +74,8 @@ impl<'a> Variant<'a> {
         let assumes = found.entries.iter().any(|&id| !graph.axioms(id).is_empty());
         let (body, flipped) = (Body { recursive, ..body }, program.flipped.clone());
         let (old, path) = (old.term, path.into_bump_slice());
-        Self { definition, body, old, path, blocks: Vec::new(), joins_block, assumes, flipped }
+        let site = site.id;
+        Self { definition, site, body, old, path, blocks: Vec::new(), joins_block, assumes, flipped }
     }
 
     /// The nodes above the change, outermost first.

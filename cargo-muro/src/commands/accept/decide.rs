@@ -9,7 +9,6 @@ use muro_engine::ledger::Entry;
 use muro_engine::message::Message;
 use muro_engine::pipeline::{Case, Run};
 use muro_engine::record::{Accepted, Outcome, Record, Status};
-use rayon::prelude::*;
 
 use super::change;
 use crate::ledger_text::LedgerText;
@@ -31,8 +30,9 @@ pub fn cases(run: &Run, names: &[String]) -> Result<Vec<Case>, Error> {
 
 /// Why some of the mutants cannot be accepted so.
 pub fn refusals(run: &Run, cases: &[Case], decision: Accepted) -> Vec<Message> {
-    let judged = cases.par_iter().zip(run.records(cases));
-    judged.filter_map(|(case, record)| refusal(case, record, decision)).collect()
+    let records = run.records(cases);
+    let refusal = |at: usize| refusal(&cases[at], records[at].clone(), decision);
+    muro_core::parallel::map(cases.len(), &refusal).into_iter().flatten().collect()
 }
 
 fn refusal(case: &Case, mut record: Record, decision: Accepted) -> Option<Message> {

@@ -8,7 +8,7 @@ use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use muro_core::Arena;
+use muro_core::{Arena, parallel};
 use muro_core::book::{Disk, EntryId};
 use muro_core::kernel::{Checked, Fuel};
 use muro_core::mutate::{Mutant, Mutator, Operators, Selection, Verdict, classify_all};
@@ -16,7 +16,6 @@ use muro_engine::error::Error;
 use muro_engine::message::Message;
 use muro_engine::record::Outcome;
 use muro_engine::{files, json_report};
-use rayon::prelude::*;
 
 use self::threads::Threads;
 pub use self::usage::refuse_option;
@@ -24,6 +23,8 @@ use crate::output::{self, Exit};
 
 const VERSION_LINE: &str = concat!("Muro v", env!("CARGO_PKG_VERSION"), "\n");
 
+/// In how many shares the definitions are mutated.
+const SHARES: usize = 16;
 /// How many mutants a thread prints at a time.
 const STRETCH: usize = 128;
 
@@ -118,13 +119,12 @@ impl Args {
         }
         let per_entry = started.elapsed() / checked.book().ids().len().max(1) as u32;
 
-        let mutants: Vec<_> = targets
-            .par_iter()
-            .map_init(leaked_arena, |arena, &def| {
-                mutator.mutants(arena, def, &request.selection).list
-            })
-            .flatten_iter()
-            .collect();
+        let shares = Vec::from_iter(targets.chunks(targets.len().div_ceil(SHARES).max(1)));
+        let lists = parallel::map(shares.len(), &|at| {
+            let arena = leaked_arena();
+            Vec::from_iter(shares[at].iter().map(|&def| mutator.mutants(arena, def, &request.selection).list))
+        });
+        let mutants = Vec::from_iter(lists.into_iter().flatten()).concat();
         threads.start_for_mutants(mutants.len(), per_entry);
         let verdicts = classify_all(checked, &mutants);
         // Freeing all this just before the exit would only take time.
@@ -148,30 +148,20 @@ impl Judged {
 
     fn print(&self, request: &Request, json: bool) -> anyhow::Result<()> {
         let (book, path) = (self.checked.book(), request.path.to_string_lossy());
-        let stretches = self.mutants.par_chunks(STRETCH).zip(self.verdicts.par_chunks(STRETCH));
-        let (progress, rows): (Vec<_>, Vec<_>) = stretches
-            .enumerate()
-            .map(|(at, (mutants, verdicts))| {
-                let judged = mutants.iter().zip(verdicts);
-                let progress = text::progress(judged.clone());
-                (
-                    progress,
-                    if json {
-                        json_report::rows(book, judged, at == 0)
-                    } else {
-                        text::rows(book, judged)
-                    },
-                )
-            })
-            .unzip();
+        let stretches = Vec::from_iter(self.mutants.chunks(STRETCH).zip(self.verdicts.chunks(STRETCH)));
+        let stretches = parallel::map(stretches.len(), &|at| {
+            let judged = stretches[at].0.iter().zip(stretches[at].1);
+            let progress = text::progress(judged.clone());
+            (progress, if json { json_report::rows(book, judged, at == 0) } else { text::rows(book, judged) })
+        });
         let (head, tail) = if json {
             (json_report::head(&path, self.verdicts.iter()), json_report::TAIL)
         } else {
             (text::head(&path, self, request.selection.operators), &b""[..])
         };
-        progress.iter().for_each(output::eprint);
+        stretches.iter().for_each(|(progress, _)| output::eprint(progress));
         output::print(head)?;
-        rows.iter().try_for_each(output::print)?;
+        stretches.iter().try_for_each(|(_, rows)| output::print(rows))?;
         output::print(tail)
     }
 }

@@ -8,7 +8,6 @@ use muro_core::mutate::{Discard, Mutant, Operator, Operators, Verdict};
 use muro_core::syntax::Mode;
 use muro_engine::json_report::{OUTCOMES, Printed, killers};
 use muro_engine::record::Outcome;
-use rayon::prelude::*;
 
 use super::{Judged, VERSION_LINE};
 
@@ -17,15 +16,15 @@ pub fn head(path: &str, judged: &Judged, operators: Operators) -> Vec<u8> {
     let book = judged.checked.book();
     let mut text = format!("{VERSION_LINE}{path}\n");
     let evidence = book.evidence_count();
-    text.par_extend(judged.targets.par_iter().with_min_len(64).map(|&def| {
+    for &def in &judged.targets {
         let rechecked = judged
             .checked
             .dependents(def)
             .iter()
             .filter(|&&id| book.entry(id).mode() == Mode::Evidence);
         let (name, rechecked) = (book.entry(def).name, rechecked.count());
-        format!("{name}: re-checked {rechecked} of {evidence} evidence definitions\n")
-    }));
+        let _ = writeln!(text, "{name}: re-checked {rechecked} of {evidence} evidence definitions");
+    }
 
     let mut discards = [[0; 2]; Operator::ALL.len()];
     for (mutant, verdict) in judged.mutants.iter().zip(&judged.verdicts) {

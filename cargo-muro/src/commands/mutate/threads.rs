@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, mem, thread};
 
-use rayon::{ThreadBuilder, ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon_core::{ThreadBuilder, ThreadPoolBuildError, ThreadPoolBuilder};
 
 /// The work that repays the start of one more thread.
 const WORTH_A_THREAD: Duration = Duration::from_micros(400);

@@ -1,7 +1,6 @@
 //! Choosing the cases: the book's own calls, small, extreme and random ones, and then a witness for
 //! each mutant that those leave alike.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::sampler::{Sampler, Source};
@@ -155,9 +154,8 @@ impl Collector<'_> {
             .filter(|&&id| id == head || caller.checked.dependents(id).contains(&head));
         let mutants =
             Vec::from_iter(used.flat_map(|&id| mutator.mutants(&arena, id, &selection).list));
-        let witness = |mutant| witness((caller, explainer), (subject, cases), head, mutant);
-        let inputs: Vec<_> = mutants.par_iter().filter_map(witness).collect();
-        inputs.iter().filter_map(|input| sampler.of_head(input)).collect()
+        let witness = |at| witness((caller, explainer), (subject, cases), head, &mutants[at]);
+        crate::parallel::map(mutants.len(), &witness).iter().flatten().filter_map(|input| sampler.of_head(input)).collect()
     }
 }
 

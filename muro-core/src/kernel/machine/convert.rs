@@ -61,7 +61,6 @@ impl<'a> Machine<'a> {
             // Elsewhere the comparison of parts finds identical terms equal without reducing them.
             return Ok(Layer::Decided(true));
         }
-        self.computations += u64::from(!head.is_rigid() || !other_head.is_rigid());
         let (left, right) = (self.force(left)?, self.force(right)?);
         self.compare_values(left, right)
     }
@@ -83,7 +82,6 @@ impl<'a> Machine<'a> {
         if equal {
             return Ok(Layer::Decided(true));
         }
-        self.computations += 1;
         // Unfolding with the same thunks keeps what the comparison evaluated.
         for (call, arguments) in [left, right].into_iter().zip(arguments) {
             if call.value.get().is_none() {

@@ -49,8 +49,6 @@ pub(crate) struct Machine<'a> {
     /// Steps that a comparison may take once it is deep inside stuck matches.
     deep_steps: i64,
     depth: u32,
-    /// How often conversion needed the value of a term that does not show it.
-    computations: u64,
     /// How often an operation was left stuck.
     pub stuck_operations: u64,
     constants: constants::Constants<'a>,
@@ -84,7 +82,6 @@ impl<'a> Machine<'a> {
             steps: fuel.steps(),
             deep_steps: fuel.deep_steps(),
             depth: 0,
-            computations: 0,
             stuck_operations: 0,
             constants: Default::default(),
             mismatches: Default::default(),
@@ -109,20 +106,26 @@ impl<'a> Machine<'a> {
         Self { trace: Some(trace), instrumented: true, ..self }
     }
 
+    pub fn into_trace(self) -> Option<&'a mut Trace> {
+        self.trace
+    }
+
     /// Lets comparisons go on for longer deep inside stuck matches.
     pub fn with_more_deep_steps(self, more: i64) -> Self {
         Self { deep_steps: self.deep_steps + more, ..self }
     }
 
-    #[cfg_attr(optimised, inline(always))]
-    pub fn computations(&self) -> u64 {
-        self.computations
+    /// Whether a recursive definition has ever been unfolded.
+    pub fn has_recursed(&self) -> bool {
+        self.stuck.recursions > 0
     }
 
     /// Makes the machine usable again, also after it ran out, with this many steps.
     pub fn refuel(&mut self, steps: i64) {
         self.steps = steps;
+        let recursions = self.stuck.recursions;
         (self.mismatches, self.stuck) = Default::default();
+        self.stuck.recursions = recursions;
     }
 
     /// Does work between two comparisons, on a budget of its own.

@@ -1,7 +1,8 @@
 //! Checking a term against a type.
 
 use super::uses::Uses;
-use super::{Checking, Place, Rule, Type, Typer};
+use super::{Checking, Place, Type, Typer};
+use crate::kernel::fuel::Reduced;
 use crate::kernel::machine::{Env, Machine};
 use crate::kernel::term::{Form, Term};
 use crate::primitive::Prim;
@@ -15,7 +16,7 @@ impl<'a> Typer<'a> {
         ty: Type<'a>,
         place: Place,
     ) -> Checking<Uses<'a>> {
-        let uses = self.observed(Rule::Check, term, |typer| {
+        let uses = self.unless_skipped(term, |typer| {
             typer.at = term;
             match term.spine().0.form {
                 Form::Constructor(..) => typer.check_nested(term, ty, place),
@@ -82,13 +83,13 @@ impl<'a> Typer<'a> {
     ) -> Checking<Uses<'a>> {
         let (found, uses) = self.infer(term, place)?;
         self.at = term;
-        self.observed(Rule::Conversion, term, |typer| {
-            // The one coercion of the language: bytes stand for the slice of all of them.
-            let fits = typer.machine.convertible(found, ty)?
-                || typer.whnf(found)?.is(Prim::Bytes) && typer.whnf(ty)?.is(Prim::Slice);
-            if fits { Ok(&[]) } else { Err(typer.mismatch(term, found, ty)) }
-        })?;
-        Ok(uses)
+        let fits = self.must_convert(found, ty)? || self.coerces(found, ty)?;
+        if fits { Ok(uses) } else { Err(self.mismatch(term, found, ty)) }
+    }
+
+    /// The one coercion of the language: bytes stand for the slice of all of them.
+    pub fn coerces(&mut self, found: Type<'a>, expected: Type<'a>) -> Reduced<bool> {
+        Ok(self.whnf(found)?.is(Prim::Bytes) && self.whnf(expected)?.is(Prim::Slice))
     }
 
     fn check_lambda(
@@ -123,7 +124,7 @@ impl<'a> Typer<'a> {
             return Err(self.misplaced(term, "`refl`, which proves an equation", ty));
         };
         self.require_identity(term, carrier)?;
-        if self.machine.convertible(left, right)? {
+        if self.must_convert(left, right)? {
             return Ok(());
         }
         let fault = self.refuse(term, "`refl` fails: the two sides do not convert");

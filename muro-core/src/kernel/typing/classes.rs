@@ -1,6 +1,6 @@
 //! Classes of types: well formed, small, run, Data, copyable, and those that have an identity.
 
-use super::{Checking, Place, Rule, Type, Typer};
+use super::{Checking, Place, Type, Typer};
 use crate::kernel::fuel::Reduced;
 use crate::kernel::machine::{Machine, Value};
 use crate::kernel::term::{Form, Term};
@@ -24,7 +24,7 @@ impl<'a> Typer<'a> {
             return Ok(());
         }
         let rule = |typer: &mut Self| Machine::nested(typer, |typer| typer.kind_or_type(term));
-        self.observed(Rule::Check, term, |typer| rule(typer).map(|()| &[][..])).map(drop)
+        self.unless_skipped(term, |typer| rule(typer).map(|()| &[][..])).map(drop)
     }
 
     fn kind_or_type(&mut self, mut term: &'a Term<'a>) -> Checking<()> {

@@ -10,7 +10,6 @@ use crate::syntax::Mode;
 
 impl<'a> Typer<'a> {
     pub(super) fn index_types(&mut self, id: EntryId) -> Checking<()> {
-        self.report_inspection(None);
         self.machine.program.data(id).indices.iter().try_for_each(|index| {
             self.well_formed(index)?;
             self.require_absent(id, index)
@@ -29,7 +28,6 @@ impl<'a> Typer<'a> {
                 format_args!("a data type can have at most {} constructors", u16::MAX),
             ));
         }
-        self.report_inspection(None);
         self.well_formed(constructor.full_type)?;
         let mut fields = Vec::new();
         for (at, pi) in constructor.full_type.leading(Form::Pi).enumerate() {

@@ -43,6 +43,11 @@ impl Typed {
         self.calls.iter().all(|call| call.descends.contains(&(position, position)))
     }
 
+    /// Whether it calls a member of its block.
+    pub fn has_calls(&self) -> bool {
+        !self.calls.is_empty()
+    }
+
     /// The first error, descent apart.
     pub fn into_error(self) -> Option<Failure> {
         self.early.or(self.body).or(self.late)

@@ -95,7 +95,7 @@ impl<'a> Typer<'a> {
         }
     }
 
-    fn stage(
+    pub(super) fn stage(
         &mut self,
         name: impl Display,
         rule: impl FnOnce(&mut Self) -> Checking<()>,

@@ -26,10 +26,10 @@ mod wlink;
 use bumpalo::collections::Vec as ArenaVec;
 pub(crate) use descent::{candidates, settle_block};
 pub(crate) use entry::Typed;
-pub(crate) use observer::{Judgement, Observer, Rule};
+pub(crate) use uses::Uses;
+pub(crate) use observer::{Judgement, Observer};
 
 use self::descent::{Call, Origin};
-use self::uses::Uses;
 use super::fuel::Reduced;
 use super::machine::{Env, Machine, Thunk, Value};
 use super::program::FlippedUnfolds;
@@ -51,6 +51,8 @@ pub(crate) struct Typer<'a> {
     recursion: Recursion<'a>,
     /// Inside the body of an inferred let, whose type may not even mention a component in a redex.
     in_inferred_let: bool,
+    /// Inside a rule that is only tried.
+    in_attempt: bool,
     /// The term to blame should fuel run out.
     at: &'a Term<'a>,
     /// Whether errors are put into words, and the words of the latest.
@@ -123,6 +125,7 @@ impl<'a> Typer<'a> {
                 reads_as_stream: None,
             },
             in_inferred_let: false,
+            in_attempt: false,
             at: Term::keyword(Prim::Type),
             with_messages: false,
             error_text: None,
@@ -152,7 +155,6 @@ impl<'a> Typer<'a> {
     }
 
     fn whnf(&mut self, ty: Type<'a>) -> Reduced<Value<'a>> {
-        self.report_inspection(Some(ty));
         self.machine.force(ty).copied()
     }
 
@@ -232,7 +234,7 @@ impl<'a> Typer<'a> {
 
     fn convert(&mut self, at: &'a Term<'a>, found: Type<'a>, expected: Type<'a>) -> Checking<()> {
         self.at = at;
-        if self.machine.convertible(found, expected)? {
+        if self.must_convert(found, expected)? {
             return Ok(());
         }
         Err(self.mismatch(at, found, expected))

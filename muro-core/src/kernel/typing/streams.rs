@@ -146,7 +146,6 @@ impl<'a> Typer<'a> {
     /// The type that a term infers outside any block. This is only a question: the term is typed
     /// for good elsewhere.
     fn would_infer(&mut self, term: &'a Term<'a>, mode: Mode) -> Checking<Option<Inference<'a>>> {
-        self.report_inspection(None);
         let (block, observer) = (std::mem::take(&mut self.recursion.block), self.observer.take());
         let wrong_sorts = std::mem::take(&mut self.wrong_sorts);
         let inferred = self.attempt(|typer| typer.infer(term, Place::root(mode)));
@@ -157,10 +156,12 @@ impl<'a> Typer<'a> {
 
     /// Tries a rule, and leaves no trace of it if it fails.
     fn attempt<T>(&mut self, rule: impl FnOnce(&mut Self) -> Checking<T>) -> Checking<Option<T>> {
-        self.report_inspection(None);
         let (variables, env) = (self.variables.len(), self.env);
         let (calls, wrong_sorts) = (self.recursion.calls.len(), self.wrong_sorts.clone());
-        match rule(self) {
+        let around = std::mem::replace(&mut self.in_attempt, true);
+        let result = rule(self);
+        self.in_attempt = around;
+        match result {
             Err(Fault::Type | Fault::Termination) => {
                 self.variables.truncate(variables);
                 self.recursion.calls.truncate(calls);

@@ -8,8 +8,8 @@ use crate::syntax::Mode;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Use {
-    level: u32,
-    many: bool,
+    pub level: u32,
+    pub many: bool,
 }
 
 /// The variables that a term uses, outermost first.

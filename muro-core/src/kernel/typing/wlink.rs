@@ -28,7 +28,6 @@ impl<'a> Typer<'a> {
         if place.mode == Mode::Run {
             return Err(self.refuse(term, "no promotion: `wlink` in run mode"));
         }
-        self.report_inspection(None);
         let (given, uses) = self.infer(&term.parts[0], place)?;
         let mut linked = false;
         if let Some(success) = self.success(given) {

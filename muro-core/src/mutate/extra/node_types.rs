@@ -67,7 +67,8 @@ struct Recorder<'a> {
 impl<'a> Observer<'a> for RefCell<Recorder<'a>> {
     fn typed(&self, typer: &mut Typer<'a>, term: &Term, judgement: Judgement<'a>) {
         if term.node != NodeId::BUILT {
-            let (Judgement { ty, mode, inferred }, recorder) = (judgement, &mut *self.borrow_mut());
+            let (Judgement { ty, inferred, .. }, mode) = (judgement, judgement.mode());
+            let recorder = &mut *self.borrow_mut();
             let (innermost, depth) = (recorder.scope(typer), typer.scope().len());
             let written =
                 typer.machine.on_the_side(STEPS_PER_TYPE, |machine| machine.normal_form(ty, depth));
