@@ -7,6 +7,9 @@ use hashbrown::HashTable;
 use super::reach::{Mark, Reach};
 use super::values::{Value, hash_values};
 
+/// How many calls are on record before those that a change makes are no longer added.
+const MOST_LASTING: usize = 3000;
+
 /// What a call came to.
 #[derive(Clone, Copy)]
 pub(super) struct Outcome {
@@ -116,10 +119,17 @@ impl Calls {
             + size_of_val(&self.callees[..])
     }
 
+    /// Memory that is never touched costs nothing, whereas growing a list touches it twice.
+    pub fn reserve(&mut self) {
+        if self.dependencies.capacity() == 0 {
+            self.lasting.list.reserve(2 * MOST_LASTING);
+            self.dependencies.reserve(2 * MOST_LASTING);
+        }
+    }
+
     /// Whether the new calls of a change are no longer kept after it. Few of them come again, and
     /// fresh memory costs more than they save. This stays so, so no lasting call has a passing one.
     pub fn is_full(&self) -> bool {
-        const MOST_LASTING: usize = 3000;
         self.is_changed && self.lasting.list.len() > MOST_LASTING
     }
 

@@ -31,6 +31,8 @@ pub(super) enum Instruction {
     Close { top: Register, fields: u32 },
     /// The arms follow. The fields go into the registers from `top` on.
     Match { kind: Kind, top: Register, on: Register, arms: u32 },
+    /// The same for a match whose arms are all constants, which follow as loads into `top`.
+    Lookup { kind: Kind, top: Register, on: Register, arms: u32 },
     /// Only an arm of a match on atoms has a label.
     Arm { mark: Mark, binds: u16, target: Address, label: Value },
     Call { top: Register, function: u32 },

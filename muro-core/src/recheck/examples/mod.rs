@@ -15,6 +15,7 @@ mod compile;
 mod evaluate;
 mod instruction;
 mod reach;
+mod strategy;
 mod values;
 
 use rustc_hash::FxHashMap;
@@ -115,10 +116,11 @@ impl Examples {
         if let Some(&known) = self.recorded.get(&entry) {
             return known;
         }
+        self.calls.reserve();
         let sides =
             [0, 1].map(|at| self.code.closed(&checked.program, &mut self.store, &terms[at]));
         // The kernel takes a few steps for each of ours, and must not run out where we answer.
-        let bound = checked.fuel().steps() as u64 / 8;
+        let bound = checked.fuel().steps() as u64 / 32;
         let allowance = |steps: u64| (8 * steps + 2000).min(bound);
         let first = Example { sides, most_steps: allowance(checked.steps_of(entry) as u64) };
         let example = match self.run(checked, first) {

@@ -26,6 +26,8 @@ impl Mark {
 pub(super) struct Reach([u64; 4]);
 
 impl Reach {
+    pub const ALL_ARMS: Self = Self([0, 0, u64::MAX, u64::MAX]);
+
     #[inline]
     pub fn add(&mut self, Mark(mark): Mark) {
         self.0[usize::from(mark / 64)] |= 1 << (mark % 64);

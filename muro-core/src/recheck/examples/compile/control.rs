@@ -1,8 +1,8 @@
-//! Compiling the forms that bind variables or put work off: matches, folds, λs and lazy arguments.
+//! Compiling the forms that bind variables: matches, folds and λs.
 
 use std::mem;
 
-use super::Compiler;
+use super::{Compiler, Inlining, Variable};
 use crate::kernel::term::{Form, Term};
 use crate::primitive::Literal;
 use crate::recheck::examples::code::Function;
@@ -11,9 +11,9 @@ use crate::recheck::examples::reach::Mark;
 use crate::recheck::examples::values::{Kind, Value};
 use crate::syntax::{MatchSort, NodeId};
 
-impl Compiler<'_> {
+impl<'c> Compiler<'c> {
     /// A match or a let. In result position each arm returns; elsewhere it ends at `top`.
-    pub(super) fn cases(&mut self, term: &Term, top: Register, is_result: bool) {
+    pub(super) fn cases(&mut self, term: &'c Term<'c>, top: Register, is_result: bool) {
         let (kind, bodies) = match term.form {
             Form::Match(MatchSort::Nat) => (Kind::Nat, term.arm_bodies()),
             Form::Match(MatchSort::Atom) => (Kind::Atom, term.arm_bodies()),
@@ -25,6 +25,13 @@ impl Compiler<'_> {
         let marks_arms = mem::take(&mut self.marks_arms);
         let is_marked = marks_arms && is_result && term.node != NodeId::BUILT;
         let on = self.operand(term.scrutinee(), top);
+        if !is_marked && self.lookup((kind, on), bodies, top) {
+            self.marks_arms = marks_arms;
+            if is_result {
+                self.emit(Instruction::Return { from: top });
+            }
+            return;
+        }
         let first = self.emit(Instruction::Match { kind, top, on, arms: bodies.len() as u32 }) + 1;
         self.code.instructions.resize(first + bodies.len(), Instruction::Halt);
         if is_marked {
@@ -40,7 +47,7 @@ impl Compiler<'_> {
             };
             let (binds, target) = (body.binds.try_into().unwrap_or(u16::MAX), self.here());
             self.code.instructions[first + at] = Instruction::Arm { mark, binds, target, label };
-            self.scope.extend(top..top + body.binds);
+            self.scope.extend((top..top + body.binds).map(Variable::Register));
             if is_result {
                 self.code.marked_arms += usize::from(is_marked);
                 (self.place, self.marks_arms) = (place.with(mark), is_marked);
@@ -57,8 +64,22 @@ impl Compiler<'_> {
         exits.into_iter().for_each(|at| self.code.instructions[at] = Instruction::Jump { target });
     }
 
+    /// Compiles a match as a table, if its arms are all constants.
+    fn lookup(&mut self, (kind, on): (Kind, Register), bodies: &[Term], top: Register) -> bool {
+        let start = self.emit(Instruction::Lookup { kind, top, on, arms: bodies.len() as u32 });
+        for body in bodies {
+            let is_simple = body.binds == 0 && matches!(kind, Kind::Data | Kind::Bool);
+            let Some(value) = is_simple.then(|| self.constant(body)).flatten() else {
+                self.code.instructions.truncate(start);
+                return false;
+            };
+            self.emit(Instruction::Load { to: top, value });
+        }
+        true
+    }
+
     /// A loop, with a step that is written as λs in line.
-    pub(super) fn fold(&mut self, [first_total, step, text]: [&Term; 3], top: Register) {
+    pub(super) fn fold(&mut self, [first_total, step, text]: [&'c Term<'c>; 3], top: Register) {
         let [total, octets, index, octet, rest, free] = [0, 1, 2, 3, 4, 5].map(|at| top + at);
         self.push(first_total, total);
         self.push(text, octets);
@@ -67,7 +88,7 @@ impl Compiler<'_> {
         let closure = if body.is_none() { self.operand(step, free) } else { free };
         let start = self.emit(Instruction::Halt);
         let from = if let Some(body) = body {
-            self.scope.extend([octet, rest, total]);
+            self.scope.extend([octet, rest, total].map(Variable::Register));
             let from = self.operand(body, free);
             self.scope.truncate(self.scope.len() - 3);
             from
@@ -84,7 +105,7 @@ impl Compiler<'_> {
     }
 
     /// A λ becomes a function whose frame holds its arguments, and then what it captures.
-    pub(super) fn closure(&mut self, lambda: &Term, top: Register) -> Instruction {
+    pub(super) fn closure(&mut self, lambda: &'c Term<'c>, top: Register) -> Instruction {
         let mut captured = Vec::new();
         lambda.any(&mut |node, bound| {
             if let Form::Local(index) = node.form
@@ -96,38 +117,30 @@ impl Compiler<'_> {
             false
         });
         let (arity, fields) = (lambda.leading(Form::Lambda).count() as u32, captured.len() as u32);
-        let mut scope = vec![0; self.scope.len()];
+        let mut scope = vec![Variable::Register(0); self.scope.len()];
         for (at, &index) in (0..).zip(&captured) {
-            scope[self.scope.len() - 1 - index as usize] = arity + at;
-            self.push(&Term::leaf(Form::Local(index)), top + 1 + at);
+            scope[self.scope.len() - 1 - index as usize] = Variable::Register(arity + at);
+            self.reserve(top + 1 + at);
+            let from = self.read(self.variable(index), top + 1 + at);
+            self.copy(top + 1 + at, from);
         }
-        scope.extend(0..arity);
+        scope.extend((0..arity).map(Variable::Register));
 
         let (skip, entry) = (self.emit(Instruction::Halt), self.here());
-        let around = (mem::replace(&mut self.scope, scope), mem::take(&mut self.lazy));
+        // A closure may outlive the code around it, which a patch can replace.
+        let around = (mem::replace(&mut self.scope, scope), mem::replace(&mut self.inlining, Inlining::None));
         let frame_size = self.apart(lambda.inside(Form::Lambda), arity + fields);
-        (self.scope, self.lazy) = around;
+        (self.scope, self.inlining) = around;
         self.code.instructions[skip] = Instruction::Jump { target: self.here() };
 
         let value = Value::leaf(Kind::Closure, 0, self.code.functions.len() as u32);
-        let function = Function::of_closure(arity, self.place);
-        self.code.functions.push(Function { entry, frame_size, ..function });
+        self.code.functions.push(Function { entry, frame_size, arity, is_recorded: false, runs: self.place });
         self.emit(Instruction::Load { to: top, value });
         Instruction::Close { top, fields }
     }
 
-    pub(super) fn delay(&mut self, argument: &Term, top: Register) {
-        let Ok(live) = self.scope.iter().max().map_or(0, |last| last + 1).try_into() else {
-            return self.push(argument, top);
-        };
-        self.reserve(top);
-        let start = self.emit(Instruction::Halt);
-        let frame_size = self.apart(argument, u32::from(live));
-        self.code.instructions[start] = Instruction::Delay { live, top, end: self.here(), frame_size };
-    }
-
     /// Compiles code that runs in a frame of its own, and gives the size of that.
-    fn apart(&mut self, term: &Term, top: Register) -> u32 {
+    pub(super) fn apart(&mut self, term: &'c Term<'c>, top: Register) -> u32 {
         let (frame_size, marks_arms) = (mem::take(&mut self.frame_size), mem::take(&mut self.marks_arms));
         self.tail(term, top);
         self.marks_arms = marks_arms;

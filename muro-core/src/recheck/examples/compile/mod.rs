@@ -1,13 +1,14 @@
 //! From terms to instructions.
 
+mod calls;
 mod control;
-
-use std::mem;
 
 use super::code::{Code, Function};
 use super::instruction::{Address, Instruction, Register};
 use super::reach::Reach;
+use super::strategy::Strategy;
 use super::values::{Kind, Store, Value};
+use crate::book::EntryId;
 use crate::kernel::program::Program;
 use crate::kernel::term::{Form, Term};
 use crate::primitive::{Literal, Prim, Rule, Width};
@@ -17,44 +18,91 @@ pub(super) struct Compiler<'c> {
     code: &'c mut Code,
     program: &'c Program<'c>,
     store: &'c mut Store,
+    /// The definition that is being compiled, and how it is called.
+    definition: Option<EntryId>,
+    strategy: Strategy,
     /// The definition and the arms around the present term.
     place: Reach,
-    /// The function that is being compiled, if it is a loop.
-    looping: Option<u32>,
     /// Whether the arms in result position get marks of their own, so that they can be patched.
     marks_arms: bool,
-    /// The register of each variable, outermost first.
-    scope: Vec<Register>,
-    /// The registers that may hold a delayed argument, one bit each.
-    lazy: u64,
+    inlining: Inlining,
+    /// The definitions that have been inlined, and how many of those hold the present term.
+    inlined: Reach,
+    inlined_depth: u32,
+    /// Outermost first. The parameters of an inlined body follow the variables of its caller.
+    scope: Vec<Variable<'c>>,
     frame_size: u32,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Inlining {
+    None,
+    /// What is inlined is noted as being in this definition.
+    Noted(EntryId),
+    /// In a patch, which is gone before anything else changes.
+    Free,
+}
+
+#[derive(Clone, Copy)]
+enum Variable<'c> {
+    Register(Register),
+    /// A parameter that may hold a delayed argument.
+    Lazy(Register),
+    /// The argument of an inlined call, to be compiled where it is used, in this much of the scope.
+    Argument(&'c Term<'c>, usize),
+}
+
 impl<'c> Compiler<'c> {
-    pub fn new(
+    pub fn new(code: &'c mut Code, program: &'c Program<'c>, store: &'c mut Store) -> Self {
+        let (definition, strategy, place, inlined) = Default::default();
+        Self {
+            code,
+            program,
+            store,
+            definition,
+            strategy,
+            place,
+            marks_arms: false,
+            inlining: Inlining::None,
+            inlined,
+            inlined_depth: 0,
+            scope: Vec::with_capacity(24),
+            frame_size: 0,
+        }
+    }
+
+    pub fn of_definition(
         code: &'c mut Code,
         program: &'c Program<'c>,
         store: &'c mut Store,
-        (id, function): (u32, &Function),
+        id: EntryId,
+        inlining: Inlining,
     ) -> Self {
-        let (scope, Function { place, lazy, is_loop, .. }) = (mem::take(&mut code.scope), *function);
-        let looping = is_loop.then_some(id);
-        Self { code, program, store, place, looping, marks_arms: false, scope, lazy, frame_size: 0 }
+        let definition = code.definition(program, id);
+        let (strategy, place) = (definition.strategy, definition.mark.into());
+        Self { definition: Some(id), strategy, place, inlining, ..Self::new(code, program, store) }
     }
 
+    /// Code that is inlined runs without those marks, so it gets none.
     pub fn marking_arms(self) -> Self {
-        Self { marks_arms: true, ..self }
+        Self { marks_arms: !self.strategy.is_inlined, ..self }
     }
 
-    /// Compiles a term in result position, where the variables fill the first registers. Gives its
-    /// address, and the size of its frame.
-    pub fn result(mut self, term: &Term, variables: u32) -> (Address, u32) {
-        let entry = self.here();
-        self.scope.clear();
-        self.scope.extend(0..variables);
-        self.tail(term, variables);
-        self.code.scope = self.scope;
-        (entry, self.frame_size)
+    pub fn within(mut self, place: Reach) -> Self {
+        self.place |= place;
+        self
+    }
+
+    /// Compiles a term in result position, where the variables fill the first registers.
+    pub fn function(mut self, term: &'c Term<'c>, arity: u32) -> Function {
+        let (entry, Strategy { lazy, is_recorded, .. }) = (self.here(), self.strategy);
+        self.scope.extend((0..arity).map(|at| match lazy.checked_shr(at).unwrap_or(0) & 1 {
+            0 => Variable::Register(at),
+            _ => Variable::Lazy(at),
+        }));
+        self.tail(term, arity);
+        self.place |= self.inlined;
+        Function { entry, frame_size: self.frame_size, arity, is_recorded, runs: self.place }
     }
 
     fn here(&self) -> Address {
@@ -71,25 +119,22 @@ impl<'c> Compiler<'c> {
     }
 
     /// Returns the term's value. Here and below, `top` is the first free register.
-    fn tail(&mut self, term: &Term, top: Register) {
-        self.reserve(top);
-        if matches!(term.form, Form::Match(_) | Form::Let) {
-            deep(|| self.cases(term, top, true));
-        } else if let Some(value) = self.constant(term) {
-            self.emit(Instruction::ReturnConstant { value });
-        } else {
-            let from = self.operand(term, top);
-            self.emit(Instruction::Return { from });
-        }
+    fn tail(&mut self, term: &'c Term<'c>, top: Register) {
+        self.put(term, top, true);
+    }
+
+    /// Gives the register that holds the term's value: a variable's own, or else `top`.
+    fn operand(&mut self, term: &'c Term<'c>, top: Register) -> Register {
+        self.put(term, top, false)
     }
 
     /// Puts the term's value into `top`.
-    fn push(&mut self, term: &Term, top: Register) {
+    fn push(&mut self, term: &'c Term<'c>, top: Register) {
         let from = self.operand(term, top);
         self.copy(top, from);
     }
 
-    fn push_all(&mut self, terms: &[Term], top: Register) -> u32 {
+    fn push_all(&mut self, terms: &'c [Term<'c>], top: Register) -> u32 {
         terms.iter().zip(top..).for_each(|(term, top)| self.push(term, top));
         terms.len() as u32
     }
@@ -101,26 +146,54 @@ impl<'c> Compiler<'c> {
         }
     }
 
-    fn variable(&self, index: u32) -> Register {
+    fn variable(&self, index: u32) -> Variable<'c> {
         self.scope[self.scope.len() - 1 - index as usize]
     }
 
-    /// Gives the register that holds the term's value: a variable's own, or else `top`.
-    fn operand(&mut self, term: &Term, top: Register) -> Register {
+    /// [`Self::tail`] or [`Self::operand`].
+    fn put(&mut self, term: &'c Term<'c>, top: Register, is_result: bool) -> Register {
         self.reserve(top);
-        if let Form::Local(index) = term.form {
-            let from = self.variable(index);
-            if self.lazy.checked_shr(from).is_some_and(|lazy| lazy & 1 == 1) {
+        let from = match term.form {
+            Form::Local(index) => match self.variable(index) {
+                Variable::Argument(term, depth) => return self.argument(term, depth, top, is_result),
+                variable => self.read(variable, top),
+            },
+            Form::Match(_) | Form::Let => {
+                deep(|| self.cases(term, top, is_result));
+                return top;
+            }
+            _ => {
+                if let Some(value) = self.constant(term) {
+                    self.emit(match is_result {
+                        true => Instruction::ReturnConstant { value },
+                        false => Instruction::Load { to: top, value },
+                    });
+                    return top;
+                }
+                if let Some(from) = deep(|| self.inline(term, top, is_result)) {
+                    return from;
+                }
+                deep(|| self.compute(term, top));
+                top
+            }
+        };
+        if is_result {
+            self.emit(Instruction::Return { from });
+        }
+        from
+    }
+
+    /// The register of a variable that has one, with its value in it.
+    fn read(&mut self, variable: Variable, top: Register) -> Register {
+        match variable {
+            Variable::Register(from) => from,
+            Variable::Lazy(from) => {
                 self.emit(Instruction::Force { top, from });
                 self.copy(from, top);
+                from
             }
-            return from;
+            Variable::Argument(..) => unreachable!("an inlined body has no λ to capture one"),
         }
-        match self.constant(term) {
-            Some(value) => drop(self.emit(Instruction::Load { to: top, value })),
-            None => deep(|| self.compute(term, top)),
-        }
-        top
     }
 
     /// The value of a term that needs no evaluation.
@@ -139,14 +212,14 @@ impl<'c> Compiler<'c> {
         })
     }
 
-    fn compute(&mut self, term: &Term, top: Register) {
+    fn compute(&mut self, term: &'c Term<'c>, top: Register) {
         let (head, arguments) = term.spine();
         let last = match (head.form, term.parts) {
             (Form::Definition(id), _) => {
-                let function = self.code.function_of(self.program, id);
-                if self.code.functions[function as usize].arity as usize == arguments.len() {
-                    return self.call(function, arguments, top);
+                if self.program.bodies[id.0 as usize].arity as usize == arguments.len() {
+                    return self.call(id, arguments, top);
                 }
+                let function = self.code.definition(self.program, id).function;
                 let value = Value::leaf(Kind::Closure, 0, function);
                 self.emit(Instruction::Load { to: top, value });
                 self.emit(Instruction::Close { top, fields: 0 });
@@ -158,7 +231,6 @@ impl<'c> Compiler<'c> {
                 return self.apply(closure, arguments, top);
             }
             (Form::Lambda, _) => self.closure(term, top),
-            (Form::Let | Form::Match(_), _) => return self.cases(term, top, false),
             (Form::Prim(Prim::Suc), [less]) => {
                 Instruction::Successor { top, from: self.operand(less, top) }
             }
@@ -180,33 +252,9 @@ impl<'c> Compiler<'c> {
         self.emit(last);
     }
 
-    fn build(&mut self, constructor: Form, fields: &[Term], top: Register) -> Instruction {
+    fn build(&mut self, constructor: Form, fields: &'c [Term<'c>], top: Register) -> Instruction {
         self.emit(Instruction::Load { to: top, value: leaf(constructor).unwrap_or(Value::UNKNOWN) });
         Instruction::Build { top, fields: self.push_all(fields, top + 1) }
-    }
-
-    fn apply(&mut self, closure: Register, arguments: &[Term], top: Register) {
-        if !arguments.is_empty() {
-            let arguments = self.push_all(arguments, top + 1);
-            self.emit(Instruction::Apply { top, closure, arguments });
-        }
-    }
-
-    fn call(&mut self, function: u32, arguments: &[Term], top: Register) {
-        let Function { mut lazy, is_recorded, .. } = self.code.functions[function as usize];
-        for (argument, top) in arguments.iter().zip(top + 1..) {
-            match argument.form {
-                _ if lazy & 1 == 0 => self.push(argument, top),
-                Form::Local(index) => self.copy(top, self.variable(index)),
-                _ if self.constant(argument).is_some() => self.push(argument, top),
-                _ => self.delay(argument, top),
-            }
-            lazy >>= 1;
-        }
-        self.emit(match is_recorded && self.looping != Some(function) {
-            true => Instruction::RecordedCall { top, function },
-            false => Instruction::Call { top, function },
-        });
     }
 }
 

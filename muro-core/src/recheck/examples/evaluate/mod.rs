@@ -8,7 +8,7 @@ use std::mem;
 
 use super::Examples;
 use super::calls::Calls;
-use super::code::Code;
+use super::code::{Code, Function};
 use super::instruction::{Address, Instruction};
 use super::reach::{Mark, Reach};
 use super::values::{Kind, Store, Value};
@@ -125,7 +125,7 @@ impl<'e> Evaluator<'e> {
     /// Readies a function to run on a frame.
     #[inline]
     fn prepare(&mut self, function: u32, frame: usize) {
-        if self.code.functions[function as usize].source.is_some() {
+        if self.code.functions[function as usize].frame_size == Function::PENDING {
             self.code.compile(self.program, self.store, function);
         }
         self.make_room(frame + self.code.functions[function as usize].frame_size as usize);
@@ -139,7 +139,7 @@ impl<'e> Evaluator<'e> {
         }
         self.prepare(function, frame);
         let function = &self.code.functions[function as usize];
-        self.ran_here |= function.place;
+        self.ran_here |= function.runs;
         self.stack[frame - 1] = Position { next: 0, frame }.saved();
         let start = Position { next: function.entry as usize, frame };
         self.nested(|evaluator| evaluator.execute(start))
@@ -227,7 +227,7 @@ impl<'e> Evaluator<'e> {
                         break;
                     }
                     register![top] = Position { next, frame }.saved();
-                    self.ran_here |= function.place;
+                    self.ran_here |= function.runs;
                     (next, frame) = (function.entry as usize, inner);
                 }
                 Instruction::Match { kind, top, on, arms } => {
@@ -236,6 +236,14 @@ impl<'e> Evaluator<'e> {
                     let (mark, target) = select(self.store, (on, kind), arms, fields)?;
                     self.ran_here.add(mark);
                     next = target as usize;
+                }
+                Instruction::Lookup { kind, top, on, arms } => {
+                    let (on, table) = (register![on], &code[next..next + arms as usize]);
+                    match table.get(usize::from(on.position())) {
+                        Some(&Instruction::Load { value, .. }) if on.is(kind) => register![top] = value,
+                        _ => return None,
+                    }
+                    next += table.len();
                 }
                 Instruction::Binary { prim, top, left, right } => {
                     let (a, b) = (register![left], register![right]);
