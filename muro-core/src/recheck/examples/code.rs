@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::compile::{Compiler, Inlining};
+use super::compile::Compiler;
 use super::instruction::{Address, Instruction, Register};
 use super::reach::{Mark, Reach};
 use super::strategy::Strategy;
@@ -95,8 +95,8 @@ impl Code {
     pub fn compile(&mut self, program: &Program, store: &mut Store, function: u32) {
         let Some(id) = self.pending.remove(&function) else { return };
         let body = &program.bodies[id.0 as usize];
-        let compiler = Compiler::of_definition(self, program, store, id, Inlining::Noted(id));
-        self.functions[function as usize] = compiler.marking_arms().function(body.inner, body.arity);
+        let compiler = Compiler::of_definition(self, program, store, id);
+        self.functions[function as usize] = compiler.lasting().function(body.inner, body.arity);
     }
 
     /// A recorded function of no arguments that gives a closed term.
@@ -133,7 +133,7 @@ impl Code {
             variables += term.binds;
         }
         let start = self.instructions.len();
-        let compiler = Compiler::of_definition(self, program, store, id, Inlining::Free);
+        let compiler = Compiler::of_definition(self, program, store, id);
         let new = compiler.within(changed).function(term, variables);
         let patched = &mut self.functions[function as usize];
         self.originals.push((function, *patched));
@@ -150,7 +150,7 @@ impl Code {
         let Definition { function, plain, .. } = self.definitions[&id];
         let plain = plain.unwrap_or_else(|| {
             let body = &program.bodies[id.0 as usize];
-            let compiler = Compiler::of_definition(self, program, store, id, Inlining::None);
+            let compiler = Compiler::of_definition(self, program, store, id);
             // Its arms have no marks of their own, so it counts as having run them all.
             let plain = compiler.within(Reach::ALL_ARMS).function(body.inner, body.arity);
             *self.definition(program, id).plain.insert(plain)

@@ -23,6 +23,7 @@ use rustc_hash::FxHashMap;
 use self::calls::Calls;
 use self::code::Code;
 use self::evaluate::Evaluator;
+use self::reach::Mark;
 use self::values::{Store, Value};
 use super::Variant;
 use crate::Arena;
@@ -51,7 +52,7 @@ pub(super) struct Examples {
 
 #[derive(Clone, Copy)]
 struct Example {
-    /// The functions that give its two sides.
+    /// The calls that give its two sides.
     sides: [u32; 2],
     /// Past this, evaluating arguments at once is doing far more than the kernel would.
     most_steps: u64,
@@ -100,7 +101,7 @@ impl Examples {
         entries.retain(|&entry| {
             let example = examples.next().flatten().filter(|_| is_well_formed(entry));
             let holds =
-                example.and_then(|example| self.run(checked, example)).map(|(holds, _)| holds);
+                example.and_then(|example| self.holds(checked, example));
             refuted.extend((holds == Some(false)).then_some(entry));
             holds.is_none()
         });
@@ -117,29 +118,28 @@ impl Examples {
             return known;
         }
         self.calls.reserve();
-        let sides =
+        let [left, right] =
             [0, 1].map(|at| self.code.closed(&checked.program, &mut self.store, &terms[at]));
-        // The kernel takes a few steps for each of ours, and must not run out where we answer.
+        // The kernel takes several steps for each of ours, and must not run out where we answer.
         let bound = checked.fuel().steps() as u64 / 32;
         let allowance = |steps: u64| (8 * steps + 2000).min(bound);
-        let first = Example { sides, most_steps: allowance(checked.steps_of(entry) as u64) };
-        let example = match self.run(checked, first) {
-            Some((true, steps)) => Some(Example { sides, most_steps: allowance(steps) }),
-            _ => None,
-        };
+        let most_steps = allowance(checked.steps_of(entry) as u64);
+        let mut evaluator = Evaluator::new(self, &checked.program, most_steps);
+        let sides = evaluator.record(left).and_then(|left| Some([left, evaluator.record(right)?]));
+        let most_steps = allowance(evaluator.steps());
+        let example = sides.map(|sides| Example { sides, most_steps });
+        let example = example.filter(|&example| self.holds(checked, example) == Some(true));
         self.recorded.insert(entry, example);
         example
     }
 
-    /// Whether an example holds, and the steps that it took.
-    fn run(&mut self, checked: &Checked, example: Example) -> Option<(bool, u64)> {
-        let mut evaluator = Evaluator::new(self, &checked.program, example.most_steps);
-        let [(left, left_has_closures), (right, right_has_closures)] =
-            example.sides.map(|side| evaluator.closed(side));
+    fn holds(&mut self, checked: &Checked, Example { sides, most_steps }: Example) -> Option<bool> {
+        let mut evaluator = Evaluator::new(self, &checked.program, most_steps);
+        let [left, right] = [evaluator.outcome(sides[0]), evaluator.outcome(sides[1])];
         // The kernel compares the arguments of two calls first, and for functions that may not end.
-        let compares_functions = left_has_closures && right_has_closures;
+        let closures = Mark::CLOSURE.into();
+        let compares_functions = left.ran.has_all(&closures) && right.ran.has_all(&closures);
         let is_certain = !evaluator.is_exhausted() && !compares_functions;
-        (is_certain && left.is_plain() && right.is_plain())
-            .then(|| (left == right, evaluator.steps()))
+        (is_certain && left.value.is_plain() && right.value.is_plain()).then_some(left.value == right.value)
     }
 }

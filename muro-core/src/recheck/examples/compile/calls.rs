@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::{Compiler, Inlining, Variable};
+use super::{Compiler, Variable};
 use crate::book::EntryId;
 use crate::kernel::term::{Form, Term};
 use crate::recheck::examples::instruction::{Instruction, Register};
@@ -62,7 +62,7 @@ impl<'c> Compiler<'c> {
     pub(super) fn inline(&mut self, call: &'c Term<'c>, top: Register, is_result: bool) -> Option<Register> {
         let (&Term { form: Form::Definition(callee), .. }, arguments) = call.spine() else { return None };
         let body = &self.program.bodies[callee.0 as usize];
-        if self.inlining == Inlining::None
+        if !self.inlines
             || self.inlined_depth == MOST_INLINED_DEPTH
             || self.code.patched == Some(callee)
             || body.arity as usize != arguments.len()
@@ -72,7 +72,7 @@ impl<'c> Compiler<'c> {
         let definition = self.code.definition(self.program, callee);
         let Strategy { is_inlined: true, repeated, .. } = definition.strategy else { return None };
         self.inlined.add(definition.mark);
-        if let Inlining::Noted(caller) = self.inlining
+        if let Some(caller) = self.definition
             && definition.inlined_in.last() != Some(&caller)
         {
             definition.inlined_in.push(caller);

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::{Compiler, Inlining, Variable};
+use super::{Compiler, Variable};
 use crate::kernel::term::{Form, Term};
 use crate::primitive::Literal;
 use crate::recheck::examples::code::Function;
@@ -128,9 +128,9 @@ impl<'c> Compiler<'c> {
 
         let (skip, entry) = (self.emit(Instruction::Halt), self.here());
         // A closure may outlive the code around it, which a patch can replace.
-        let around = (mem::replace(&mut self.scope, scope), mem::replace(&mut self.inlining, Inlining::None));
+        let around = (mem::replace(&mut self.scope, scope), mem::take(&mut self.inlines));
         let frame_size = self.apart(lambda.inside(Form::Lambda), arity + fields);
-        (self.scope, self.inlining) = around;
+        (self.scope, self.inlines) = around;
         self.code.instructions[skip] = Instruction::Jump { target: self.here() };
 
         let value = Value::leaf(Kind::Closure, 0, self.code.functions.len() as u32);

@@ -25,22 +25,14 @@ pub(super) struct Compiler<'c> {
     place: Reach,
     /// Whether the arms in result position get marks of their own, so that they can be patched.
     marks_arms: bool,
-    inlining: Inlining,
+    /// Whether small definitions are inlined.
+    inlines: bool,
     /// The definitions that have been inlined, and how many of those hold the present term.
     inlined: Reach,
     inlined_depth: u32,
     /// Outermost first. The parameters of an inlined body follow the variables of its caller.
     scope: Vec<Variable<'c>>,
     frame_size: u32,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Inlining {
-    None,
-    /// What is inlined is noted as being in this definition.
-    Noted(EntryId),
-    /// In a patch, which is gone before anything else changes.
-    Free,
 }
 
 #[derive(Clone, Copy)]
@@ -63,7 +55,7 @@ impl<'c> Compiler<'c> {
             strategy,
             place,
             marks_arms: false,
-            inlining: Inlining::None,
+            inlines: false,
             inlined,
             inlined_depth: 0,
             scope: Vec::with_capacity(24),
@@ -76,16 +68,16 @@ impl<'c> Compiler<'c> {
         program: &'c Program<'c>,
         store: &'c mut Store,
         id: EntryId,
-        inlining: Inlining,
     ) -> Self {
         let definition = code.definition(program, id);
         let (strategy, place) = (definition.strategy, definition.mark.into());
-        Self { definition: Some(id), strategy, place, inlining, ..Self::new(code, program, store) }
+        Self { definition: Some(id), strategy, place, ..Self::new(code, program, store) }
     }
 
-    /// Code that is inlined runs without those marks, so it gets none.
-    pub fn marking_arms(self) -> Self {
-        Self { marks_arms: !self.strategy.is_inlined, ..self }
+    /// For the code that a definition keeps. A body that is inlined runs without the marks of its
+    /// arms, so it gets none.
+    pub fn lasting(self) -> Self {
+        Self { inlines: true, marks_arms: !self.strategy.is_inlined, ..self }
     }
 
     pub fn within(mut self, place: Reach) -> Self {

@@ -96,13 +96,6 @@ impl<'e> Evaluator<'e> {
         self.steps
     }
 
-    /// The value of a recorded function of no arguments, and whether it made a closure.
-    pub fn closed(&mut self, function: u32) -> (Value, bool) {
-        self.make_room(1);
-        let value = self.recorded_call(function, 1);
-        (value, mem::take(&mut self.ran_below).has_all(&Mark::CLOSURE.into()))
-    }
-
     #[cfg_attr(optimised, inline(always))]
     fn nested<T>(&mut self, level: impl FnOnce(&mut Self) -> T) -> T {
         self.depth += 1;

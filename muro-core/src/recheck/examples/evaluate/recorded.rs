@@ -8,6 +8,27 @@ use crate::recheck::examples::reach::Reach;
 use crate::recheck::examples::values::{Value, hash_values};
 
 impl Evaluator<'_> {
+    /// Runs a recorded function of no arguments in the unchanged book, and gives the call.
+    pub fn record(&mut self, function: u32) -> Option<u32> {
+        self.make_room(1);
+        let value = self.recorded_call(function, 1);
+        self.callees.pop().filter(|_| value.is_plain() && !self.is_exhausted())
+    }
+
+    /// The outcome of such a call under the present change.
+    pub fn outcome(&mut self, call: u32) -> Outcome {
+        self.update(call, 1)
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn update(&mut self, call: u32, frame: usize) -> Outcome {
+        let Some(&outcome) = self.calls.current(call) else {
+            return self.nested(|evaluator| evaluator.revise(call, frame));
+        };
+        self.steps += outcome.steps;
+        outcome
+    }
+
     /// Calls a function on the arguments that a frame begins with, unless the result is on record.
     #[inline(never)]
     pub(super) fn recorded_call(&mut self, function: u32, frame: usize) -> Value {
@@ -113,13 +134,7 @@ impl Evaluator<'_> {
                 continue;
             }
             let (value, steps) = (old.value, old.steps);
-            let new = match self.calls.current(callee) {
-                Some(&new) => {
-                    self.steps += new.steps;
-                    new
-                }
-                None => self.nested(|evaluator| evaluator.revise(callee, frame)),
-            };
+            let new = self.update(callee, frame);
             if new.value != value || self.is_exhausted() {
                 return None;
             }
