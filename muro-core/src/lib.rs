@@ -30,14 +30,19 @@
 //! assert_ne!(witness.original, witness.mutant);
 //! ```
 
+// Some of the prover and the explainer is there for `laws` alone.
+#![cfg_attr(not(feature = "laws"), allow(dead_code, unused_imports))]
+
 pub mod call;
 pub mod compatibility;
 pub mod explain;
 mod generate;
 pub mod kernel;
+#[cfg(feature = "laws")]
 pub mod laws;
 pub mod mutate;
 mod open;
+pub mod order;
 pub mod parallel;
 pub mod prove;
 mod recheck;

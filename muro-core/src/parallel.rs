@@ -6,6 +6,8 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use crate::stack::deep;
+
 /// The results of `job` for each number below `count`, in order.
 pub fn map<T: Send + Sync>(count: usize, job: &(dyn Fn(usize) -> T + Sync)) -> Vec<T> {
     let mut slots = Vec::new();
@@ -28,6 +30,8 @@ pub(crate) fn threads_for(jobs: usize) -> usize {
 
 /// Does the work this many times at once, one of them on the present thread.
 pub(crate) fn on_threads(count: usize, work: &(dyn Fn() + Sync)) {
+    // Inside one guard, those of the work need not change the stack.
+    let work = || deep(work);
     if count < 2 {
         return work();
     }

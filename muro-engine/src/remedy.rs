@@ -5,6 +5,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use muro_core::order::OrderBy;
+
 use crate::finding;
 use crate::record::{Record, Status};
 use crate::results::{BookInfo, Results};
@@ -68,8 +70,7 @@ pub fn remedies(results: &Results) -> Vec<Remedy<'_>> {
         let book = results.books.iter().find(|book| book.path == path);
         remedies.extend(book.map(|book| Remedy { book, action, findings }));
     }
-    remedies
-        .sort_by_key(|it| (it.evidence().is_none(), Reverse(it.findings.len()), it.findings[0].0));
+    remedies.order_by(|it| (it.evidence().is_none(), Reverse(it.findings.len()), it.findings[0].0));
     remedies
 }
 

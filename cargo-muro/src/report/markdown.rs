@@ -7,6 +7,8 @@ use muro_engine::record::Record;
 use muro_engine::remedy::Remedy;
 use muro_engine::text::{abbreviate, clipped, counted, listed, printable};
 
+use muro_core::order::OrderBy;
+
 use super::scores::{self, Row};
 use super::{Report, change, faults, prose, steps};
 
@@ -89,7 +91,7 @@ fn in_brief(remedy: &Remedy) -> String {
 }
 
 fn score_table(title: &str, mut rows: Vec<Row>) -> String {
-    rows.sort_by_key(|row| Reverse(row.findings));
+    rows.order_by(|row| Reverse(row.findings));
     let rows = rows.iter().map(|row| {
         format!("| {} | {} |", code(row.name).replace('|', "\\|"), row.cells().join(" | "))
     });

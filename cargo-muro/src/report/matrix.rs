@@ -11,6 +11,8 @@ use muro_engine::tally::Tally;
 use muro_engine::text::{counted, listed};
 use serde::Serialize;
 
+use muro_core::order::OrderBy;
+
 use super::entries;
 use super::scores::percent;
 use super::table::table;
@@ -87,7 +89,7 @@ impl<'a> Matrix<'a> {
         rows.iter_mut().for_each(|(.., cells)| cells[3] = format!("{:1$}", cells[3], last.len()));
         let mut text = table("Evidence", ["Reaches", "Kills", "Only killer", &last], rows) + "\n\n";
         if !idle.is_empty() {
-            idle.sort_by_key(|&(reach, _)| Reverse(reach));
+            idle.order_by(|&(reach, _)| Reverse(reach));
             let names: Vec<_> = idle.iter().map(|&(_, name)| name).collect();
             let notice = format!("evidence that reaches mutants and kills none: {}", listed(names));
             text += &(Message::notice(notice).styled() + "\n");
@@ -109,7 +111,7 @@ impl<'a> Matrix<'a> {
 /// The definitions in which evidence reaches the most, each with its kills and its reach.
 fn by_definition(reaches: &[&Record], kills: &[&Record]) -> String {
     let mut definitions: Vec<_> = reaches.chunk_by(|a, b| a.def == b.def).collect();
-    definitions.sort_by_key(|reached| Reverse(reached.len()));
+    definitions.order_by(|reached| Reverse(reached.len()));
     let named = definitions.iter().take(MOST_DEFINITIONS).map(|reached| {
         let def = &reached[0].def;
         format!("{def} {}/{}", kills.iter().filter(|it| it.def == *def).count(), reached.len())

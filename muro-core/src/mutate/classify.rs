@@ -41,7 +41,8 @@ impl<'a> Judge<'a> {
 
     /// The verdict on a discarded or equivalent mutant.
     pub fn is_ignored(&mut self, mutant: &Mutant) -> Option<Verdict> {
-        Some(self.classify(mutant)).filter(|it| matches!(it, Verdict::Discarded(_) | Verdict::Equivalent))
+        Some(self.classify(mutant))
+            .filter(|it| matches!(it, Verdict::Discarded(_) | Verdict::Equivalent))
     }
 
     /// Whether more fuel might decide a mutant that is out of fuel. It cannot if every entry that
@@ -62,9 +63,15 @@ impl<'a> Judge<'a> {
     }
 
     /// Judges mutants of one definition.
-    fn classify_siblings(&mut self, mutants: &[Mutant], proofs: &mut Obligations, verdicts: &mut [Verdict]) {
+    fn classify_siblings(
+        &mut self,
+        mutants: &[Mutant],
+        proofs: &mut Obligations,
+        verdicts: &mut [Verdict],
+    ) {
         self.changes.reset();
-        let (edits, workspace) = (&mut mutants.iter().map(|it| (it.site, &it.replacement)), &mut self.workspace);
+        let (edits, workspace) =
+            (&mut mutants.iter().map(|it| (it.site, &it.replacement)), &mut self.workspace);
         let changes = Change::all(self.checked, mutants[0].def, edits, &self.changes, workspace);
         for ((change, mutant), verdict) in changes.into_iter().zip(mutants).zip(verdicts) {
             *verdict = Checking::of(change, workspace, Some(proofs)).verdict(mutant);
@@ -73,9 +80,15 @@ impl<'a> Judge<'a> {
 }
 
 impl Checking {
-    fn of(change: Result<Change, Failure>, workspace: &mut Workspace, proofs: Option<&mut Obligations>) -> Self {
+    fn of(
+        change: Result<Change, Failure>,
+        workspace: &mut Workspace,
+        proofs: Option<&mut Obligations>,
+    ) -> Self {
         match change {
-            Ok(mut change) => change.failures(workspace, proofs).map_or(Self::Equivalent, Self::Viable),
+            Ok(mut change) => {
+                change.failures(workspace, proofs).map_or(Self::Equivalent, Self::Viable)
+            }
             Err(failure) => Self::Refused(failure),
         }
     }
@@ -94,7 +107,9 @@ impl Checking {
                 failures.retain(is_kill);
                 Verdict::Killed(failures.iter().map(|&(entry, _)| entry).collect())
             }
-            Self::Viable(failures) => Verdict::OutOfFuel(failures.iter().map(|&(entry, _)| entry).collect()),
+            Self::Viable(failures) => {
+                Verdict::OutOfFuel(failures.iter().map(|&(entry, _)| entry).collect())
+            }
         }
     }
 }
@@ -107,7 +122,8 @@ pub fn classify_all(checked: &Checked, mutants: &[Mutant]) -> Vec<Verdict> {
     // Neighbours differ in cost a thousandfold, so the shares get smaller towards the end.
     let next = || {
         let (mutants, verdicts) = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
-        let (def, most) = (mutants.first()?.def, (mutants.len() / (4 * threads)).clamp(4, MOST_AT_ONCE));
+        let (def, most) =
+            (mutants.first()?.def, (mutants.len() / (4 * threads)).clamp(4, MOST_AT_ONCE));
         let count = mutants.iter().take(most).take_while(|it| it.def == def).count();
         Some((mutants.split_off(..count)?, verdicts.split_off_mut(..count)?))
     };

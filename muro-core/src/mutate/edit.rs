@@ -9,6 +9,7 @@ use super::Mutant;
 use super::terms::graft;
 use crate::Arena;
 use crate::book::Book;
+use crate::order::OrderBy;
 use crate::primitive::Prim;
 use crate::stack::deep;
 use crate::syntax::{Expr, Kind, NodeId, Span, parse_term};
@@ -85,7 +86,7 @@ impl Editor<'_> {
     fn respell(&self, old: &Expr, new: &Expr) -> Option<Edit> {
         let mut patches = Vec::new();
         self.patch(old, new, false, &mut patches);
-        patches.sort_by_key(|patch| patch.range.start);
+        patches.order_by(|patch| patch.range.start);
         let whole = || [Patch::new(old.span.range(), format!("{new:#}"))];
         self.settle(old.span, &patches).or_else(|| self.settle(old.span, &whole()))
     }

@@ -9,6 +9,7 @@ use super::terms::{self, keyword};
 use crate::Arena;
 use crate::book::{Book, EntryId, Origin};
 use crate::kernel::Checked;
+use crate::order::OrderBy;
 use crate::primitive::Prim;
 use crate::syntax::{Constructor, Expr, Kind};
 
@@ -71,7 +72,7 @@ impl<'a> Index<'a> {
     fn group_functions(&self) -> Functions {
         let book = self.checked.book();
         let mut definitions: Vec<_> = terms::run_definitions(book).collect();
-        definitions.sort_by_key(|&(id, _)| book.file_of(id).origin != Origin::Prelude);
+        definitions.order_by(|&(id, _)| book.file_of(id).origin != Origin::Prelude);
         let mut functions = Functions::default();
         let mut known: FxHashMap<u64, Vec<(&Expr, usize)>> = FxHashMap::default();
         let mut scratch = Arena::new();

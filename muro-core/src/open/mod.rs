@@ -6,6 +6,7 @@ use std::path::Path;
 
 use crate::book::{Book, EntryId, FileId, Sources, load};
 use crate::kernel::{self, CheckBlocks, Checked, Fuel, Outcome, Refusal};
+use crate::stack::deep;
 use crate::syntax::EntryKind;
 use crate::{Arena, Diagnostic, parallel, spelling};
 
@@ -30,8 +31,10 @@ pub fn open<'a>(
     path: impl AsRef<Path>,
     fuel: Fuel,
 ) -> Result<Checked<'a>, Vec<Diagnostic>> {
-    let book = load(arena, sources, path).map_err(|error| vec![error])?;
-    check_with_imports(arena, &book, fuel)
+    deep(|| {
+        let book = load(arena, sources, path).map_err(|error| vec![error])?;
+        check_with_imports(arena, &book, fuel)
+    })
 }
 
 fn check_with_imports<'a>(

@@ -19,6 +19,7 @@
 //! assert_eq!(proof.lemmas[0].name, "plus-zero");
 //! ```
 
+#[cfg(feature = "laws")]
 mod conjecture;
 mod outcome;
 mod same;
@@ -26,6 +27,7 @@ mod search;
 mod theory;
 mod write;
 
+#[cfg(feature = "laws")]
 pub(crate) use self::conjecture::{Candidate, Word};
 pub use self::outcome::{Counterexample, Entry, OpenGoal, Outcome, Proof};
 pub use self::same::{Effort, Prospect, SamenessProver};

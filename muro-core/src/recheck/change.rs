@@ -10,6 +10,7 @@ use crate::book::EntryId;
 use crate::kernel::program::{FlippedUnfolds, MOST_ROUNDS, Resolver};
 use crate::kernel::typing::{Typed, Typer, settle_block};
 use crate::kernel::{Checked, Failure, Fault};
+use crate::order::OrderBy;
 use crate::syntax::Expr;
 
 /// What one thread keeps from one change of a book to the next. No answer depends on it.
@@ -53,9 +54,15 @@ impl<'a> Change<'a> {
         workspace: &mut Workspace,
     ) -> Vec<Result<Self, Failure>> {
         let (program, resolver) = (&checked.program, &mut Resolver::new(arena, checked.book()));
-        let variants = Vec::from_iter(edits.map(|edit| Variant::new(arena, program, resolver, definition, edit)));
+        let variants = Vec::from_iter(
+            edits.map(|edit| Variant::new(arena, program, resolver, definition, edit)),
+        );
         workspace.scratch.reset();
-        let answers = in_context::check_all(checked, &variants, (&workspace.scratch, &mut workspace.descent_positions));
+        let answers = in_context::check_all(
+            checked,
+            &variants,
+            (&workspace.scratch, &mut workspace.descent_positions),
+        );
         let settled = |(variant, answer)| match answer {
             Some(true) => Ok(Self { checked, variant }),
             Some(false) => Err(TYPE_ERROR),
@@ -106,7 +113,9 @@ impl<'a> Change<'a> {
         let mut change = Self::unchecked(checked, definition, edit, arena);
         // Only an unfold in an entry that looks at the change, or in the change, can have a new sort.
         let unfolds = |entry: &EntryId| checked.program.bodies[entry.0 as usize].unfolds;
-        if change.variant.body.unfolds || checked.reached_by(change.variant.site).iter().any(unfolds) {
+        if change.variant.body.unfolds
+            || checked.reached_by(change.variant.site).iter().any(unfolds)
+        {
             let workspace = &mut Workspace::default();
             change = Self::new(checked, definition, edit, arena, workspace).unwrap_or(change);
             change.failures_among(workspace, &unfolds);
@@ -153,7 +162,11 @@ impl<'a> Change<'a> {
 
     /// The entries that depend on the definition and now fail, in book order; or nothing if the
     /// change is an equivalent one.
-    pub fn failures(&mut self, workspace: &mut Workspace, proofs: Option<&mut Obligations>) -> Option<Vec<(EntryId, Failure)>> {
+    pub fn failures(
+        &mut self,
+        workspace: &mut Workspace,
+        proofs: Option<&mut Obligations>,
+    ) -> Option<Vec<(EntryId, Failure)>> {
         let (mut decided, mut rest) = self.decide_examples(workspace, &|_| true);
         if !decided.differs && self.is_equivalent(workspace) {
             return None;
@@ -161,7 +174,8 @@ impl<'a> Change<'a> {
         if let Some(proofs) = proofs.filter(|_| self.keeps_sorts()) {
             rest.retain(|&entry| {
                 let is_alone = self.variant.block(entry).is_none() && self.block(entry).len() == 1;
-                let holds = is_alone.then(|| proofs.hold(entry, &self.variant, &mut workspace.scratch));
+                let holds =
+                    is_alone.then(|| proofs.hold(entry, &self.variant, &mut workspace.scratch));
                 decided.refuted.extend((holds == Some(Some(false))).then_some(entry));
                 holds.flatten().is_none()
             });
@@ -212,7 +226,7 @@ impl<'a> Change<'a> {
                 self.check_block(block, workspace, &mut wrong, &mut failures);
             }
             if wrong.is_empty() {
-                failures.sort_unstable_by_key(|&(entry, _)| entry);
+                failures.order_by(|&(entry, _)| entry);
                 return failures;
             }
             self.variant.flipped.flip(&wrong);
@@ -226,8 +240,11 @@ impl<'a> Change<'a> {
     fn affected(&self) -> impl Iterator<Item = EntryId> {
         let definition = self.variant.definition;
         let dependents = self.checked.dependents(definition);
-        let looked =
-            if self.keeps_sorts() { self.checked.reached_by(self.variant.site) } else { dependents };
+        let looked = if self.keeps_sorts() {
+            self.checked.reached_by(self.variant.site)
+        } else {
+            dependents
+        };
         let regrouped = self.variant.blocks.iter().map(|block| &block[0]);
         looked.iter().chain(regrouped).copied().filter(move |&entry| {
             dependents.binary_search(&entry).is_ok()
@@ -277,7 +294,8 @@ impl<'a> Change<'a> {
         if let Some(other_arms) = &other_arms {
             typer = typer.with_observer(other_arms);
         }
-        let type_may_fail = checked.reached_for_type(entry, self.variant.site) || !self.keeps_sorts();
+        let type_may_fail =
+            checked.reached_for_type(entry, self.variant.site) || !self.keeps_sorts();
         let declaration = type_may_fail.then(|| typer.declaration(entry)).flatten();
         let typed = typer.body_after(declaration, entry, block);
         wrong_sorts.merge(&typer.wrong_sorts);

@@ -30,11 +30,18 @@ pub(super) fn check_all(
     for (at, variant) in variants.iter().enumerate() {
         let Variant { site, body, joins_block, assumes, .. } = *variant;
         let is_seen = block.iter().any(|it| checked.reached_by(site).binary_search(it).is_ok());
-        if is_seen || joins_block || assumes || body.unfolds || body.grades || body.arity != old.arity {
+        if is_seen
+            || joins_block
+            || assumes
+            || body.unfolds
+            || body.grades
+            || body.arity != old.arity
+        {
             continue;
         }
         let steps = (1..).zip(variant.path());
-        let Some((length, step)) = steps.filter(|(_, step)| expects_type(step, block)).last() else {
+        let Some((length, step)) = steps.filter(|(_, step)| expects_type(step, block)).last()
+        else {
             continue;
         };
         let [old, new] = [step.old, step.new].map(|parent| &parent.parts[step.part]);
@@ -80,7 +87,8 @@ impl<'a, 'p: 'a> Observer<'a> for Pass<'p> {
 
     fn typed(&self, typer: &mut Typer<'a>, term: &Term, judgement: Judgement<'a>) {
         let address = ptr::from_ref(term).cast();
-        for trial in self.trials.iter().filter(|it| !judgement.inferred && ptr::eq(it.old, address)) {
+        for trial in self.trials.iter().filter(|it| !judgement.inferred && ptr::eq(it.old, address))
+        {
             let (answers, positions) = &mut *self.answers.borrow_mut();
             answers[trial.at] = self.answer(trial, typer, judgement, positions);
         }
@@ -107,7 +115,9 @@ impl<'p> Pass<'p> {
         match typed.into_error() {
             _ if typer.machine.has_recursed() => None,
             // After a call that does not descend, any error counts as one of termination.
-            Some(failure) => (failure.fault == Fault::Type && !variant.body.recursive).then_some(false),
+            Some(failure) => {
+                (failure.fault == Fault::Type && !variant.body.recursive).then_some(false)
+            }
             None => (descends && !has_linear && trial.may_use(uses, program)).then_some(true),
         }
     }
@@ -134,7 +144,8 @@ impl Trial<'_> {
             bound.all(|level| level >= outside || is_free(level))
         };
         uses.is_empty()
-            || uses.iter().all(|it| !it.many) && self.variant.path().take(self.length).all(leaves_them)
+            || uses.iter().all(|it| !it.many)
+                && self.variant.path().take(self.length).all(leaves_them)
     }
 }
 
@@ -150,7 +161,9 @@ fn expects_type(step: &Step, block: &[EntryId]) -> bool {
 
 /// Whether the part may be an argument whose uses count many times: one for `+` that is not Data.
 fn may_be_copied(step: &Step, program: &Program) -> bool {
-    let (Form::App, Some(position)) = (step.old.form, step.part.checked_sub(1)) else { return false };
+    let (Form::App, Some(position)) = (step.old.form, step.part.checked_sub(1)) else {
+        return false;
+    };
     let ty = match step.old.parts[0].form {
         Form::Definition(id) => program.item(id).ty,
         Form::Constructor(at, data) => program.data(data).constructors[usize::from(at)].ty,

@@ -16,6 +16,7 @@ use crate::kernel::Checked;
 use crate::kernel::machine::{Machine, Thunk, Trace};
 use crate::kernel::term::Term;
 use crate::kernel::typing::{Observer, Type, Typer};
+use crate::order::OrderBy;
 use crate::syntax::NodeId;
 
 /// What a survey builds is kept, so one that takes more steps than this is given up.
@@ -55,19 +56,29 @@ impl Surveys<'_> {
 }
 
 impl<'s> Obligations<'s> {
-    pub fn new(checked: &'s Checked<'s>, surveys: &'s Surveys<'s>, (arena, trace): &'s mut (Arena, Trace)) -> Self {
+    pub fn new(
+        checked: &'s Checked<'s>,
+        surveys: &'s Surveys<'s>,
+        (arena, trace): &'s mut (Arena, Trace),
+    ) -> Self {
         Self { checked, surveys, arena, trace: Some(trace) }
     }
 
     /// Whether an entry that is alone in its block still checks, if its conversions tell.
-    pub(super) fn hold(&mut self, entry: EntryId, variant: &Variant, scratch: &mut Arena) -> Option<bool> {
+    pub(super) fn hold(
+        &mut self,
+        entry: EntryId,
+        variant: &Variant,
+        scratch: &mut Arena,
+    ) -> Option<bool> {
         let checked = self.checked;
         // An example is one conversion already.
         if checked.program.bodies[entry.0 as usize].term.parts.is_empty() {
             return None;
         }
         let survey = self.surveys.0[entry.0 as usize].get_or_init(|| self.survey(entry, scratch));
-        let has_site = |reach: &[NodeId]| reach.binary_search_by_key(&variant.site.0, |it| it.0).is_ok();
+        let has_site =
+            |reach: &[NodeId]| reach.binary_search_by_key(&variant.site.0, |it| it.0).is_ok();
         let survey = survey.as_ref().filter(|survey| !has_site(survey.reach))?;
         scratch.reset();
         let machine = checked.machine(scratch).with_more_deep_steps(4 * checked.steps_of(entry));
@@ -96,7 +107,7 @@ impl<'s> Obligations<'s> {
         let typed = typer.entry(entry, checked.program.graph.block(entry));
         let trace = self.trace.insert(typer.machine.into_trace()?);
         let sorted = |mut nodes: Vec<NodeId>| {
-            nodes.sort_unstable_by_key(|node| node.0);
+            nodes.order_by(|node| node.0);
             &*arena.alloc_slice_copy(&nodes)
         };
         let reach = sorted(trace.take());

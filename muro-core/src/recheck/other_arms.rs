@@ -21,7 +21,8 @@ impl<'a> OtherArms<'a> {
     /// For a change that the definition's own check did not look at.
     pub fn new(variant: &Variant<'a>, block: &'a [EntryId]) -> Option<Self> {
         let into_arms = variant.path().filter(Step::enters_arm);
-        let matches: Vec<_> = into_arms.map(|it| (it.new.arm_bodies(), &it.new.parts[it.part])).collect();
+        let matches: Vec<_> =
+            into_arms.map(|it| (it.new.arm_bodies(), &it.new.parts[it.part])).collect();
         let block = if variant.body.recursive { block } else { &[] };
         (!matches.is_empty() && !variant.body.unfolds).then_some(Self { matches, block })
     }

@@ -75,7 +75,17 @@ impl<'a> Variant<'a> {
         let (body, flipped) = (Body { recursive, ..body }, program.flipped.clone());
         let (old, path) = (old.term, path.into_bump_slice());
         let site = site.id;
-        Self { definition, site, body, old, path, blocks: Vec::new(), joins_block, assumes, flipped }
+        Self {
+            definition,
+            site,
+            body,
+            old,
+            path,
+            blocks: Vec::new(),
+            joins_block,
+            assumes,
+            flipped,
+        }
     }
 
     /// The nodes above the change, outermost first.

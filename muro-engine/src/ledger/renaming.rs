@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use muro_core::book::{EntryId, Origin};
 use muro_core::mutate::Mutant;
+use muro_core::order::OrderBy;
 use muro_core::primitive::Prim;
 use muro_core::syntax::Kind;
 
@@ -76,7 +77,7 @@ impl Ledger {
         names: &OldNames,
     ) -> Option<Home> {
         let Entry { file, def, book, .. } = entries[0];
-        books.sort_by_key(|it| self.path_of_book(it) != *book);
+        books.order_by(|it| self.path_of_book(it) != *book);
         let place = |home: &Home| (self.path_of(home.book.flat().file_of(home.def)), home.name());
         let mut seen = HashSet::new();
         let mut homes: Vec<_> = books

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use muro_core::call::{CallError, Caller, Evaluator, Value};
+use muro_core::order::OrderBy;
 use muro_core::syntax::NodeId;
 
 use super::failure::{self, KEPT_STEPS, Place, Side};
@@ -109,7 +110,7 @@ impl Baseline {
             steps.push(expectations);
         }
         let mut reaches: Vec<_> = reaches.into_iter().collect();
-        reaches.sort_unstable_by_key(|&(_, index)| index);
+        reaches.order_by(|&(_, index)| index);
         Ok(Self { mapping, steps, reaches: reaches.into_iter().map(|(nodes, _)| nodes).collect() })
     }
 

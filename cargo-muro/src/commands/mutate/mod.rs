@@ -8,10 +8,10 @@ use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use muro_core::{Arena, parallel};
 use muro_core::book::{Disk, EntryId};
 use muro_core::kernel::{Checked, Fuel};
 use muro_core::mutate::{Mutant, Mutator, Operators, Selection, Verdict, classify_all};
+use muro_core::{Arena, parallel};
 use muro_engine::error::Error;
 use muro_engine::message::Message;
 use muro_engine::record::Outcome;
@@ -122,7 +122,9 @@ impl Args {
         let shares = Vec::from_iter(targets.chunks(targets.len().div_ceil(SHARES).max(1)));
         let lists = parallel::map(shares.len(), &|at| {
             let arena = leaked_arena();
-            Vec::from_iter(shares[at].iter().map(|&def| mutator.mutants(arena, def, &request.selection).list))
+            Vec::from_iter(
+                shares[at].iter().map(|&def| mutator.mutants(arena, def, &request.selection).list),
+            )
         });
         let mutants = Vec::from_iter(lists.into_iter().flatten()).concat();
         threads.start_for_mutants(mutants.len(), per_entry);
@@ -148,11 +150,19 @@ impl Judged {
 
     fn print(&self, request: &Request, json: bool) -> anyhow::Result<()> {
         let (book, path) = (self.checked.book(), request.path.to_string_lossy());
-        let stretches = Vec::from_iter(self.mutants.chunks(STRETCH).zip(self.verdicts.chunks(STRETCH)));
+        let stretches =
+            Vec::from_iter(self.mutants.chunks(STRETCH).zip(self.verdicts.chunks(STRETCH)));
         let stretches = parallel::map(stretches.len(), &|at| {
             let judged = stretches[at].0.iter().zip(stretches[at].1);
             let progress = text::progress(judged.clone());
-            (progress, if json { json_report::rows(book, judged, at == 0) } else { text::rows(book, judged) })
+            (
+                progress,
+                if json {
+                    json_report::rows(book, judged, at == 0)
+                } else {
+                    text::rows(book, judged)
+                },
+            )
         });
         let (head, tail) = if json {
             (json_report::head(&path, self.verdicts.iter()), json_report::TAIL)

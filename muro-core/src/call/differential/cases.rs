@@ -155,7 +155,11 @@ impl Collector<'_> {
         let mutants =
             Vec::from_iter(used.flat_map(|&id| mutator.mutants(&arena, id, &selection).list));
         let witness = |at| witness((caller, explainer), (subject, cases), head, &mutants[at]);
-        crate::parallel::map(mutants.len(), &witness).iter().flatten().filter_map(|input| sampler.of_head(input)).collect()
+        crate::parallel::map(mutants.len(), &witness)
+            .iter()
+            .flatten()
+            .filter_map(|input| sampler.of_head(input))
+            .collect()
     }
 }
 

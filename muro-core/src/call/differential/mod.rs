@@ -21,6 +21,7 @@ use super::{CallError, Caller, Decoder, Evaluator, Value};
 use crate::Arena;
 use crate::book::EntryId;
 use crate::explain::Explainer;
+use crate::order::OrderBy;
 use crate::syntax::NodeId;
 use crate::text::counted;
 
@@ -125,7 +126,7 @@ impl Agreement {
         let arena = Arena::new();
         let runner = Runner::new(caller, &subject, rust);
         let (mut cases, counts) = cases::agreed(runner, explainer, &arena)?;
-        cases.sort_by_key(Case::cost);
+        cases.order_by(Case::cost);
         let reach = cases.iter().flat_map(Case::reach).collect();
         Ok(Self { subject, cases, reach, counts })
     }

@@ -26,8 +26,8 @@ mod wlink;
 use bumpalo::collections::Vec as ArenaVec;
 pub(crate) use descent::{candidates, settle_block};
 pub(crate) use entry::Typed;
-pub(crate) use uses::Uses;
 pub(crate) use observer::{Judgement, Observer};
+pub(crate) use uses::Uses;
 
 use self::descent::{Call, Origin};
 use super::fuel::Reduced;

@@ -55,7 +55,8 @@ impl<'a> Typer<'a> {
     pub fn check_instead(&mut self, term: &'a Term<'a>, at: Judgement<'a>) -> (Typed, Uses<'a>) {
         let (observer, calls) = (self.observer.take(), mem::take(&mut self.recursion.calls));
         let mut uses = Uses::default();
-        let body = self.stage("body", |typer| typer.check(term, at.ty, at.place).map(|it| uses = it));
+        let body =
+            self.stage("body", |typer| typer.check(term, at.ty, at.place).map(|it| uses = it));
         self.observer = observer;
         let calls = mem::replace(&mut self.recursion.calls, calls);
         (Typed { body, calls, ..Typed::default() }, uses)

@@ -133,7 +133,13 @@ impl Calls {
         self.is_changed && self.lasting.list.len() > MOST_LASTING
     }
 
-    pub fn add_lasting(&mut self, key: Key, outcome: Outcome, ran_here: Reach, made: &[u32]) -> u32 {
+    pub fn add_lasting(
+        &mut self,
+        key: Key,
+        outcome: Outcome,
+        ran_here: Reach,
+        made: &[u32],
+    ) -> u32 {
         let first = self.callees.len() as u32;
         self.callees.extend(made.iter().copied());
         let callees = first..self.callees.len() as u32;

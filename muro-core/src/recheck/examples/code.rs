@@ -69,7 +69,16 @@ impl Default for Code {
     fn default() -> Self {
         let (functions, definitions, pending, first_arms, originals) = Default::default();
         let instructions = vec![Instruction::Halt];
-        Self { instructions, functions, definitions, pending, first_arms, marked_arms: 0, patched: None, originals }
+        Self {
+            instructions,
+            functions,
+            definitions,
+            pending,
+            first_arms,
+            marked_arms: 0,
+            patched: None,
+            originals,
+        }
     }
 }
 

@@ -100,8 +100,7 @@ impl Examples {
         let (mut examples, mut refuted) = (examples.into_iter(), Vec::new());
         entries.retain(|&entry| {
             let example = examples.next().flatten().filter(|_| is_well_formed(entry));
-            let holds =
-                example.and_then(|example| self.holds(checked, example));
+            let holds = example.and_then(|example| self.holds(checked, example));
             refuted.extend((holds == Some(false)).then_some(entry));
             holds.is_none()
         });
@@ -140,6 +139,7 @@ impl Examples {
         let closures = Mark::CLOSURE.into();
         let compares_functions = left.ran.has_all(&closures) && right.ran.has_all(&closures);
         let is_certain = !evaluator.is_exhausted() && !compares_functions;
-        (is_certain && left.value.is_plain() && right.value.is_plain()).then_some(left.value == right.value)
+        (is_certain && left.value.is_plain() && right.value.is_plain())
+            .then_some(left.value == right.value)
     }
 }

@@ -55,12 +55,20 @@ impl<'c> Compiler<'c> {
         self.reserve(top);
         let start = self.emit(Instruction::Halt);
         let frame_size = self.apart(argument, u32::from(live));
-        self.code.instructions[start] = Instruction::Delay { live, top, end: self.here(), frame_size };
+        self.code.instructions[start] =
+            Instruction::Delay { live, top, end: self.here(), frame_size };
     }
 
     /// Compiles a call as the body of its definition, if that is small.
-    pub(super) fn inline(&mut self, call: &'c Term<'c>, top: Register, is_result: bool) -> Option<Register> {
-        let (&Term { form: Form::Definition(callee), .. }, arguments) = call.spine() else { return None };
+    pub(super) fn inline(
+        &mut self,
+        call: &'c Term<'c>,
+        top: Register,
+        is_result: bool,
+    ) -> Option<Register> {
+        let (&Term { form: Form::Definition(callee), .. }, arguments) = call.spine() else {
+            return None;
+        };
         let body = &self.program.bodies[callee.0 as usize];
         if !self.inlines
             || self.inlined_depth == MOST_INLINED_DEPTH
@@ -102,7 +110,13 @@ impl<'c> Compiler<'c> {
     }
 
     /// Compiles the argument of an inlined call, in the scope of that call.
-    pub(super) fn argument(&mut self, term: &'c Term<'c>, depth: usize, top: Register, is_result: bool) -> Register {
+    pub(super) fn argument(
+        &mut self,
+        term: &'c Term<'c>,
+        depth: usize,
+        top: Register,
+        is_result: bool,
+    ) -> Register {
         let inner = self.scope.split_off(depth);
         self.inlined_depth -= 1;
         let from = self.put(term, top, is_result);

@@ -101,7 +101,8 @@ impl<'c> Compiler<'c> {
         self.copy(total, from);
         self.emit(Instruction::Jump { target: start as u32 });
         let with_rest = body.is_none_or(|body| body.has_local(1));
-        self.code.instructions[start] = Instruction::NextOctet { with_rest, octets, end: self.here() };
+        self.code.instructions[start] =
+            Instruction::NextOctet { with_rest, octets, end: self.here() };
     }
 
     /// A λ becomes a function whose frame holds its arguments, and then what it captures.
@@ -134,14 +135,21 @@ impl<'c> Compiler<'c> {
         self.code.instructions[skip] = Instruction::Jump { target: self.here() };
 
         let value = Value::leaf(Kind::Closure, 0, self.code.functions.len() as u32);
-        self.code.functions.push(Function { entry, frame_size, arity, is_recorded: false, runs: self.place });
+        self.code.functions.push(Function {
+            entry,
+            frame_size,
+            arity,
+            is_recorded: false,
+            runs: self.place,
+        });
         self.emit(Instruction::Load { to: top, value });
         Instruction::Close { top, fields }
     }
 
     /// Compiles code that runs in a frame of its own, and gives the size of that.
     pub(super) fn apart(&mut self, term: &'c Term<'c>, top: Register) -> u32 {
-        let (frame_size, marks_arms) = (mem::take(&mut self.frame_size), mem::take(&mut self.marks_arms));
+        let (frame_size, marks_arms) =
+            (mem::take(&mut self.frame_size), mem::take(&mut self.marks_arms));
         self.tail(term, top);
         self.marks_arms = marks_arms;
         mem::replace(&mut self.frame_size, frame_size)

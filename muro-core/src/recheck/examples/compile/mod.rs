@@ -147,7 +147,9 @@ impl<'c> Compiler<'c> {
         self.reserve(top);
         let from = match term.form {
             Form::Local(index) => match self.variable(index) {
-                Variable::Argument(term, depth) => return self.argument(term, depth, top, is_result),
+                Variable::Argument(term, depth) => {
+                    return self.argument(term, depth, top, is_result);
+                }
                 variable => self.read(variable, top),
             },
             Form::Match(_) | Form::Let => {
@@ -195,7 +197,9 @@ impl<'c> Compiler<'c> {
             Form::Prim(prim) if prim.is_operation() => {
                 self.store.value_of(written_word(prim, term.parts)?)
             }
-            Form::Local(_) | Form::Definition(_) | Form::App | Form::Prim(Prim::Suc) => return None,
+            Form::Local(_) | Form::Definition(_) | Form::App | Form::Prim(Prim::Suc) => {
+                return None;
+            }
             Form::Lambda | Form::Let | Form::Match(_) => return None,
             form => match leaf(form) {
                 Some(_) if !term.parts.is_empty() => return None,
@@ -226,7 +230,9 @@ impl<'c> Compiler<'c> {
             (Form::Prim(Prim::Suc), [less]) => {
                 Instruction::Successor { top, from: self.operand(less, top) }
             }
-            (Form::Prim(prim), [_, total, step, octets]) if matches!(prim.rule(), Rule::Fold(_)) => {
+            (Form::Prim(prim), [_, total, step, octets])
+                if matches!(prim.rule(), Rule::Fold(_)) =>
+            {
                 return self.fold([total, step, octets], top);
             }
             (Form::Prim(prim), [only]) if prim.is_operation() => {
@@ -236,16 +242,22 @@ impl<'c> Compiler<'c> {
                 let (left, right) = (self.operand(left, top), self.operand(right, top + 1));
                 Instruction::Binary { prim, top, left, right }
             }
-            (Form::Prim(prim), operands) if prim.is_operation() => {
-                Instruction::Operation { prim, top, first: top, count: self.push_all(operands, top) }
-            }
+            (Form::Prim(prim), operands) if prim.is_operation() => Instruction::Operation {
+                prim,
+                top,
+                first: top,
+                count: self.push_all(operands, top),
+            },
             (form, fields) => self.build(form, fields, top),
         };
         self.emit(last);
     }
 
     fn build(&mut self, constructor: Form, fields: &'c [Term<'c>], top: Register) -> Instruction {
-        self.emit(Instruction::Load { to: top, value: leaf(constructor).unwrap_or(Value::UNKNOWN) });
+        self.emit(Instruction::Load {
+            to: top,
+            value: leaf(constructor).unwrap_or(Value::UNKNOWN),
+        });
         Instruction::Build { top, fields: self.push_all(fields, top + 1) }
     }
 }

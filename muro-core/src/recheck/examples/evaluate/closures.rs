@@ -9,7 +9,12 @@ const PARTIAL: Value = Value::leaf(Kind::Closure, 1, 0);
 impl Evaluator<'_> {
     /// Applies a value to the `count` arguments that a frame begins with.
     #[inline(never)]
-    pub(super) fn apply(&mut self, mut closure: Value, mut frame: usize, mut count: usize) -> Value {
+    pub(super) fn apply(
+        &mut self,
+        mut closure: Value,
+        mut frame: usize,
+        mut count: usize,
+    ) -> Value {
         while closure.is(Kind::Closure) && !self.is_exhausted() {
             self.make_room(frame + 2 * count + closure.field_count() + 2);
             let (leaf, fields) = self.store.open_closure(closure);

@@ -212,7 +212,8 @@ impl<'e> Evaluator<'e> {
                 Instruction::Return { from } => return_with!(register![from]),
                 Instruction::ReturnConstant { value } => return_with!(value),
                 Instruction::Call { top, function } => {
-                    let (function, inner) = (&functions[function as usize], frame + top as usize + 1);
+                    let (function, inner) =
+                        (&functions[function as usize], frame + top as usize + 1);
                     if steps > self.most_steps {
                         return None;
                     }
@@ -233,7 +234,9 @@ impl<'e> Evaluator<'e> {
                 Instruction::Lookup { kind, top, on, arms } => {
                     let (on, table) = (register![on], &code[next..next + arms as usize]);
                     match table.get(usize::from(on.position())) {
-                        Some(&Instruction::Load { value, .. }) if on.is(kind) => register![top] = value,
+                        Some(&Instruction::Load { value, .. }) if on.is(kind) => {
+                            register![top] = value
+                        }
                         _ => return None,
                     }
                     next += table.len();
@@ -280,7 +283,8 @@ impl<'e> Evaluator<'e> {
                         break;
                     }
                     register![top] = Position { next, frame }.saved();
-                    (0..usize::from(live)).for_each(|at| stack[inner + at] = stack[origin.frame + at]);
+                    (0..usize::from(live))
+                        .for_each(|at| stack[inner + at] = stack[origin.frame + at]);
                     (next, frame) = (origin.next, inner);
                 }
                 Instruction::NextOctet { with_rest, octets, end } => {
