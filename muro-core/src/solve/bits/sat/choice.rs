@@ -4,6 +4,7 @@ use super::{Bit, Gate, Level, Reason, Solver};
 
 impl Solver<'_> {
     /// The two ways to go on, if a gate has a value that its operands do not yet give it.
+    #[cfg_attr(optimised, inline(always))]
     fn options(&self, gate: usize) -> Option<[Bit; 2]> {
         let out = Bit::of(gate);
         match self.circuit.gates[gate] {

@@ -2,12 +2,15 @@
 //!
 //! Most of a program's circuit lies in arms that an input does not take. So a gate takes part only
 //! once it has a value, choices are made only to justify such values, and the search ends when all
-//! are justified. A solver for clauses must give every gate a value, which takes several times as
-//! long on these circuits.
+//! are justified. The crates for SAT take clauses, and none in Rust lets its caller make the choices or
+//! stop at a partial solution. They must load every gate and give it a value, which takes 3 to 10
+//! times as long on these circuits. The tests hold this solver's answers to those of one.
 
 mod choice;
 mod learning;
 mod propagation;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BinaryHeap;
 
@@ -204,73 +207,5 @@ impl<'c> Solver<'c> {
         (variable.level, variable.reason) = (self.levels.len() as u32, reason);
         variable.phase = Some(!bit.is_negated());
         self.trail.push(bit);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use fastrand::Rng;
-
-    use super::*;
-    use crate::Arena;
-
-    /// Each gate comes with its truth table over the inputs.
-    #[test]
-    fn the_answers_are_those_of_truth_tables() {
-        const INPUTS: usize = 7;
-        let (arena, mut answers) = (Arena::new(), [0; 2]);
-        for seed in 0..3000 {
-            let (mut circuit, mut random) = (Circuit::new(&arena), Rng::with_seed(seed));
-            let column =
-                |input: usize| (0..128).fold(0, |all, row| all | (row >> input & 1) << row);
-            let mut gates =
-                Vec::<(Bit, u128)>::from_iter((0..INPUTS).map(|it| (circuit.input(), column(it))));
-            let mut pick = |gates: &[(Bit, u128)]| {
-                let (bit, table) = gates[random.usize(gates.len().saturating_sub(24)..gates.len())];
-                if random.bool() { (!bit, !table) } else { (bit, table) }
-            };
-            for at in 0..10 + seed % 150 {
-                let [a, b, c] = [(); 3].map(|()| pick(&gates));
-                gates.push(match at % 4 {
-                    0 => (circuit.and(a.0, b.0), a.1 & b.1),
-                    1 => (circuit.select(a.0, b.0, c.0), a.1 & b.1 | !a.1 & c.1),
-                    _ => (circuit.xor(a.0, b.0), a.1 ^ b.1),
-                });
-            }
-            let wanted = [(); 6].map(|()| pick(&gates));
-            let rows = wanted.iter().fold(u128::MAX, |all, (_, table)| all & table);
-            match circuit.solve(&wanted.map(|(bit, _)| bit), 1 << 30) {
-                Answer::Satisfiable(model) => {
-                    let row = (0..INPUTS).map(|it| usize::from(model.is_set(gates[it].0)) << it);
-                    assert_eq!(rows >> row.sum::<usize>() & 1, 1, "seed {seed}");
-                }
-                Answer::Unsatisfiable => assert_eq!(rows, 0, "seed {seed}"),
-                Answer::OverBudget => panic!("seed {seed}"),
-            }
-            answers[usize::from(rows == 0)] += 1;
-        }
-        assert!(answers.iter().all(|&count| count > 500), "{answers:?}");
-    }
-
-    /// These take thousands of conflicts, and several restarts.
-    #[test]
-    fn a_product_is_factored_and_a_prime_is_not() {
-        for (number, has_factors) in [(1009 * 1013, true), (1_000_003, false)] {
-            let arena = Arena::new();
-            let mut circuit = Circuit::new(&arena);
-            let [a, b] = [(); 2].map(|()| circuit.any_number(4095));
-            let product = circuit.product(&a.low_bits(24), &b.low_bits(24));
-            let wanted =
-                circuit.equal(circuit.number(&product, u64::MAX), circuit.constant(number));
-            match circuit.solve(&[wanted], 1 << 30) {
-                Answer::Satisfiable(model) => {
-                    let [a, b] = [a, b].map(|it| it.value(&|bit| model.is_set(bit)));
-                    assert_eq!(a * b, number);
-                }
-                Answer::Unsatisfiable => assert!(!has_factors),
-                Answer::OverBudget => panic!("{number}"),
-            }
-            assert!(matches!(circuit.solve(&[wanted], circuit.work + 100), Answer::OverBudget));
-        }
     }
 }

@@ -48,7 +48,7 @@ impl Solver<'_> {
     }
 
     /// Sets a bit that must be set because two others are clear.
-    #[inline]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn require(&mut self, bit: Bit, clear: [Bit; 2]) -> Propagated {
         if self.is(!bit) {
             self.conflict.extend_from_slice(&[bit, clear[0], clear[1]]);
@@ -61,7 +61,7 @@ impl Solver<'_> {
     }
 
     /// Passes a value between two bits that are equal because a third is clear.
-    #[inline]
+    #[cfg_attr(optimised, inline(always))]
     fn equate(&mut self, a: Bit, b: Bit, clear: Bit) -> Propagated {
         let (from, to) = if self.has_value(b) { (b, a) } else { (a, b) };
         let flip = self.is(!from);
@@ -94,7 +94,7 @@ impl Solver<'_> {
     }
 
     /// For a selection whose condition has no value yet.
-    #[inline]
+    #[cfg_attr(optimised, inline(always))]
     fn examine_arms(&mut self, condition: Bit, out: Bit, yes: Bit, no: Bit) -> Propagated {
         if self.is(yes) && self.is(no) {
             self.require(out, [!yes, !no])
