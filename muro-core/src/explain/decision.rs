@@ -40,8 +40,8 @@ pub struct Attempts {
 impl Explainer<'_> {
     /// Decides a mutant that checks: a few dozen inputs, then sameness, then the long search.
     pub fn decide(&self, mutant: &Mutant) -> Decision {
-        let mut kept = lock(&self.decisions);
-        let earlier = if kept.is_empty() { None } else { kept.remove(&key(mutant)) };
+        let kept = lock(&self.decisions);
+        let earlier = if kept.is_empty() { None } else { kept.get(&key(mutant)).cloned() };
         drop(kept);
         earlier.unwrap_or_else(|| self.decide_with(mutant, Effort::LONG))
     }
@@ -51,7 +51,7 @@ impl Explainer<'_> {
         self.decide_with(mutant, Effort::LONGEST)
     }
 
-    /// Whether a mutant has a witness. The decision is kept for the caller who asks for it next.
+    /// Whether a mutant has a witness. The decision is kept, since it will be asked for next.
     pub(super) fn differs(&self, mutant: &Mutant) -> bool {
         let decision = self.decide(mutant);
         let differs = matches!(decision, Decision::Differs(_));
@@ -62,30 +62,26 @@ impl Explainer<'_> {
     fn decide_with(&self, mutant: &Mutant, effort: Effort) -> Decision {
         self.with_variant(mutant, |variant| {
             let searcher = &mut self.searcher(mutant.def, mutant, variant);
-            (self.quick_witness(searcher, mutant, variant).map(Decision::Differs))
-                .or_else(|| {
-                    let prospect = self.prover.prospect(mutant);
-                    self.try_in_order(&cheap_means(searcher, prospect), searcher, mutant).or_else(
-                        || {
-                            self.try_in_order(
-                                &dear_means(searcher, prospect, effort),
-                                searcher,
-                                mutant,
-                            )
-                        },
-                    )
-                })
-                .unwrap_or_else(|| {
-                    let (inputs, reaching) = (searcher.tried, searcher.budget.reaching);
-                    let compared = searcher.agreed;
-                    Decision::Undecided(Attempts {
-                        inputs,
-                        reaching,
-                        compared,
-                        prover: true,
-                        solver: true,
-                    })
-                })
+            if let Some(witness) = self.quick_witness(searcher, mutant, variant) {
+                return Decision::Differs(witness);
+            }
+            let prospect = self.prover.prospect(mutant);
+            let decision =
+                self.try_in_order(&cheap_means(searcher, prospect), searcher, mutant).or_else(
+                    || self.try_in_order(&dear_means(searcher, prospect, effort), searcher, mutant),
+                );
+            if let Some(found @ Decision::Differs(_)) =
+                decision.as_ref().filter(|_| effort == Effort::LONG)
+            {
+                lock(&self.decisions).insert(key(mutant), found.clone());
+            }
+            decision.unwrap_or(Decision::Undecided(Attempts {
+                inputs: searcher.tried,
+                reaching: searcher.budget.reaching,
+                compared: searcher.agreed,
+                prover: true,
+                solver: true,
+            }))
         })
     }
 
@@ -98,6 +94,7 @@ impl Explainer<'_> {
         let differs = |found: Option<Found>| found?.witness().map(Decision::Differs);
         means.iter().find_map(|&means| match means {
             Means::Search(effort) => differs(searcher.run(effort)),
+            Means::SolveForSmallInput => differs(searcher.solve_small()),
             Means::SolveForInput => differs(searcher.solve()),
             Means::Prove(effort) => self.prover.prove(mutant, effort).map(Decision::Same),
             Means::Solve(effort) => solve::same(self.checked, mutant, effort).map(Decision::Same),
@@ -123,6 +120,7 @@ enum Means {
     Solve(solve::Effort),
     /// Ask the solver, and if it finds the two the same, look for a proof to show instead.
     SolveThenProve(prove::Effort),
+    SolveForSmallInput,
     SolveForInput,
 }
 
@@ -152,11 +150,11 @@ fn dear_means(searcher: &Searcher, prospect: Prospect, effort: Effort) -> Vec<Me
         Vec::new()
     } else if searcher.budget.reaching == 0 {
         // A change that no input has reached is likelier to differ than to be the same.
-        vec![search, Cases, SolveForInput, thorough, prove]
+        vec![SolveForSmallInput, search, Cases, SolveForInput, thorough, prove]
     } else if prospect == Prospect::Poor {
-        vec![medium, search, Cases, thorough, SolveForInput, prove]
+        vec![medium, SolveForSmallInput, search, Cases, thorough, SolveForInput, prove]
     } else {
-        vec![medium, search, Cases, thorough, prove, SolveForInput]
+        vec![medium, SolveForSmallInput, search, Cases, thorough, prove, SolveForInput]
     }
 }
 

@@ -166,7 +166,10 @@ fn splice(input: &Input, (at, start): (usize, usize), length: usize, new: &[u8])
 
 fn replace_text(input: &Input, seen: &[u8], wanted: &[u8]) -> Vec<Input> {
     let places = texts(input).flat_map(|(at, text)| {
-        let starts = (0..=text.len()).filter(move |&start| text[start..].starts_with(seen));
+        let starts = (0..(text.len() + 1).saturating_sub(seen.len())).filter(move |&start| {
+            seen.first().is_none_or(|&first| first == text[start])
+                && text[start..].starts_with(seen)
+        });
         starts.map(move |start| (at, start))
     });
     spread(&Vec::from_iter(places)).map(|place| splice(input, place, seen.len(), wanted)).collect()

@@ -14,4 +14,6 @@ mod symbolic;
 mod tests;
 
 pub(crate) use sameness::{Effort, same};
-pub(crate) use search::{Finding, find_counterexample, find_difference, find_use};
+pub(crate) use search::{
+    Finding, find_counterexample, find_difference, find_small_difference, find_use,
+};

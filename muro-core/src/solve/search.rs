@@ -37,6 +37,8 @@ const VARIATION: Bounds = Bounds { keeps_layout: true, ..size(0, 2, 2) };
 const VARIED: usize = 3;
 /// The work for all variations, and for all sizes.
 const BUDGETS: [u64; 2] = [750_000, 1_750_000];
+/// How many of the sizes, and what share of their work, a search for a small input has.
+const SMALL: (usize, u64) = (4, BUDGETS[1] / 4);
 
 /// Looks for arguments on which `entry`, which is or uses a changed definition, differs from the
 /// original.
@@ -57,6 +59,13 @@ pub(crate) fn find_difference(
         finding: Finding::Nothing,
     }
     .run(near)
+}
+
+/// Like [`find_difference`] for the changed definition, among shallow values only.
+pub(crate) fn find_small_difference(checked: &Checked, variant: &Variant, confirm: Confirm) {
+    let (entry, wanted) = (variant.definition, Wanted::Difference(variant));
+    Search { checked, entry, wanted, confirm, finding: Finding::Nothing }
+        .try_sizes(&SIZES[..SMALL.0], SMALL.1);
 }
 
 /// Looks for arguments for which the result of a definition depends on a node of its body.
@@ -111,21 +120,25 @@ enum Outcome {
 
 impl Search<'_, '_> {
     fn run(mut self, near: &[Vec<Term>]) -> Finding {
-        let [mut for_variations, mut for_sizes] = BUDGETS;
+        let [mut for_variations, for_sizes] = BUDGETS;
         for real in near.iter().rev().step_by(near.len().div_ceil(VARIED).max(1)) {
             if self.attempt(VARIATION, real, &mut for_variations) == Outcome::Found {
                 return Finding::Confirmed;
             }
         }
+        self.try_sizes(SIZES, for_sizes)
+    }
+
+    fn try_sizes(mut self, sizes: &[Bounds], mut budget: u64) -> Finding {
         let mut failures = Vec::new();
-        for &size in SIZES {
+        for &size in sizes {
             let is_futile = |failure: &Outcome| match *failure {
                 Outcome::NoneWithin(searched) => searched.includes(size),
                 Outcome::TooHard(smaller) => size.includes(smaller),
                 Outcome::Found => false,
             };
             if !failures.iter().any(is_futile) {
-                match self.attempt(size, &[], &mut for_sizes) {
+                match self.attempt(size, &[], &mut budget) {
                     Outcome::Found => return Finding::Confirmed,
                     failure => failures.push(failure),
                 }

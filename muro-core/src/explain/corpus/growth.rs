@@ -152,7 +152,11 @@ impl Growth {
             Source::Slow => {
                 let at = (0..self.slow.len()).min_by_key(|&at| self.slow[at].input.size())?;
                 let case = self.slow.swap_remove(at);
-                let steps = (32 * steps).max(32 * largest_numeral(&case.input));
+                let is_proved = trial.explainer.checked.book().definition(trial.entry).is_some()
+                    && trial.question == Question::Statement;
+                // A mutant has few steps for a proved statement, and could not use a slower instance.
+                let steps =
+                    if is_proved { 4 } else { 32 } * steps.max(largest_numeral(&case.input));
                 return Some(Some(trial.run(Plan::replay(&case.input), steps)));
             }
             Source::Hints => self.next_hinted(trial)?,

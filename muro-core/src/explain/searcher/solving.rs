@@ -15,6 +15,8 @@ use crate::syntax::{Expr, Kind};
 
 /// How many inputs that come near the change are offered to the solver.
 const NEAR_INPUTS: usize = 8;
+/// The most octets in one, each of which becomes an unknown.
+const MOST_OCTETS: usize = 2048;
 
 /// What the solver made of a node that no search has reached: an input whose result depends on it,
 /// or else why there is none.
@@ -42,15 +44,24 @@ impl<'t> Searcher<'t, '_> {
         } else {
             Vec::new()
         };
-        let confirm = &mut |arguments: &[Term]| {
-            self.trial.input_of(arguments).is_some_and(|guide| self.fails_on(&self.case_of(&guide)))
-        };
+        let confirm = &mut |arguments: &[Term]| self.fails_on_terms(arguments);
         match question {
             Question::Result => solve::find_difference(checked, entry, variant, &near, confirm),
             Question::Statement => {
                 solve::find_counterexample(checked, entry, Some(variant), confirm)
             }
         };
+        self.finish()
+    }
+
+    /// Where the inputs have no text, the solver covers all small ones sooner than a search samples them.
+    pub fn solve_small(&mut self) -> Option<Found> {
+        let has_text = |case: &Arc<Case>| case.input.arguments.iter().any(|it| it.text().is_some());
+        if self.near_cases().iter().any(has_text) {
+            return None;
+        }
+        let (checked, variant) = (self.trial.explainer.checked, self.changed.variant);
+        solve::find_small_difference(checked, variant, &mut |it| self.fails_on_terms(it));
         self.finish()
     }
 
@@ -88,13 +99,18 @@ impl<'t> Searcher<'t, '_> {
     {
         let entry = self.trial.entry;
         let ty = self.trial.explainer.checked.program.item(entry).ty;
-        let (inputs, cases) = (self.trial.generator().inputs(entry, ty), self.near_cases());
+        let (inputs, mut cases) = (self.trial.generator().inputs(entry, ty), self.near_cases());
+        cases.retain(|case| case.input.octets() <= MOST_OCTETS);
         let spread = cases.iter().step_by(cases.len().div_ceil(NEAR_INPUTS).max(1)).chain(&nearest);
         spread.filter_map(|case| Some(inputs.instance(arena, &case.input)?.arguments)).collect()
     }
 
     fn case_of(&self, guide: &Input) -> Arc<Case> {
         Arc::new(self.trial.run(Plan::replay(guide), i64::MAX).case)
+    }
+
+    fn fails_on_terms(&mut self, arguments: &[Term]) -> bool {
+        self.trial.input_of(arguments).is_some_and(|guide| self.fails_on(&self.case_of(&guide)))
     }
 
     fn fails_on(&mut self, case: &Arc<Case>) -> bool {
