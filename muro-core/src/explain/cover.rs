@@ -16,6 +16,7 @@ use super::witness::Flaws;
 use super::{Decision, Explainer, Suggestion, Witness, names};
 use crate::book::EntryId;
 use crate::mutate::Mutant;
+use crate::order::OrderBy;
 use crate::syntax::NodeId;
 use crate::{Arena, parallel};
 
@@ -79,7 +80,7 @@ impl Explainer<'_> {
             (Suggestion::new(name, &statement(witness.parts())), kills[place].to_vec())
         };
         let mut chosen = few_that_cover(&kills, mutants.len());
-        chosen.sort_by_key(|&place| kills[place][0]);
+        chosen.order_by(|&place| kills[place][0]);
         chosen.into_iter().map(suggest).collect()
     }
 
@@ -127,7 +128,7 @@ impl Explainer<'_> {
                 }
             });
         }
-        told.sort_by_key(|(found, _)| (!found.case.is_natural, found.case.input.size()));
+        told.order_by(|(found, _)| (!found.case.is_natural, found.case.input.size()));
         let sets: Vec<_> = told.iter().map(|(_, members)| &members[..]).collect();
         let confirmed = |place: usize| {
             let (witness, at) = (told[place].0.clone().witness()?, group[told[place].1[0]]);
@@ -157,13 +158,13 @@ impl Explainer<'_> {
         let mut rivals: Vec<_> =
             reach.iter().filter_map(|node| by_site.get(node)).flatten().collect();
         rivals.retain(|at| killed.binary_search(at).is_err());
-        rivals.sort_by_key(|&&at| mutants[at].def != mutants[killed[0]].def);
+        rivals.order_by(|&&at| mutants[at].def != mutants[killed[0]].def);
         killed.extend(rivals.into_iter().take(RIVALS).filter(|&&at| {
             self.with_variant(&mutants[at], |variant| {
                 with_arena(|arena| self.kills(ty, variant, arena))
             })
         }));
-        killed.sort_unstable();
+        killed.order_by(|&at| at);
     }
 }
 

@@ -8,6 +8,7 @@ use crate::generate::{Builder, Claim, Input, Plan, Style};
 use crate::kernel::machine::Machine;
 use crate::kernel::term::{Form, Term};
 use crate::mutate::Mutant;
+use crate::order::OrderBy;
 use crate::syntax::NodeId;
 
 /// How many instances are made, and the styles that they take turns in.
@@ -52,7 +53,7 @@ impl Explainer<'_> {
             if is_false {
                 return None;
             }
-            reach.sort_unstable();
+            reach.order_by(|&node| node);
             let is_new = |input: &Input| all.inputs.iter().all(|(known, _)| known != input);
             let input = input.filter(is_new);
             all.inputs.extend(input.map(|input| (input, reach)));

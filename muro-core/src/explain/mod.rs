@@ -7,9 +7,11 @@
 mod axioms;
 mod budget;
 mod corpus;
+#[cfg(feature = "laws")]
 mod cover;
 mod coverage;
 mod decision;
+#[cfg(feature = "laws")]
 mod instances;
 mod memory;
 mod names;
@@ -24,6 +26,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 pub use axioms::AxiomTest;
 pub use coverage::Coverage;
 pub use decision::{Attempts, Decision};
+#[cfg(feature = "laws")]
 pub(crate) use instances::Instances;
 pub use refutation::Refutation;
 use rustc_hash::FxHashMap;
@@ -47,7 +50,8 @@ pub struct Explainer<'a> {
     axioms: OnceLock<axioms::Axioms>,
     /// By the text of a statement, the evidence that states it, if `refl` proves it.
     evidence: Mutex<FxHashMap<String, Option<suggestion::Evidence>>>,
-    /// What the search for a counterexample had to decide, by the site and its replacement.
+    /// By the site and its replacement: what the search for a counterexample had to decide, and the
+    /// witnesses that were hard to find, which choosing suggestions asks for again.
     decisions: Mutex<FxHashMap<(NodeId, String), Decision>>,
     /// What the solver found for each node that no search reached.
     uses: Mutex<FxHashMap<NodeId, Arc<OnceLock<searcher::Use>>>>,

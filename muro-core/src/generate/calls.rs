@@ -11,6 +11,7 @@ use crate::Arena;
 use crate::book::EntryId;
 use crate::kernel::machine::{Log, Thunks, Trace};
 use crate::kernel::term::{Form, Term};
+use crate::order::OrderBy;
 use crate::syntax::Mode;
 
 /// How many statements are read for the calls that they make through other definitions.
@@ -39,7 +40,7 @@ impl Generator<'_> {
             made.extend(all.iter().filter(|(id, _)| *id == entry).map(|(_, it)| it).enumerate());
         }
         // The first call of each statement comes before the second of any.
-        made.sort_by_key(|&(rank, _)| rank);
+        made.order_by(|&(rank, _)| rank);
         calls.extend(made.into_iter().map(|(_, input)| input.clone()));
         distinct(calls)
     }
@@ -96,7 +97,7 @@ impl Generator<'_> {
             by_callee.entry(callee).or_default().push(arguments);
         }
         let mut by_callee = Vec::from_iter(by_callee);
-        by_callee.sort_unstable_by_key(|&(callee, _)| callee);
+        by_callee.order_by(|&(callee, _)| callee);
         let mut kept = Vec::new();
         for (callee, calls) in by_callee {
             for arguments in calls.iter().step_by(calls.len().div_ceil(CALLS_PER_STATEMENT)) {

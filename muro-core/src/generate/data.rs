@@ -9,6 +9,7 @@ use crate::kernel::machine::{Env, Thunk, Thunks, Value};
 use crate::kernel::program::DataItem;
 use crate::kernel::term::{Form, Term};
 use crate::kernel::typing::Type;
+use crate::order::OrderBy;
 
 /// The depth from which a random value takes the constructors that end it soonest.
 const DEEP_ENOUGH: u32 = 6;
@@ -34,7 +35,7 @@ impl Constructors {
         let recursive_fields: Vec<_> =
             order.iter().map(|&at| count(at, &|form| form == Form::Data(id))).collect();
         let heights = if data.indices.is_empty() { Vec::new() } else { heights(id, data) };
-        order.sort_by_cached_key(|&at| {
+        order.order_by(|&at| {
             let of_data = count(at, &|form| matches!(form, Form::Data(_)));
             let recursive = recursive_fields[usize::from(at)];
             (recursive > 0, heights.get(usize::from(at)), recursive, of_data, count(at, &|_| true))

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::constants::{Constants, distinct};
+use crate::order::OrderBy;
 use crate::primitive::Width;
 
 /// How many constants of one kind come before the values that are tried whatever the book says.
@@ -30,37 +31,58 @@ impl Constants {
     }
 
     /// The numbers of any type, and the lengths of the texts.
-    fn all_numbers(&self) -> impl Iterator<Item = u64> + Clone {
-        let lengths = self.texts.iter().map(|text| text.len() as u64);
-        self.literals.iter().map(|&(_, number)| number).chain(lengths)
+    fn all_numbers(&self) -> std::vec::IntoIter<u64> {
+        let mut all = Vec::from_iter(self.literals.iter().map(|&(_, number)| number));
+        all.extend(self.texts.iter().map(|text| text.len() as u64));
+        all.into_iter()
     }
 
     fn numerals(&self) -> Vec<u64> {
         let derived = self.all_numbers().filter(|&number| number <= LARGEST_DERIVED);
         let known = distinct(self.written(None).chain(derived));
         let (nearest, others) = known.split_at(known.len().min(NEAREST));
-        // A word that is made from a numeral wraps, or a shift ends, just below these.
-        let beyond_widths = [16, 33, 65, 257].into_iter().filter(|_| self.has_operations);
-        let indices = (10..=LAST_INDEX).take_while(|_| self.has_narrow_tests);
-        let early = (0..4).chain(with_neighbours(nearest)).chain(4..=9).chain(beyond_widths);
-        distinct(early.chain(with_neighbours(others)).chain(indices))
+        let mut all = vec![0, 1, 2, 3];
+        all.extend(with_neighbours(nearest));
+        all.extend(4..10);
+        if self.has_operations {
+            // A word that is made from a numeral wraps, or a shift ends, just below these.
+            all.extend_from_slice(&[16, 33, 65, 257]);
+        }
+        all.extend(with_neighbours(others));
+        if self.has_narrow_tests {
+            all.extend(10..=LAST_INDEX);
+        }
+        distinct(all)
     }
 
     fn bit_patterns(&self, width: Width) -> Vec<u64> {
-        let octets = self.texts.iter().flat_map(|text| &text[..]).filter(|_| width == Width::U8);
-        let fitting = self.all_numbers().filter(|&bits| width.wrap(bits) == bits);
-        let known =
-            distinct(self.written(Some(width)).chain(fitting).chain(octets.map(|&it| it.into())));
+        let mut known = Vec::from_iter(self.written(Some(width)));
+        known.extend(self.all_numbers());
+        known.retain(|&bits| width.wrap(bits) == bits);
+        if width == Width::U8 {
+            known.extend(self.texts.concat().into_iter().map(u64::from));
+        }
+        let known = distinct(known);
         let (nearest, others) = known.split_at(known.len().min(NEAREST));
-        let few = || nearest.iter().take(6);
-        let combined =
-            few().flat_map(|a| few().flat_map(|&b| [a.wrapping_add(b), a.wrapping_mul(b)]));
-        let negated = nearest.iter().map(|bits| bits.wrapping_neg());
-        let powers = (2..width.bits()).flat_map(|n| [1 << n, (1 << n) - 1]);
-        let early = (0..3).chain(with_neighbours(nearest)).chain([3]).chain(extremes(width));
-        let late = with_neighbours(others).chain(4..12).chain(negated).chain(combined);
-        let all = early.chain(late).chain(powers).chain(12..=LAST_INDEX);
-        distinct(all.map(|bits| width.wrap(bits)))
+        let mut all = vec![0, 1, 2];
+        all.extend(with_neighbours(nearest));
+        all.push(3);
+        all.extend_from_slice(&extremes(width));
+        all.extend(with_neighbours(others));
+        all.extend(4..12);
+        nearest.iter().for_each(|bits| all.push(bits.wrapping_neg()));
+        let few = &nearest[..nearest.len().min(6)];
+        for &a in few {
+            for &b in few {
+                all.extend_from_slice(&[a.wrapping_add(b), a.wrapping_mul(b)]);
+            }
+        }
+        for exponent in 2..width.bits() {
+            all.extend_from_slice(&[1 << exponent, (1 << exponent) - 1]);
+        }
+        all.extend(12..=LAST_INDEX);
+        all.iter_mut().for_each(|bits| *bits = width.wrap(*bits));
+        distinct(all)
     }
 
     /// An extreme of the type, or a number at or beside one of the book's.
@@ -88,7 +110,7 @@ impl Constants {
             let in_texts = self.texts.iter().take(NEAREST).flat_map(|text| text.iter().copied());
             let marks = in_texts.filter(|octet| !octet.is_ascii_alphanumeric());
             let mut octets = distinct(written.chain(marks).chain(*b"a0"));
-            octets.sort_by_key(|octet| !(b' '..=b'~').contains(octet));
+            octets.order_by(|octet| !(b' '..=b'~').contains(octet));
             octets
         })
     }
@@ -111,7 +133,7 @@ impl Constants {
             pieces.extend(nearest.iter().map(|text| other_case(text)));
             if self.written(Some(Width::U8)).any(|bits| (bits as u8).is_ascii_digit()) {
                 let large = distinct(self.all_numbers().filter(|&it| it > 9).take(NEAREST / 2));
-                pieces.extend(with_neighbours(&large).map(|it| it.to_string().into_bytes()));
+                pieces.extend(with_neighbours(&large).iter().map(|it| it.to_string().into_bytes()));
             }
             pieces.extend(others.iter().cloned());
             pieces.retain(|piece| !piece.is_empty());
@@ -126,9 +148,12 @@ fn extremes(width: Width) -> [u64; 6] {
 }
 
 /// The numbers, and then those beside them.
-fn with_neighbours(numbers: &[u64]) -> impl Iterator<Item = u64> {
-    let beside = |&number: &u64| [number.saturating_sub(1), number.saturating_add(1)];
-    numbers.iter().copied().chain(numbers.iter().flat_map(beside))
+fn with_neighbours(numbers: &[u64]) -> Vec<u64> {
+    let mut all = numbers.to_vec();
+    for number in numbers {
+        all.extend_from_slice(&[number.saturating_sub(1), number.saturating_add(1)]);
+    }
+    all
 }
 
 /// The text with capitals for small letters, and small letters for capitals.

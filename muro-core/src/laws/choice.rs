@@ -8,6 +8,7 @@ use std::collections::BinaryHeap;
 
 use super::Request;
 use crate::explain::Instances;
+use crate::order::OrderBy;
 use crate::parallel;
 use crate::prove::{Budget, Candidate, Prover};
 
@@ -101,7 +102,7 @@ impl Request<'_, '_> {
 /// Drops each law whose kills the others have, the dearest first.
 fn drop_needless(all: &[Contender], laws: &mut Vec<usize>) {
     let mut by_cost = laws.clone();
-    by_cost.sort_by_key(|&law| all[law].candidate.cost);
+    by_cost.order_by(|&law| all[law].candidate.cost);
     for law in by_cost.into_iter().rev() {
         let has_other =
             |at| laws.iter().any(|&other| other != law && all[other].kills.contains(at));

@@ -5,6 +5,7 @@ use crate::explain::Explainer;
 use crate::kernel::Checked;
 use crate::kernel::term::Form;
 use crate::mutate::Mutant;
+use crate::order::OrderBy;
 use crate::prove::Word;
 use crate::syntax::Mode;
 
@@ -24,7 +25,7 @@ pub fn around(checked: &Checked, explainer: &Explainer, mutants: &[Mutant]) -> V
     let mut mutated = Vec::from_iter(mutants.iter().map(|mutant| mutant.def));
     mutated.dedup();
     let count = |id: EntryId| mutants.iter().filter(|mutant| mutant.def == id).count();
-    mutated.sort_by_cached_key(|&id| std::cmp::Reverse(count(id)));
+    mutated.order_by(|&id| std::cmp::Reverse(count(id)));
     let callers = mutated.iter().flat_map(|&id| graph.dependents(id)).copied().filter(is_program);
     let mut entries = Vec::new();
     add(&mut entries, &mut mutated.iter().copied().chain(callers), MOST_TARGETS);

@@ -9,6 +9,7 @@ use super::Corpus;
 use crate::book::EntryId;
 use crate::explain::memory::lock;
 use crate::explain::trial::Question;
+use crate::order::OrderBy;
 
 /// About how many cases are kept.
 const MOST_WEIGHT: usize = 40_000;
@@ -38,7 +39,8 @@ impl Corpora {
             && kept.values().map(weight).sum::<usize>() > MOST_WEIGHT
         {
             let mut times: Vec<_> = kept.values().map(|&(_, time)| time).collect();
-            let middle = *times.select_nth_unstable(kept.len() / 2).1;
+            times.order_by(|&time| time);
+            let middle = times[kept.len() / 2];
             kept.retain(|_, (_, time)| *time >= middle);
         }
         corpus

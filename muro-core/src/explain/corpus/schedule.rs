@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Case, OPENING_ROUNDS, Outcome};
 use crate::explain::trial::{Question, Run};
 use crate::generate::Token;
+use crate::order::OrderBy;
 
 /// The most cases in a round, and the most in one that is not among the first.
 const LARGEST_ROUND: usize = 64;
@@ -77,7 +78,7 @@ pub(super) fn put_broadest_first(runs: &mut [(Run, Source)]) {
         let literals = Vec::from_iter(literals);
         (0..literals.len().min(12)).filter(|&at| !literals[..at].contains(&literals[at])).count()
     };
-    runs.sort_by_cached_key(|(run, source)| {
+    runs.order_by(|(run, source)| {
         (*source != Source::Reachable, Reverse(variety(&run.case).min(4)), run.case.input.size())
     });
     let mut reached = FxHashSet::default();

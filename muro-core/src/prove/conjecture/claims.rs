@@ -3,6 +3,7 @@
 use super::subjects::Subject;
 use super::vocabulary::{Sampled, Set, Vocabulary, set_of};
 use super::{inner_call, is_call, operands, weight};
+use crate::order::OrderBy;
 use crate::primitive::Prim;
 use crate::prove::search::Operator;
 use crate::prove::theory::{Conjecture, Head, Term, Theory, subterms, variables};
@@ -62,7 +63,7 @@ impl<'c, 'a> Claims<'c, 'a> {
             }
         }
         // The plainest way to say a thing comes first, and other ways are left out.
-        all.sort_by_cached_key(|&it| vocabulary.cost_of_premise(it));
+        all.order_by(|&it| vocabulary.cost_of_premise(it));
         for proposition in all {
             let (met, variables) =
                 (vocabulary.samples_where(proposition, true), vocabulary.variable_set(proposition));
@@ -202,7 +203,7 @@ impl<'c, 'a> Claims<'c, 'a> {
             it.operands == [ty, ty] && (it.result.is(Prim::Type) || is_test)
         };
         let mut all = Vec::from_iter(vocabulary.operators.iter().filter(is_relation));
-        all.sort_by_key(|relation| !relation.result.is(Prim::Type));
+        all.order_by(|relation| !relation.result.is(Prim::Type));
         all
     }
 

@@ -2,6 +2,7 @@
 
 use super::vocabulary::Vocabulary;
 use super::{Found, inner_call, is_call, operands};
+use crate::order::OrderBy;
 use crate::primitive::Prim;
 use crate::prove::theory::{Head, Statement, Term, subterms, variables};
 use crate::syntax::Kind;
@@ -123,7 +124,7 @@ impl<'a> Vocabulary<'a> {
         let (statement, variables) = self.theory.quantify(&found.law);
         let mut roles = self.roles(&Vec::from_iter(found.law.parts()));
         let is_aside = |call: Term<'a>| self.word(call.head).is_some_and(|word| !word.is_target);
-        roles.sort_by_key(|role| (is_aside(role.call), !found.subject.contains(role.call)));
+        roles.order_by(|role| (is_aside(role.call), !found.subject.contains(role.call)));
         let binders = self.theory.arena.alloc_slice_copy(statement.binders);
         for (at, variable) in variables.iter().enumerate() {
             let mut own =

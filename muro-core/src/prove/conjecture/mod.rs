@@ -19,6 +19,7 @@ use super::theory::{Conjecture, Head, Statement, Term, Tested, Theory, subterms}
 use super::write::Names;
 use super::{Budget, Prover, index_of};
 use crate::book::EntryId;
+use crate::order::OrderBy;
 use crate::primitive::Prim;
 use crate::syntax::Expr;
 
@@ -74,7 +75,7 @@ impl<'a> Prover<'a> {
                 found.extend(laws.into_iter().map(|law| Found { subject: subject.term, law }));
             }
         });
-        found.sort_by_cached_key(|found| vocabulary.cost(found));
+        found.order_by(|found| vocabulary.cost(found));
 
         let (mut kept, mut counts) = (Vec::new(), FxHashMap::<EntryId, usize>::default());
         theory.within(STEPS[2], || {

@@ -3,6 +3,7 @@
 use super::vocabulary::Vocabulary;
 use super::{inner_call, is_call, operands};
 use crate::book::Origin;
+use crate::order::OrderBy;
 use crate::primitive::Prim;
 use crate::prove::search::Operator;
 use crate::prove::theory::{Head, Term, variables};
@@ -53,7 +54,7 @@ impl<'a> Vocabulary<'a> {
             }
         }
         calls.iter().for_each(|step| all.extend(self.iterations(step)));
-        all.sort_by_cached_key(|subject| {
+        all.order_by(|subject| {
             let is_nested = inner_call(subject.term).is_some();
             (is_nested, subject.has_pattern, subject.repeats, self.cost_of_subject(subject.term))
         });

@@ -1,6 +1,7 @@
 //! What laws are made of: operators, variables, and the small terms over them with their values.
 
 use super::{Word, weight};
+use crate::order::OrderBy;
 use crate::primitive::Prim;
 use crate::prove::search::{Enumeration, Operator, call_operator, operators};
 use crate::prove::theory::{Head, Term, Theory, variables};
@@ -65,7 +66,7 @@ impl<'a> Vocabulary<'a> {
         let classes =
             classes.map(|class| it.with_values(class.term, class.ty, class.values.to_vec()));
         it.small = it.flat.iter().cloned().chain(classes).collect();
-        it.small.sort_by_key(|small| weight(small.term));
+        it.small.order_by(|small| weight(small.term));
         Some(it)
     }
 

@@ -7,6 +7,7 @@ use super::generalise::THOROUGH_TESTS;
 use super::goal::Goal;
 
 use crate::book::EntryId;
+use crate::order::OrderBy;
 use crate::primitive::Prim;
 use crate::prove::theory::{
     Conjecture, Head, Statement, Term, Tested, Theory, subterms, variables,
@@ -41,7 +42,7 @@ impl<'a> Exploration<'a> {
         let theory = self.theory;
         self.terms.grow();
         let mut equations = std::mem::take(&mut self.terms.equations);
-        equations.sort_by_cached_key(|&[_, left, right]| {
+        equations.order_by(|&[_, left, right]| {
             (usize::MAX - variables([left, right]).len(), right.size)
         });
         let first = self.given.len();
@@ -91,7 +92,7 @@ pub fn called<'a>(theory: &Theory<'a>, terms: impl Iterator<Item = Term<'a>>) ->
             _ => {}
         }
     }
-    found.sort_unstable();
+    found.order_by(|&entry| entry);
     found
 }
 

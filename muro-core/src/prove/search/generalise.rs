@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::proof::Fact;
 use crate::kernel::Quantity;
+use crate::order::OrderBy;
 use crate::primitive::Prim;
 use crate::prove::theory::{Conjecture, Head, Statement, Term, Tested, Theory, variables};
 
@@ -235,7 +236,7 @@ impl<'a> Generaliser<'a> {
             let untried =
                 terms.filter(|(term, _)| term.variable().is_none() && !tried.contains(term));
             let mut terms: Vec<_> = untried.collect();
-            terms.sort_by_key(|&(term, _)| (self.occurrences(term) < 2, u32::MAX - term.size));
+            terms.order_by(|&(term, _)| (self.occurrences(term) < 2, u32::MAX - term.size));
             let is_replaced = |(term, ty)| {
                 tried.push(term);
                 self.replace(term, ty, u32::MAX)
@@ -249,7 +250,7 @@ impl<'a> Generaliser<'a> {
     /// Puts a variable for one or two of the occurrences of a term or a variable.
     fn separate_terms(&mut self) {
         let mut terms = self.replaceable();
-        terms.sort_by_key(|(term, _)| u32::MAX - term.size);
+        terms.order_by(|(term, _)| u32::MAX - term.size);
         for (term, ty) in terms {
             // Renaming some occurrences of a variable is the same as renaming the others.
             let least = if term.variable().is_some() { 2 } else { 1 };

@@ -6,6 +6,7 @@ use super::generalise::may_hold;
 use super::goal::Goal;
 use super::proof::{Fact, Step};
 use super::solve::{Effort, Reach};
+use crate::order::OrderBy;
 use crate::primitive::Prim;
 use crate::prove::theory::{Head, Term};
 
@@ -199,7 +200,7 @@ impl<'a> Search<'a> {
 fn best_forms<'s, 'a>(stuck: &'s Stuck<'a>) -> Vec<&'s Form<'a>> {
     let mut forms: Vec<_> =
         stuck.forms[1..].iter().filter(|form| form.hypotheses > 0 || form.moves == 0).collect();
-    forms.sort_by_key(|form| (form.hypotheses == 0, form.claim.size));
+    forms.order_by(|form| (form.hypotheses == 0, form.claim.size));
     forms.truncate(MOST_FORMS);
     forms.push(&stuck.forms[0]);
     forms

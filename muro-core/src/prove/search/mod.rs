@@ -37,6 +37,7 @@ use self::solve::{Effort, Reach};
 use super::theory::{Conjecture, Head, Statement, Term, Theory, subterms};
 use crate::book::EntryId;
 use crate::kernel::Quantity;
+use crate::order::OrderBy;
 use crate::primitive::Prim;
 use crate::syntax::{Kind, Mode};
 
@@ -142,7 +143,7 @@ impl<'a> Search<'a> {
             (self.theory, self.theory.checked.book(), &self.theory.checked.program.graph);
         let mut users: Vec<_> =
             definitions.iter().flat_map(|&it| graph.users(it)).copied().collect();
-        users.sort_unstable();
+        users.order_by(|&entry| entry);
         for entry in users {
             let Some(definition) = book.definition(entry).filter(|it| it.mode == Mode::Evidence)
             else {

@@ -7,6 +7,7 @@ use super::Search;
 use super::goal::Goal;
 use super::proof::{Equality, Fact};
 use crate::kernel::Quantity;
+use crate::order::OrderBy;
 use crate::primitive::Prim;
 use crate::prove::theory::{Head, Term};
 
@@ -58,7 +59,7 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        found.sort_by_key(|&(it, count)| {
+        found.order_by(|&(it, count)| {
             (it.term.variable().is_none(), !it.is_next, usize::MAX - count)
         });
         found.into_iter().map(|(blocker, _)| blocker).collect()

@@ -2,6 +2,7 @@
 
 use super::{Head, Term, Theory, variables};
 use crate::kernel::Quantity;
+use crate::order::OrderBy;
 use crate::syntax::{Expr, Kind};
 
 /// A variable or a premise of a statement, or a field of a constructor.
@@ -76,7 +77,7 @@ impl<'a> Theory<'a> {
     /// Quantifies over the variables of a conjecture, which are returned too. Its premises follow them.
     pub fn quantify(&self, conjecture: &Conjecture<'a>) -> (Statement<'a>, Vec<Term<'a>>) {
         let mut free = variables(conjecture.parts());
-        free.sort_by_key(|variable| !variable.is_type_variable());
+        free.order_by(|variable| !variable.is_type_variable());
         let mut binders = Vec::new();
         for variable in free.iter().filter_map(|variable| variable.variable()) {
             let quantity = match variable.quantity {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::texts::Text;
 use super::{Env, Evaluator, GaveUp, Tried};
 use crate::kernel::term::{Form, Term};
+use crate::order::OrderBy;
 use crate::primitive::{Literal, Prim, Width};
 use crate::solve::bits::{Bit, Number};
 
@@ -209,11 +210,14 @@ impl<'a> Evaluator<'a> {
             cases.push(Case { guard: self.circuit.and(!bit, b.guard), ..*b });
         }
         // One order, so that equal sums get one id.
-        cases.sort_by_key(|case| match case.tag {
+        let rank = |case: &Case| match case.tag {
             Tag::Form(Form::Constructor(position, _)) => position,
             Tag::Form(Form::Prim(Prim::WFalse | Prim::WNone | Prim::Suc)) => 1,
             _ => 0,
-        });
+        };
+        if !cases.is_sorted_by_key(rank) {
+            cases.order_by(rank);
+        }
         Ok(cases)
     }
 
