@@ -125,7 +125,7 @@ enum Means {
 }
 
 /// What follows the first few dozen inputs. Failing to prove costs more than a few hundred inputs,
-/// so only a brief try comes before those. A proof is preferred to the solver's word.
+/// so only a brief try comes before those, and none in code on words. A proof is preferred to the solver's word.
 fn cheap_means(searcher: &Searcher, prospect: Prospect) -> Vec<Means> {
     use Means::*;
     let [brief, quick] = [prove::Effort::Brief, prove::Effort::Quick].map(Prove);

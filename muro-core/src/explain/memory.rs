@@ -9,6 +9,7 @@ use crate::kernel::machine::{Machine, Trace};
 use crate::mutate::Mutant;
 use crate::recheck::Change;
 use crate::recheck::Variant;
+use crate::stack::deep;
 
 /// An arena that has grown past so many bytes is freed.
 const LARGEST_KEPT: usize = 16 << 20;
@@ -35,7 +36,8 @@ impl Explainer<'_> {
     /// Does some work with the mutated body of a mutant.
     pub(super) fn with_variant<T>(&self, mutant: &Mutant, work: impl FnOnce(&Variant) -> T) -> T {
         let edit = (mutant.site, &mutant.replacement);
-        with_arena(|arena| work(&Change::variant(self.checked, mutant.def, edit, arena)))
+        // One switch to a stack of known size spares one for each recursion within.
+        deep(|| with_arena(|arena| work(&Change::variant(self.checked, mutant.def, edit, arena))))
     }
 
     /// A machine with all the fuel that checking an entry has.

@@ -26,7 +26,7 @@ use crate::syntax::NodeId;
 pub(super) const OPENING_ROUNDS: usize = 3;
 
 /// How many of the inputs that shrinking tries are kept for one entry.
-const MOST_REPLAYS: usize = 256;
+const MOST_REPLAYS: usize = 4096;
 
 /// What the original does on an input.
 #[derive(Clone, PartialEq, Eq)]
