@@ -20,7 +20,11 @@ pub struct UserCrate {
 impl UserCrate {
     /// The crate with the profile line, and the one without.
     pub fn both(site: &Site) -> Result<[Self; 2]> {
-        let profile = "[profile.dev.package.muro-core]\nopt-level = 2\ndebug = false\ndebug-assertions = false\nincremental = false\n";
+        let lean = "debug = false\ndebug-assertions = false\nincremental = false\n";
+        let profile = &format!(
+            "[profile.dev.package.muro-core]\nopt-level = 2\ncodegen-units = 2\n\
+             overflow-checks = false\n{lean}[profile.dev.package.muro-engine]\n{lean}"
+        );
         Ok([Self::write(site, "optimised", profile)?, Self::write(site, "plain", "")?])
     }
 

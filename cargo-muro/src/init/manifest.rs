@@ -101,9 +101,14 @@ impl Manifest {
             return Ok(false);
         }
         profile.insert("opt-level", value(2));
-        // Without these, optimising it takes nearly twice as long.
-        for key in ["debug", "debug-assertions", "incremental"] {
-            profile.entry(key).or_insert(value(false));
+        // Without the rest, a first build takes nearly twice as long.
+        profile.entry("codegen-units").or_insert(value(2));
+        profile.entry("overflow-checks").or_insert(value(false));
+        for package in ["muro-core", "muro-engine"] {
+            let profile = self.table(&["profile", "dev", "package", package])?;
+            for key in ["debug", "debug-assertions", "incremental"] {
+                profile.entry(key).or_insert(value(false));
+            }
         }
         Ok(true)
     }

@@ -18,6 +18,13 @@ harness = false
 const PROFILE: &str = "
 [profile.dev.package.muro-core]
 opt-level = 2
+codegen-units = 2
+overflow-checks = false
+debug = false
+debug-assertions = false
+incremental = false
+
+[profile.dev.package.muro-engine]
 debug = false
 debug-assertions = false
 incremental = false

@@ -12,7 +12,7 @@ use crate::book::Book;
 use crate::order::OrderBy;
 use crate::primitive::Prim;
 use crate::stack::deep;
-use crate::syntax::{Expr, Kind, NodeId, Span, parse_term};
+use crate::syntax::{Expr, Kind, NodeId, Span, can_rename, parse_term};
 
 /// Sugar expands to a node with parts of its own making, never deeper than this.
 const SUGAR_DEPTH: usize = 2;
@@ -44,8 +44,15 @@ impl<'a> Mutant<'a> {
     pub fn edit(&self, book: &Book<'a>) -> Edit {
         let arena = Arena::new();
         let mutant: &Mutant = self;
-        let root = mutant.ancestors().last().map_or(mutant.site, |(root, _)| root);
         let file = book.file_of(self.def).text;
+        // The commonest change needs no parsing of the body.
+        if let (Kind::Name(old), Kind::Name(new)) = (self.site.kind, self.replacement.kind)
+            && file[self.site.span.range()] == *old.as_bytes()
+            && can_rename(file, self.site.span, new)
+        {
+            return Edit { span: self.site.span, text: new.into() };
+        }
+        let root = mutant.ancestors().last().map_or(mutant.site, |(root, _)| root);
         let editor = Editor { file, root: root.span.range(), body: mutant.body(&arena) };
 
         let mut new = mutant.replacement;

@@ -27,6 +27,15 @@ impl Run {
 
     /// The records of mutants that are judged already.
     pub fn describe(&self, judged: &[&Judged]) -> Vec<Record> {
+        self.describe_with(judged, true)
+    }
+
+    /// The same without `diff` and `identity`, which cost the most and which no message shows.
+    pub fn describe_for_messages(&self, judged: &[&Judged]) -> Vec<Record> {
+        self.describe_with(judged, false)
+    }
+
+    fn describe_with(&self, judged: &[&Judged], is_whole: bool) -> Vec<Record> {
         let killed = judged.iter().filter(|judged| judged.status == Status::Killed);
         self.ready_oracles(killed.map(|judged| &judged.case));
         // Neighbours mostly change one body, which is then outlined once.
@@ -36,17 +45,21 @@ impl Run {
         }) {
             outlines.resize(outlines.len() + run.len(), Arc::new(OnceLock::new()));
         }
-        parallel::map(judged.len(), &|at| self.record(judged[at], &outlines[at]))
+        parallel::map(judged.len(), &|at| self.record(judged[at], is_whole.then(|| &*outlines[at])))
     }
 
-    fn record(&self, judged: &Judged, outline: &OnceLock<Outline<'static>>) -> Record {
+    /// Without a place for the outline of its definition, the record is one for messages.
+    fn record(&self, judged: &Judged, outline: Option<&OnceLock<Outline<'static>>>) -> Record {
         let Judged { case, verdict, decided, status, .. } = judged;
         let decision = judged.decision();
         let Case { book, mutant, .. } = case;
         let (file, source) = (book.flat().file_of(mutant.def), book.text_of(mutant.def));
         let edit = mutant.edit(book.flat());
         let (span, line) = (edit.span.range(), file.location(edit.span.start).line as usize);
-        let diff_path = book.diff_path_of(mutant.def, self.project.home());
+        let diff = outline.map(|_| {
+            let path = book.diff_path_of(mutant.def, self.project.home());
+            diff::unified(path, source, line, span.clone(), &edit.text)
+        });
         let coverage = book.explainer().coverage(mutant);
         let witness = match decision {
             Some(Decision::Differs(witness)) => Some(witness),
@@ -64,7 +77,7 @@ impl Run {
             file: file.shown.clone(),
             line,
             original: source[span.clone()].to_owned(),
-            diff: diff::unified(diff_path, source, line, span.clone(), &edit.text),
+            diff: diff.unwrap_or_default(),
             mutated: edit.text,
             span,
 
@@ -106,7 +119,7 @@ impl Run {
             oracles: self.oracle_verdicts(judged),
             accepted: judged.accepted,
             accepted_reason: entry.map(|entry| entry.reason.clone()),
-            identity: (status.is_open() || decision.is_some()).then(|| {
+            identity: outline.filter(|_| status.is_open() || decision.is_some()).map(|outline| {
                 Identity::of(mutant, outline.get_or_init(|| Outline::of(book.flat(), mutant.def)))
             }),
             duplicate_of: None,

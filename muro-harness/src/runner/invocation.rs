@@ -12,9 +12,10 @@ use muro_engine::results::{BookInfo, Results};
 use muro_engine::text::abbreviate;
 use muro_engine::{finding, remedy};
 
+use super::SETUP;
 use super::args::Args;
+use super::rerun::Rerun;
 use super::suite::Suite;
-use super::{SETUP, rerun};
 
 /// How many characters of the reason for sameness follow an ignored test's name.
 const REASON_WIDTH: usize = 100;
@@ -92,26 +93,18 @@ impl Invocation<'_> {
         let runs_ignored = self.args.libtest.ignored || self.args.libtest.include_ignored;
         let fails = |it: &Judged| it.finding || (runs_ignored && it.standing == Standing::KnownGap);
         let failing: Vec<_> = judged.iter().filter(|judged| fails(judged)).collect();
-        let described = self.run.describe(&failing);
+        let described = self.run.describe_for_messages(&failing);
+        let rerun = Rerun::new(self.test_file, &self.args.settings);
         let mut records = described.iter();
         for judged in judged {
             let record = fails(judged).then(|| records.next()).flatten();
-            let outcome = record.map_or(Ok(()), |record| Err(self.failure(record, books)));
+            let outcome = record.map_or(Ok(()), |record| Err(failure(record, books, &rerun)));
             match why_ignored(judged) {
                 Some(why) => suite.add_ignored(&judged.case.name, why, || outcome),
                 None => suite.force(&judged.case.name, move || outcome),
             }
         }
         described
-    }
-
-    fn failure(&self, record: &Record, books: &[BookInfo]) -> Error {
-        let book =
-            books.iter().find(|book| book.path == record.book).expect("a plan has its books");
-        let alone = rerun::command(&record.id, self.test_file, &self.args.settings);
-        let explained = finding::explanation(record, book);
-        let explained = explained.help(format!("to run it alone: {alone}"));
-        finding::with_ways_out(explained, record, book).into()
     }
 
     /// Adds `STEM::checks`. If it would fail but is filtered out, that is said in a notice.
@@ -148,6 +141,13 @@ impl Invocation<'_> {
             suite.force(&stale.test_name(), move || Err(stale.message().into()));
         }
     }
+}
+
+fn failure(record: &Record, books: &[BookInfo], rerun: &Rerun) -> Error {
+    let book = books.iter().find(|book| book.path == record.book).expect("a plan has its books");
+    let explained = finding::explanation(record, book);
+    let explained = explained.help(format!("to run it alone: {}", rerun.command(&record.id)));
+    finding::with_ways_out(explained, record, book).into()
 }
 
 /// A report would take a definition whose mutants were all filtered out for one that has none.

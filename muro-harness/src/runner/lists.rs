@@ -11,7 +11,7 @@ use muro_engine::pipeline::{Listed, Run};
 use muro_engine::settings::Settings;
 
 use super::invocation::Invocation;
-use super::rerun;
+use super::rerun::Rerun;
 use super::suite::Suite;
 
 /// The test of strict mode that every run definition has a row.
@@ -124,7 +124,7 @@ impl Invocation<'_> {
             return Ok(());
         }
         let Row { location, name, old, new, .. } = &test.row;
-        let alone = rerun::command(&test.name, self.test_file, &self.args.settings);
+        let alone = Rerun::new(self.test_file, &self.args.settings).command(&test.name);
         let message = Message::error(format!("{location}: `{name}` is {verdict}: {detail}"))
             .note(format!("OLD: {old}"))
             .note(format!("NEW: {new}"));

@@ -6,15 +6,27 @@ use std::path::Path;
 use muro_engine::settings::Settings;
 use muro_engine::text;
 
-/// `given` holds the flags and the environment of this run, which the next one needs as well.
-pub(super) fn command(test: &str, test_file: &str, given: &Settings) -> String {
-    let mut words = vec!["cargo".to_owned(), "test".into()];
-    words.extend(env::var("CARGO_PKG_NAME").into_iter().flat_map(|package| ["-p".into(), package]));
-    words.extend(target(test_file).into_iter().flat_map(|target| ["--test".into(), target]));
-    words.extend(["--", "--exact", test].map(String::from));
-    words.extend(given.mutation_flags());
-    words.extend(given.rule_flags());
-    text::command(words.iter().map(String::as_str))
+/// The words before and after a test's name.
+pub(super) struct Rerun([String; 2]);
+
+impl Rerun {
+    /// `given` holds the flags and the environment of this run, which the next one needs as well.
+    pub fn new(test_file: &str, given: &Settings) -> Self {
+        let mut before = vec!["cargo".to_owned(), "test".into()];
+        before.extend(
+            env::var("CARGO_PKG_NAME").into_iter().flat_map(|package| ["-p".into(), package]),
+        );
+        before.extend(target(test_file).into_iter().flat_map(|target| ["--test".into(), target]));
+        before.extend(["--", "--exact"].map(String::from));
+        let after = [given.mutation_flags(), given.rule_flags()].concat();
+        Self([before, after].map(|words| text::command(words.iter().map(String::as_str))))
+    }
+
+    pub fn command(&self, test: &str) -> String {
+        let Self([before, after]) = self;
+        let gap = if after.is_empty() { "" } else { " " };
+        format!("{before} {}{gap}{after}", text::command([test]))
+    }
 }
 
 /// The name of this test target. The binary is `NAME-HASH`, but with `_` for each `-` of the name,

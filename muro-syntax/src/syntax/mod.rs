@@ -13,4 +13,4 @@ pub use error::SyntaxError;
 pub use expr::{Arm, Binder, Bound, Expr, Grade, Kind, Mark, Match, MatchSort, NodeId, Span};
 pub(crate) use lexer::BOM;
 pub(crate) use parser::{Module, parse_file};
-pub use parser::{parse_entries, parse_term};
+pub use parser::{can_rename, parse_entries, parse_term};

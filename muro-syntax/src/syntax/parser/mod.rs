@@ -10,7 +10,7 @@ mod term;
 
 pub(super) use term::{ARROW, HALVES};
 
-use super::lexer::{Lexer, Token};
+use super::lexer::{Lexer, Token, Word};
 use super::{Entry, Expr, Kind, NodeId, Span, SyntaxError};
 use crate::stack::deep;
 use crate::text::line_after;
@@ -64,6 +64,23 @@ pub fn parse_term<'a>(arena: &'a Arena, text: &'a str) -> Result<Expr<'a>, Synta
     let mut parser = Parser::new(arena, text.as_bytes(), None);
     let whole = parser.term().and_then(|()| parser.expect(Token::End, "the end of the term"));
     whole.map(|()| parser.pop()).map_err(|error| *error)
+}
+
+/// Whether `new` can be written for the name at `span`, with the rest sure to be read as before.
+///
+/// It says no where a name might begin an entry, which is on a line that begins with one.
+pub fn can_rename(text: &[u8], span: Span, new: &str) -> bool {
+    let (before, after) = (&text[..span.start as usize], &text[span.end as usize..]);
+    let line = &text[before.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1)..];
+    let is_name = |text: &[u8]| {
+        let at = Lexer::new(text);
+        at.token == Token::Word(Word::Name) && at.bytes() == text
+    };
+    is_name(&text[span.range()])
+        && is_name(new.as_bytes())
+        && matches!(before.last(), Some(b' '))
+        && matches!(after.first(), None | Some(b' ' | b'\r' | b'\n' | b')' | b','))
+        && Lexer::new(line).token != Token::Word(Word::Name)
 }
 
 struct Parser<'a> {
