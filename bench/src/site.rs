@@ -68,6 +68,14 @@ impl Site {
         job(&self.binary, project, codes)
     }
 
+    pub fn has_nextest(&self) -> bool {
+        let is_installed = cargo(&self.folder, &[0]).args(&["nextest", "-V"]).output().is_ok();
+        if !is_installed {
+            eprintln!("cargo-nextest is not installed, so its column stays empty");
+        }
+        is_installed
+    }
+
     /// A job's median time, as a table's cell.
     pub fn time(&self, job: Job) -> Result<String> {
         Ok(table::time(job.cost(self.clock)?.seconds))

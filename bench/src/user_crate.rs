@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::books::Book;
 use crate::site::{self, Site};
 use crate::stopwatch::Job;
 
 /// How libtest and nextest end when all tests pass, or when some fail.
 pub const TESTS_RAN: &[i32] = &[0, 100, 101];
+
+/// The examples whose tests hold Rust code to a book, each with the oracle that it uses.
+pub const EXAMPLES: [(&str, &str); 2] = [("varint", "function"), ("cache", "state_machine")];
 
 /// It keeps its target folder between runs of the benchmark.
 pub struct UserCrate {
@@ -31,11 +33,22 @@ impl UserCrate {
     fn write(site: &Site, name: &str, profile: &str) -> Result<Self> {
         let folder = site.folder.join(name);
         site::clear(&folder.join("tests"))?;
-        let harness = serde_json::to_string(&site::checkout().join("muro-harness"))?;
+        site::clear(&folder.join("specs"))?;
+        let quoted = |path: &str| serde_json::to_string(&site::checkout().join(path));
+        let harness = quoted("muro-harness")?;
         let mut manifest = format!(
             "[workspace]\n[package]\nname = \"user\"\nedition = \"2024\"\n\
-             [dev-dependencies]\nmuro-harness = {{ path = {harness} }}\n{profile}"
+             [dev-dependencies]\nmuro-harness = {{ path = {harness} }}\nserde = \"1\"\n{profile}"
         );
+        for (name, _) in EXAMPLES {
+            let (example, book) = (format!("examples/{name}"), format!("specs/{name}.muro"));
+            manifest +=
+                &format!("[dev-dependencies.example-{name}]\npath = {}\n", quoted(&example)?);
+            manifest += &format!("[[test]]\nname = \"{name}\"\nharness = false\n");
+            let example = site::checkout().join(example);
+            fs::copy(example.join("tests/mutants.rs"), folder.join(format!("tests/{name}.rs")))?;
+            fs::copy(example.join(&book), folder.join(book))?;
+        }
         for book in &site.books {
             let (name, file) = (book.name, book.file());
             manifest += &format!("[[test]]\nname = \"{name}\"\nharness = false\n");
@@ -51,10 +64,10 @@ impl UserCrate {
         Ok(Self { folder })
     }
 
-    /// A cargo command on one book's test target.
-    pub fn cargo(&self, command: &[&str], book: &Book, codes: &'static [i32]) -> Job {
+    /// A cargo command on one test target.
+    pub fn cargo(&self, command: &[&str], target: &str, codes: &'static [i32]) -> Job {
         let cargo = site::cargo(&self.folder, codes).env("CARGO_TARGET_DIR", self.target());
-        cargo.args(command).args(&["--test", book.name])
+        cargo.args(command).args(&["--test", target])
     }
 
     /// Its own target folder, whatever cargo's settings say.
@@ -62,13 +75,13 @@ impl UserCrate {
         self.folder.join("target")
     }
 
-    pub fn build(&self, book: &Book) -> Job {
-        self.cargo(&["test", "--no-run"], book, &[0])
+    pub fn build(&self, target: &str) -> Job {
+        self.cargo(&["test", "--no-run"], target, &[0])
     }
 
-    /// Builds a book's test binary.
-    pub fn binary(&self, book: &Book) -> Result<PathBuf> {
-        site::executables(self.build(book))?.pop().context("cargo built no test")
+    /// Builds a test binary.
+    pub fn binary(&self, target: &str) -> Result<PathBuf> {
+        site::executables(self.build(target))?.pop().context("cargo built no test")
     }
 
     /// Starts a test binary as cargo would.

@@ -46,7 +46,9 @@ impl BookEdit {
         let lists = workspace::with_siblings(project).into_iter().flat_map(lists);
         let others: BTreeSet<_> = lists.flatten().flatten().collect();
         let mut importers = Vec::new();
-        for path in others.into_iter().filter(|path| *path != own.path) {
+        let may_hold =
+            |path: &PathBuf| workspace::may_import(&disk, path) || files::real(path) == real;
+        for path in others.into_iter().filter(|path| *path != own.path && may_hold(path)) {
             let arena = Arena::new();
             let Ok(other) = book::load(&arena, &disk, &path) else { continue };
             if let Some(file) = other.files().iter().find(|it| files::real(&it.path) == real) {

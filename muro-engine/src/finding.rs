@@ -124,7 +124,7 @@ pub fn notes(record: &Record) -> Vec<String> {
         format!("`{instance}` is false of the mutant, where it claims `{claim}`")
     });
     let rechecked = (!record.rechecked.is_empty())
-        .then(|| format!("re-checked: {}", listed(&record.rechecked)));
+        .then(|| format!("re-checked: {}", listed(&*record.rechecked)));
     let reason = record.accepted_reason.as_ref().map(|reason| format!("the ledger says: {reason}"));
     let uncompared =
         (record.standing == Standing::BrokenProof && record.witness.is_none()).then(|| {
@@ -208,7 +208,7 @@ fn cause(record: &Record) -> Option<String> {
             None => "no evidence reaches the change".to_owned(),
         },
         Status::Survived => {
-            format!("the change is reached, and not noticed, by {}", listed(&record.reached_by))
+            format!("the change is reached, and not noticed, by {}", listed(&*record.reached_by))
         }
     })
 }

@@ -18,7 +18,7 @@ pub fn print(site: &Site) -> Result<()> {
     measure("From an empty target folder", &|user| {
         site::cargo(&user.folder, &[0]).args(&["fetch"]).output()?;
         site::clear(&user.target())?;
-        Ok(user.build(&site.books[0]).once(site.clock)?.seconds)
+        Ok(user.build(site.books[0].name).once(site.clock)?.seconds)
     })?;
 
     let mut by_size: Vec<_> = site.books.iter().collect();
@@ -27,9 +27,9 @@ pub fn print(site: &Site) -> Result<()> {
     edited.dedup_by_key(|book| book.name);
     for book in edited {
         measure(&format!("After an edit to {}", book.name), &|user| {
-            user.build(book).output()?;
+            user.build(book.name).output()?;
             fs::write(user.folder.join(book.file()), book.text.clone() + "-- An edit.\n")?;
-            Ok(user.build(book).once(site.clock)?.seconds)
+            Ok(user.build(book.name).once(site.clock)?.seconds)
         })?;
     }
     Ok(())

@@ -24,7 +24,7 @@ pub enum Section {
     Report,
     /// `suggest`, `prove`, `export`, `run` and `audit`
     Loop,
-    /// `report` with a model's traces
+    /// `report` with a model's traces, and tests with Rust oracles
     Oracles,
     /// muro-core, called from this process
     Library,

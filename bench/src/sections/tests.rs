@@ -14,10 +14,7 @@ use crate::verdicts::{Verdicts, same_on_any_threads};
 const MOST_MUTANTS_FOR_NEXTEST: usize = 1000;
 
 pub fn print(site: &Site) -> Result<()> {
-    let has_nextest = site::cargo(&site.folder, &[0]).args(&["nextest", "-V"]).output().is_ok();
-    if !has_nextest {
-        eprintln!("cargo-nextest is not installed, so its column stays empty");
-    }
+    let has_nextest = site.has_nextest();
     let columns = [
         "Book",
         "Test binary",
@@ -31,7 +28,7 @@ pub fn print(site: &Site) -> Result<()> {
     heading("Tests", &columns);
     let [user, plain] = UserCrate::both(site)?;
     for book in site.books_to_explain() {
-        let (binary, unoptimised) = (user.binary(book)?, plain.binary(book)?);
+        let (binary, unoptimised) = (user.binary(book.name)?, plain.binary(book.name)?);
         let verdicts = Verdicts::by_default(site, book)?;
         let json = || fs::read_to_string(user.folder.join("report.json"));
         same_on_any_threads("the test binary", |threads| {
@@ -51,7 +48,7 @@ pub fn print(site: &Site) -> Result<()> {
             ratio(tests.seconds / report.seconds),
             memory(tests.megabytes),
             site.time(plain.test(&unoptimised))?,
-            site.time(user.cargo(&["test"], book, TESTS_RAN))?,
+            site.time(user.cargo(&["test"], book.name, TESTS_RAN))?,
             site.time(user.test(&binary).args(&["--exact", killed]))?,
             if suits_nextest { nextest(site, &user, book, verdicts)? } else { String::new() },
         ];
@@ -64,7 +61,7 @@ pub fn print(site: &Site) -> Result<()> {
 fn nextest(site: &Site, user: &UserCrate, book: &Book, mut verdicts: Verdicts) -> Result<String> {
     let parts = user.folder.join("nextest.json.d");
     site::clear(&parts)?;
-    let run = user.cargo(&["nextest", "run", "--no-fail-fast"], book, TESTS_RAN);
+    let run = user.cargo(&["nextest", "run", "--no-fail-fast"], book.name, TESTS_RAN);
     let cost = run.env("MURO_JSON", "nextest.json").once(site.clock)?;
 
     let lines = fs::read_dir(parts)?.map(|part| fs::read_to_string(part?.path()));

@@ -46,6 +46,7 @@ fn without_imported(mut books: Vec<PathBuf>, disk: &Disk) -> Vec<PathBuf> {
         for path in &books {
             // A file that does not load stays a book unless it is imported, and so is reported.
             if !imported.contains(path)
+                && may_import(disk, path)
                 && let Ok(book) = book::load(&Arena::new(), disk, path)
             {
                 imported.extend(book.files()[1..].iter().map(|file| file.path.clone()));
@@ -54,6 +55,14 @@ fn without_imported(mut books: Vec<PathBuf>, disk: &Disk) -> Vec<PathBuf> {
         books.retain(|path| !imported.contains(path));
     }
     books
+}
+
+/// False if a file surely imports none of the user's, which spares parsing it.
+pub fn may_import(disk: &Disk, path: &Path) -> bool {
+    disk.read(&Arena::new(), path).is_ok_and(|bytes| {
+        let text = String::from_utf8_lossy(bytes);
+        text.split("import").skip(1).any(|rest| !rest.trim_start().starts_with("\"std:"))
+    })
 }
 
 /// The `.muro` files beneath a folder, but for those that are hidden, ignored or foreign.

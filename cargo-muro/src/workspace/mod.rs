@@ -16,7 +16,7 @@ use muro_engine::results::Access;
 use muro_engine::settings::Settings;
 use muro_engine::text::listed;
 
-pub use self::books::{default_books, unimported};
+pub use self::books::{default_books, may_import, unimported};
 pub use self::metadata::Workspace;
 pub use self::packages::{Packages, project_in};
 pub use self::stored::{by_member, folder_of, load_stored};

@@ -19,6 +19,25 @@ use crate::record::{
     Search, Status, Witness,
 };
 
+/// What the records of one definition have in common.
+#[derive(Default)]
+struct OfDefinition {
+    outline: OnceLock<Outline<'static>>,
+    rechecked: OnceLock<Arc<[String]>>,
+}
+
+/// The same for one node: the evidence that reaches it, and the nearest.
+type OfSite = OnceLock<(Arc<[String]>, Option<EntryId>)>;
+
+/// A value for each mutant, which it shares with its neighbours that are alike.
+fn shared<T: Default>(judged: &[&Judged], alike: &dyn Fn(&Judged, &Judged) -> bool) -> Vec<Arc<T>> {
+    let mut values = Vec::with_capacity(judged.len());
+    for run in judged.chunk_by(|a, b| alike(a, b)) {
+        values.resize(values.len() + run.len(), Arc::default());
+    }
+    values
+}
+
 impl Run {
     /// Judges the cases in parallel, and gives their records in the same order.
     pub fn records(&self, cases: &[Case]) -> Vec<Record> {
@@ -38,29 +57,36 @@ impl Run {
     fn describe_with(&self, judged: &[&Judged], is_whole: bool) -> Vec<Record> {
         let killed = judged.iter().filter(|judged| judged.status == Status::Killed);
         self.ready_oracles(killed.map(|judged| &judged.case));
-        // Neighbours mostly change one body, which is then outlined once.
-        let mut outlines = Vec::with_capacity(judged.len());
-        for run in judged.chunk_by(|a, b| {
-            ptr::eq(a.case.book, b.case.book) && a.case.mutant.def == b.case.mutant.def
-        }) {
-            outlines.resize(outlines.len() + run.len(), Arc::new(OnceLock::new()));
-        }
-        parallel::map(judged.len(), &|at| self.record(judged[at], is_whole.then(|| &*outlines[at])))
+        let definition = |it: &Judged| (ptr::from_ref(it.case.book), it.case.mutant.def);
+        let definitions = shared(judged, &|a, b| definition(a) == definition(b));
+        let sites = shared(judged, &|a, b| {
+            ptr::eq(a.case.mutant.site, b.case.mutant.site) && definition(a) == definition(b)
+        });
+        parallel::map(judged.len(), &|at| {
+            self.record(judged[at], (&definitions[at], &sites[at]), is_whole)
+        })
     }
 
-    /// Without a place for the outline of its definition, the record is one for messages.
-    fn record(&self, judged: &Judged, outline: Option<&OnceLock<Outline<'static>>>) -> Record {
+    fn record(
+        &self,
+        judged: &Judged,
+        (definition, site): (&OfDefinition, &OfSite),
+        is_whole: bool,
+    ) -> Record {
         let Judged { case, verdict, decided, status, .. } = judged;
         let decision = judged.decision();
         let Case { book, mutant, .. } = case;
         let (file, source) = (book.flat().file_of(mutant.def), book.text_of(mutant.def));
         let edit = mutant.edit(book.flat());
         let (span, line) = (edit.span.range(), file.location(edit.span.start).line as usize);
-        let diff = outline.map(|_| {
+        let diff = is_whole.then(|| {
             let path = book.diff_path_of(mutant.def, self.project.home());
             diff::unified(path, source, line, span.clone(), &edit.text)
         });
-        let coverage = book.explainer().coverage(mutant);
+        let (reached_by, nearest) = site.get_or_init(|| {
+            let coverage = book.explainer().coverage(mutant);
+            (names(book, &coverage.reached_by).into(), coverage.nearest)
+        });
         let witness = match decision {
             Some(Decision::Differs(witness)) => Some(witness),
             _ => None,
@@ -101,10 +127,13 @@ impl Run {
             },
             endless: matches!(verdict, Verdict::OutOfFuel(_))
                 && !Judge::new(book.checked()).more_fuel_may_help(mutant),
-            rechecked: rechecked(judged),
-            nearest_test: coverage.nearest.map(|entry| book.name(entry).to_owned()),
-            tests_run: coverage.reached_by.len(),
-            reached_by: names(book, &coverage.reached_by),
+            rechecked: match verdict {
+                Verdict::Surviving => definition.rechecked.get_or_init(|| rechecked(case)).clone(),
+                _ => Arc::default(),
+            },
+            nearest_test: nearest.map(|entry| book.name(entry).to_owned()),
+            tests_run: reached_by.len(),
+            reached_by: reached_by.clone(),
 
             counterexample: judged.kill.as_deref().and_then(Kill::counterexample),
             killed_elsewhere: judged.kill_elsewhere().map(Kill::summary),
@@ -119,8 +148,11 @@ impl Run {
             oracles: self.oracle_verdicts(judged),
             accepted: judged.accepted,
             accepted_reason: entry.map(|entry| entry.reason.clone()),
-            identity: outline.filter(|_| status.is_open() || decision.is_some()).map(|outline| {
-                Identity::of(mutant, outline.get_or_init(|| Outline::of(book.flat(), mutant.def)))
+            identity: (is_whole && (status.is_open() || decision.is_some())).then(|| {
+                Identity::of(
+                    mutant,
+                    definition.outline.get_or_init(|| Outline::of(book.flat(), mutant.def)),
+                )
             }),
             duplicate_of: None,
             decided_in: decided
@@ -147,11 +179,8 @@ fn killers(book: &OpenBook, entries: &[EntryId]) -> Vec<Killer> {
     entries.iter().map(|&entry| Killer::of(book.flat(), entry)).collect()
 }
 
-/// For a survivor, the evidence and the axioms that depend on its definition.
-fn rechecked(Judged { case: Case { book, mutant, .. }, verdict, .. }: &Judged) -> Vec<String> {
-    if *verdict != Verdict::Surviving {
-        return Vec::new();
-    }
+/// The evidence and the axioms that depend on the mutated definition.
+fn rechecked(Case { book, mutant, .. }: &Case) -> Arc<[String]> {
     let dependents = book.checked().dependents(mutant.def).iter();
     let states =
         |entry: &&EntryId| book.is_evidence(**entry) || book.explainer().axioms().contains(entry);

@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 use std::ptr;
 use std::sync::Arc;
 
+use muro_core::book::EntryId;
 use muro_core::explain::{Decision, Same};
 use muro_core::mutate::Verdict;
 use muro_core::parallel;
+use muro_core::syntax::Mode;
 
 use super::Run;
 use super::search::{Checked, Decided, Kill, Shared};
@@ -168,13 +170,16 @@ fn status(
     kill: Option<&Kill>,
     decision: Option<&Decision>,
 ) -> Status {
+    let is_evidence = |&entry: &EntryId| book.flat().entry(entry).mode() == Mode::Evidence;
     match (verdict, kill, decision) {
         (Verdict::Discarded(_), ..) => Status::Discarded,
         (Verdict::Equivalent, ..) | (.., Some(Decision::Same(_))) => Status::Equivalent,
         (_, Some(Kill { refutation: Some(_), .. }), _) => Status::Killed,
         (_, Some(_), _) => Status::KilledByError,
         (Verdict::OutOfFuel(_), ..) => Status::OutOfFuel,
-        _ if book.explainer().coverage(mutant).reached_by.is_empty() => Status::NoCoverage,
+        _ if !book.checked().reached_by(mutant.site.id).iter().any(is_evidence) => {
+            Status::NoCoverage
+        }
         _ => Status::Survived,
     }
 }

@@ -7,6 +7,7 @@ mod words;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -86,10 +87,10 @@ pub struct Record {
     pub out_of_fuel: Vec<String>,
     /// For a survivor, the evidence that depends on the definition and still checks.
     #[serde(default)]
-    pub rechecked: Vec<String>,
+    pub rechecked: Arc<[String]>,
     /// The entries that reach the changed node.
     #[serde(default)]
-    pub reached_by: Vec<String>,
+    pub reached_by: Arc<[String]>,
     /// What shows a statement false of the mutant.
     #[serde(default)]
     pub counterexample: Option<Counterexample>,
