@@ -40,8 +40,3 @@ pub(crate) fn on_threads(count: usize, work: &(dyn Fn() + Sync)) {
         work();
     });
 }
-
-/// Sets the number of threads, unless they have been started.
-pub fn set_threads(count: usize) {
-    let _ = rayon_core::ThreadPoolBuilder::new().num_threads(count).build_global();
-}

@@ -31,6 +31,7 @@ pub mod settings;
 pub mod store;
 pub mod tally;
 pub mod text;
+pub mod threads;
 
 mod oracle_table;
 mod toml_file;

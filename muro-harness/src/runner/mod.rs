@@ -57,7 +57,7 @@ pub fn run_with_oracles(
 fn run_from(books: Vec<Book>, oracles: Vec<Oracle>, test_file: &str) -> ExitCode {
     let args = Args::read();
     if let Some(threads) = args.libtest.test_threads {
-        muro_core::parallel::set_threads(threads.get());
+        muro_engine::threads::start(Some(threads));
     }
     let mut suite = Suite::new(&args);
     let invocation = invocation(books, oracles, &args, test_file);

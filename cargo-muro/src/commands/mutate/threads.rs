@@ -57,7 +57,7 @@ impl Threads {
         while self.running < work.div_duration_f64(WORTH_A_THREAD) as usize
             && let Some(worker) = self.waiting.pop()
             // If the system refuses a thread, the others do its share.
-            && thread::Builder::new().spawn(|| worker.run()).is_ok()
+            && muro_engine::threads::spawn(worker).is_ok()
         {
             self.running += 1;
         }

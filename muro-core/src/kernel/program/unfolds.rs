@@ -8,8 +8,15 @@ use crate::kernel::term::Term;
 pub(crate) const MOST_ROUNDS: usize = 8;
 
 /// A set of unfolds, by the address of their parts in the source, which survives copying.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default)]
 pub(crate) struct FlippedUnfolds(Vec<usize>);
+
+impl PartialEq for FlippedUnfolds {
+    /// These are nearly always empty, and with AVX-512 `memcmp` is slow on a dangling pointer.
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().eq(&other.0)
+    }
+}
 
 impl FlippedUnfolds {
     pub fn is_empty(&self) -> bool {
