@@ -8,6 +8,7 @@ mod line_ends;
 mod output;
 mod progress;
 mod report;
+mod threads;
 mod workspace;
 
 use std::env;
@@ -18,6 +19,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use muro_engine::environment;
 
 use crate::output::Exit;
+use crate::threads::Threads;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -66,6 +68,10 @@ enum Command {
 
 impl Command {
     fn run(self) -> anyhow::Result<Exit> {
+        // The others need few threads, or start their own.
+        if matches!(self, Self::Report(_) | Self::Matrix(_) | Self::Suggest(_) | Self::Audit(_)) {
+            Threads::new(None)?.start_all();
+        }
         match self {
             Self::Check(args) => args.run(),
             Self::Mutate(args) => args.run(),

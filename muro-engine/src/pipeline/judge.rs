@@ -18,7 +18,6 @@ use crate::notices::Brief;
 use crate::policy::{self, Facts, Ruling};
 use crate::record::{Accepted, OracleVerdict, Standing, Status};
 use crate::tally::Tally;
-use crate::threads;
 
 /// A mutant with all that its ruling rests on.
 #[derive(Clone)]
@@ -91,9 +90,6 @@ impl Judged {
 impl Run {
     /// Judges the cases in parallel, and gives them back in the same order.
     pub fn judge(&self, cases: &[Case]) -> Vec<Judged> {
-        if cases.len() > 1 {
-            threads::start(None);
-        }
         let mut twins = Twins::new(self, cases);
         let changes = twins.changes();
         let groups = twins.sharing_work(&changes);

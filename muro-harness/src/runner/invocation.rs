@@ -58,6 +58,9 @@ impl Invocation<'_> {
             cases.iter().for_each(|case| suite.list(&case.name));
             return Ok(Closing::default());
         }
+        if cases.len() > 1 {
+            muro_engine::threads::start(None);
+        }
         let mut judged = self.run.judge(&cases);
         if flags.ignored {
             judged.retain(Judged::is_ignored);

@@ -1,7 +1,6 @@
 //! `cargo muro mutate`: the reference's command, with its flags, reports and exit codes.
 
 mod text;
-mod threads;
 mod usage;
 
 use std::num::NonZeroU16;
@@ -17,9 +16,9 @@ use muro_engine::message::Message;
 use muro_engine::record::Outcome;
 use muro_engine::{files, json_report};
 
-use self::threads::Threads;
 pub use self::usage::refuse_option;
 use crate::output::{self, Exit};
+use crate::threads::Threads;
 
 const VERSION_LINE: &str = concat!("Muro v", env!("CARGO_PKG_VERSION"), "\n");
 

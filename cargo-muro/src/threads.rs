@@ -3,7 +3,7 @@
 use std::num::NonZeroU16;
 use std::path::Path;
 use std::time::Duration;
-use std::{fs, mem, thread};
+use std::{fs, mem};
 
 use rayon_core::{ThreadBuilder, ThreadPoolBuildError, ThreadPoolBuilder};
 
@@ -14,7 +14,7 @@ const LEAST_PER_BYTE: Duration = Duration::from_nanos(200);
 /// About the least that judging and printing one mutant takes.
 const LEAST_PER_MUTANT: Duration = Duration::from_micros(3);
 /// More than this only get in each other's way.
-const MOST_THREADS: usize = 256;
+const MOST_THREADS: u16 = 256;
 
 /// A rayon pool around the current thread, which does the work of those not yet started.
 pub struct Threads {
@@ -25,10 +25,9 @@ pub struct Threads {
 impl Threads {
     /// A pool of `jobs` threads, all started; or else with one waiting for each other core.
     pub fn new(jobs: Option<NonZeroU16>) -> Result<Self, ThreadPoolBuildError> {
-        let size = jobs.map(Into::into).or_else(|| thread::available_parallelism().ok());
         let mut threads = Self { waiting: Vec::new(), running: 1 };
         let pool = ThreadPoolBuilder::new()
-            .num_threads(size.map_or(1, usize::from).min(MOST_THREADS))
+            .num_threads(jobs.map_or(0, NonZeroU16::get).min(MOST_THREADS).into())
             .use_current_thread()
             .spawn_handler(|thread| {
                 threads.waiting.push(thread);
@@ -37,9 +36,13 @@ impl Threads {
             .build()?;
         mem::forget(pool);
         if jobs.is_some() {
-            threads.start_for(Duration::MAX);
+            threads.start_all();
         }
         Ok(threads)
+    }
+
+    pub fn start_all(&mut self) {
+        self.start_for(Duration::MAX);
     }
 
     /// Starts those that the size of the root file is sure to repay.
