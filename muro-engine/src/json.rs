@@ -9,9 +9,11 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::record::refuse_newer;
 
+const ONLY_STRING_KEYS: &str = "our types have only strings as keys";
+
 /// A value as one line of JSON, without the line end.
 pub fn to_line(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("our types have only strings as keys")
+    serde_json::to_string(value).expect(ONLY_STRING_KEYS)
 }
 
 /// Writes a file with one JSON value on each line, such as records.
@@ -20,8 +22,13 @@ pub fn write_lines(path: &Path, values: impl IntoIterator<Item: Serialize>) -> R
 }
 
 /// The text of such a file.
-pub(crate) fn to_lines(values: impl IntoIterator<Item: Serialize>) -> String {
-    values.into_iter().map(|value| to_line(&value) + "\n").collect()
+pub(crate) fn to_lines(values: impl IntoIterator<Item: Serialize>) -> Vec<u8> {
+    let mut text = Vec::new();
+    for value in values {
+        serde_json::to_writer(&mut text, &value).expect(ONLY_STRING_KEYS);
+        text.push(b'\n');
+    }
+    text
 }
 
 /// Reads a file with one JSON object on each line, such as records.

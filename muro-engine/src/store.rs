@@ -15,8 +15,9 @@ use crate::results::{BOOKS_FILE, RECORDS_FILE, Results};
 use crate::settings::Settings;
 use crate::{parts, policy};
 
-/// How many records are held as text at a time.
-const BATCH: usize = 1024;
+/// How many records are held as text at a time, and how many of those one thread takes.
+const BATCH: usize = 256;
+const SHARE: usize = 32;
 
 impl Results {
     /// Writes the results into a folder, in place of any that it holds.
@@ -24,11 +25,12 @@ impl Results {
         let (records_file, books_file) = (folder.join(RECORDS_FILE), folder.join(BOOKS_FILE));
         let records = Draft::fill(&records_file, &|file| {
             self.records.chunks(BATCH).try_for_each(|records| {
-                let lines = parallel::map(records.len(), &|at| to_lines([&records[at]]));
-                file.write_all(lines.concat().as_bytes())
+                let shares = Vec::from_iter(records.chunks(SHARE));
+                let texts = parallel::map(shares.len(), &|at| to_lines(shares[at]));
+                texts.iter().try_for_each(|text| file.write_all(text))
             })
         })?;
-        let books = Draft::write(&books_file, to_lines(&self.books).as_bytes())?;
+        let books = Draft::write(&books_file, &to_lines(&self.books))?;
         files::exclusively(&records_file, || {
             // Wherever this is cut short, one run's records are not left with another's books.
             files::removed(fs::remove_file(files::real(&books_file)), &books_file)?;

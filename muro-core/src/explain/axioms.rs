@@ -84,7 +84,7 @@ impl Explainer<'_> {
         self.with_variant(mutant, |variant| {
             let searcher = |&axiom| Searcher::new(self.statement(axiom), mutant, variant);
             let mut searchers: Vec<_> = axioms.iter().map(searcher).collect();
-            in_turns(&mut searchers, OPENING_ROUNDS).or_else(|| {
+            in_turns(&mut searchers, OPENING_ROUNDS, Pass::First).or_else(|| {
                 self.differs(mutant).then_some(())?;
                 searchers.iter_mut().find_map(|searcher| {
                     let found = searcher.run(Effort::LONG).or_else(|| searcher.solve())?;

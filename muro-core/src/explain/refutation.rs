@@ -38,23 +38,32 @@ impl Refutation {
 impl<'a> Explainer<'a> {
     /// A counterexample to the statement of a killer, or of evidence that leans on one.
     pub fn refutation(&self, mutant: &Mutant, killers: &[EntryId]) -> Option<Refutation> {
+        self.refute(mutant, killers, Pass::First)
+    }
+
+    /// Whether there is a [`Self::refutation`], which is cheaper than to shrink and word it.
+    pub fn is_refuted(&self, mutant: &Mutant, killers: &[EntryId]) -> bool {
+        self.refute(mutant, killers, Pass::Quiet).is_some()
+    }
+
+    fn refute(&self, mutant: &Mutant, killers: &[EntryId], pass: Pass) -> Option<Refutation> {
         let book = self.checked.book();
         let states = |&id: &EntryId| book.definition(id).is_some_and(|it| it.mode != Mode::Spec);
         let own: Vec<_> = killers.iter().copied().filter(states).collect();
         self.with_variant(mutant, |variant| {
             let changed = Changed { variant, site: mutant.site.id };
             let mut general = Vec::new();
-            if let Some(found) = self.simplest_instances(&own, changed, &mut general) {
+            if let Some(found) = self.simplest_instances(&own, changed, pass, &mut general) {
                 return Some(found);
             }
             let (own_count, first) = (general.len(), general.len().min(FIRST));
             let searcher = |&entry: &EntryId| Searcher::new(self.statement(entry), mutant, variant);
             let mut searchers: Vec<_> = general[..first].iter().map(searcher).collect();
-            if let Some(found) = in_turns(&mut searchers, 1) {
+            if let Some(found) = in_turns(&mut searchers, 1, pass) {
                 return Some(found);
             }
             let leaning = self.leaning_on(killers);
-            if let Some(found) = self.simplest_instances(&leaning, changed, &mut general) {
+            if let Some(found) = self.simplest_instances(&leaning, changed, pass, &mut general) {
                 return Some(found);
             }
             // A mutant that is the same function breaks many proofs and no statement.
@@ -62,13 +71,9 @@ impl<'a> Explainer<'a> {
                 return None;
             }
             searchers.extend(general[first..].iter().map(searcher));
-            in_turns(&mut searchers, OPENING_ROUNDS).or_else(|| go_on(&mut searchers[..own_count]))
+            in_turns(&mut searchers, OPENING_ROUNDS, pass)
+                .or_else(|| go_on(&mut searchers[..own_count], pass))
         })
-    }
-
-    /// Whether there is a [`Self::refutation`].
-    pub fn is_refuted(&self, mutant: &Mutant, killers: &[EntryId]) -> bool {
-        self.refutation(mutant, killers).is_some()
     }
 
     pub(super) fn statement(&self, entry: EntryId) -> Trial<'_, 'a> {
@@ -80,6 +85,7 @@ impl<'a> Explainer<'a> {
         &self,
         entries: &[EntryId],
         changed: Changed,
+        pass: Pass,
         general: &mut Vec<EntryId>,
     ) -> Option<Refutation> {
         entries.iter().find_map(|&entry| {
@@ -89,7 +95,7 @@ impl<'a> Explainer<'a> {
                 !self.checked.program.graph.axioms(entry).is_empty()
                     && trial.run(Plan::default(), i64::MAX).case.outcome == Outcome::False
             };
-            match trial.refute(Plan::default(), Some(changed), i64::MAX, Pass::First).0 {
+            match trial.refute(Plan::default(), Some(changed), i64::MAX, pass).0 {
                 Check::Fails(failure) if !is_false_already() => {
                     return Some(Refutation::new(entry, failure));
                 }
@@ -121,19 +127,23 @@ impl<'a> Explainer<'a> {
 
 /// Tries each statement in one round before any in the next, so small instances come first, until
 /// each has had so many rounds.
-pub(super) fn in_turns(searchers: &mut [Searcher], rounds: usize) -> Option<Refutation> {
+pub(super) fn in_turns(
+    searchers: &mut [Searcher],
+    rounds: usize,
+    pass: Pass,
+) -> Option<Refutation> {
     (0..rounds).find_map(|round| {
         let mut due = searchers.iter_mut().filter(|searcher| searcher.budget.rounds == round);
-        due.find_map(|it| Some(Refutation::new(it.trial.entry, it.step()?.failure)))
+        due.find_map(|it| Some(Refutation::new(it.trial.entry, it.step(pass)?.failure)))
     })
 }
 
 /// Goes on in turns for as long as the steps last.
-fn go_on(searchers: &mut [Searcher]) -> Option<Refutation> {
+fn go_on(searchers: &mut [Searcher], pass: Pass) -> Option<Refutation> {
     let spent = |all: &[Searcher]| all.iter().map(|it| it.budget.spent()).sum::<i64>();
     let limit = spent(searchers) + STEPS;
     for rounds in 1..=ROUNDS {
-        let found = in_turns(searchers, OPENING_ROUNDS + rounds);
+        let found = in_turns(searchers, OPENING_ROUNDS + rounds, pass);
         if found.is_some() || spent(searchers) > limit {
             return found;
         }

@@ -53,7 +53,8 @@ impl<'a> Mutant<'a> {
             return Edit { span: self.site.span, text: new.into() };
         }
         let root = mutant.ancestors().last().map_or(mutant.site, |(root, _)| root);
-        let editor = Editor { file, root: root.span.range(), body: mutant.body(&arena) };
+        let body = Written { range: root.span.range(), term: mutant.body(&arena) };
+        let editor = Editor { file, arm: mutant.closed_arm(file, &arena), body };
 
         let mut new = mutant.replacement;
         let around = mutant.ancestors().take(SUGAR_DEPTH).map(|(node, part)| {
@@ -63,12 +64,29 @@ impl<'a> Mutant<'a> {
         let mut changes = [(mutant.site, mutant.replacement)]
             .into_iter()
             .chain(around)
-            .chain([(root, editor.body)]);
+            .chain([(root, editor.body.term)]);
         let found = changes.find_map(|(old, new)| editor.respell(old, &new));
         found.unwrap_or_else(|| Edit {
             span: mutant.site.span,
             text: format!("{:#}", mutant.replacement),
         })
+    }
+
+    /// The nearest arm around the change, if the text outside has no bearing on how it is read:
+    /// another arm follows it, and it holds no match that could take that one.
+    fn closed_arm(&self, file: &[u8], arena: &'a Arena) -> Option<Written<'a>> {
+        let (mut old, mut term) = (self.site, self.replacement);
+        for (node, part) in self.ancestors() {
+            if matches!(node.kind, Kind::Match(_)) {
+                let range = old.span.range();
+                let is_closed = file[..range.start].trim_ascii_end().ends_with(b"=>")
+                    && file[range.end..].trim_ascii_start().starts_with(b"|");
+                return (is_closed && !has_match(old) && !has_match(&term))
+                    .then_some(Written { range, term });
+            }
+            (old, term) = (node, graft(arena, node, part, term));
+        }
+        None
     }
 }
 
@@ -80,12 +98,17 @@ struct Patch {
     is_crowded: bool,
 }
 
+/// Where a term is written, and what the new text there must parse to.
+struct Written<'e> {
+    range: Range<usize>,
+    term: Expr<'e>,
+}
+
 struct Editor<'e> {
     file: &'e [u8],
-    /// Where the whole body is written.
-    root: Range<usize>,
-    /// What the new text must parse to.
-    body: Expr<'e>,
+    body: Written<'e>,
+    /// A part that is enough to parse, which spares each mutant of a table the whole table.
+    arm: Option<Written<'e>>,
 }
 
 impl Editor<'_> {
@@ -100,8 +123,7 @@ impl Editor<'_> {
 
     fn patch(&self, old: &Expr, new: &Expr, is_operand: bool, patches: &mut Vec<Patch>) {
         let source = new.span.range();
-        let is_written = self.root.start <= source.start && source.end <= self.root.end;
-        let is_moved = new.id != NodeId::BUILT && new.id != old.id && is_written;
+        let is_moved = new.id != NodeId::BUILT && new.id != old.id && self.body.holds(&source);
         let is_alike = !is_moved && old.parts.len() == new.parts.len();
         match (old.kind, new.kind) {
             _ if is_alike && old.kind == new.kind => {}
@@ -155,10 +177,18 @@ impl Editor<'_> {
 
     fn gives_body(&self, edit: &Edit) -> bool {
         let Range { start, end } = edit.span.range();
-        let (before, after) = (&self.file[self.root.start..start], &self.file[end..self.root.end]);
+        let arm = self.arm.as_ref().filter(|arm| arm.holds(&(start..end)));
+        let Written { range, term } = arm.unwrap_or(&self.body);
+        let (before, after) = (&self.file[range.start..start], &self.file[end..range.end]);
         let text = [before, edit.text.as_bytes(), after].concat();
         let (arena, text) = (Arena::new(), String::from_utf8_lossy(&text));
-        parse_term(&arena, &text).is_ok_and(|parsed| parsed == self.body)
+        parse_term(&arena, &text).is_ok_and(|parsed| parsed == *term)
+    }
+}
+
+impl Written<'_> {
+    fn holds(&self, part: &Range<usize>) -> bool {
+        self.range.start <= part.start && part.end <= self.range.end
     }
 }
 
@@ -172,4 +202,8 @@ impl Patch {
 fn takes_operands(term: &Expr) -> bool {
     let is_call = matches!(term.kind, Kind::App | Kind::Let(_) | Kind::Prim(_));
     is_call && term.kind != Kind::Prim(Prim::Suc) && !term.parts.is_empty()
+}
+
+fn has_match(term: &Expr) -> bool {
+    matches!(term.kind, Kind::Match(_)) || deep(|| term.parts.iter().any(has_match))
 }

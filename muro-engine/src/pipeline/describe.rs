@@ -10,7 +10,7 @@ use muro_core::mutate::{Judge, Verdict};
 use muro_core::parallel;
 
 use super::judge::Judged;
-use super::search::Kill;
+use super::search::{Kill, Wording};
 use super::{Run, diff};
 use crate::book::{Case, OpenBook};
 use crate::ledger::Outline;
@@ -41,7 +41,7 @@ fn shared<T: Default>(judged: &[&Judged], alike: &dyn Fn(&Judged, &Judged) -> bo
 impl Run {
     /// Judges the cases in parallel, and gives their records in the same order.
     pub fn records(&self, cases: &[Case]) -> Vec<Record> {
-        self.describe(&Vec::from_iter(&self.judge(cases)))
+        self.describe(&Vec::from_iter(&self.judge_with(cases, Wording::AtOnce)))
     }
 
     /// The records of mutants that are judged already.
@@ -199,7 +199,7 @@ pub(super) fn counterexample(book: &OpenBook, found: &Refutation) -> Counterexam
 
 impl Kill {
     fn counterexample(&self) -> Option<Counterexample> {
-        self.refutation.as_ref().map(|found| counterexample(self.book, found))
+        self.refutation().map(|found| counterexample(self.book, found))
     }
 
     fn summary(&self) -> Elsewhere {

@@ -11,7 +11,7 @@ use muro_core::parallel;
 use muro_core::syntax::Mode;
 
 use super::Run;
-use super::search::{Checked, Decided, Kill, Shared};
+use super::search::{Checked, Decided, Kill, Shared, Wording};
 use super::twins::Twins;
 use crate::book::Case;
 use crate::notices::Brief;
@@ -90,12 +90,17 @@ impl Judged {
 impl Run {
     /// Judges the cases in parallel, and gives them back in the same order.
     pub fn judge(&self, cases: &[Case]) -> Vec<Judged> {
+        self.judge_with(cases, Wording::OnDemand)
+    }
+
+    /// The same, for a caller that may know that it will describe them all.
+    pub fn judge_with(&self, cases: &[Case], wording: Wording) -> Vec<Judged> {
         let mut twins = Twins::new(self, cases);
         let changes = twins.changes();
         let groups = twins.sharing_work(&changes);
         let verdicts = self.classify(cases, &groups);
         let checked = parallel::map(cases.len(), &|at| {
-            Checked::new(cases[at].book, &cases[at].mutant, verdicts[at].clone())
+            Checked::new(cases[at].book, &cases[at].mutant, verdicts[at].clone(), wording)
         });
         let open = cases.iter().zip(&checked).filter(|(_, checked)| checked.is_open());
         self.ready_oracles(open.map(|(case, _)| case));
@@ -103,7 +108,7 @@ impl Run {
         let is_open = |group: &[usize]| group.iter().any(|&at| checked[at].is_open());
         let twins: Vec<_> = groups.iter().map(|it| is_open(it).then(|| twins.of(it))).collect();
         let shared = parallel::map(groups.len(), &|at| {
-            let shared = twins[at].as_ref().map(|twins| Shared::new(twins, &checked));
+            let shared = twins[at].as_ref().map(|twins| Shared::new(twins, &checked, wording));
             self.tick(groups[at].len());
             shared.unwrap_or_default()
         });
@@ -122,7 +127,7 @@ impl Run {
         let shared = if own.is_open() { shared.clone() } else { Shared::default() };
         let (Checked { verdict, kill }, decided) = (own, shared.decided);
         // Its own book's kill is the one to show, unless only another's has a false statement.
-        let refuted = shared.kill.clone().filter(|kill| kill.refutation.is_some());
+        let refuted = shared.kill.clone().filter(|kill| kill.is_refuted);
         let kill = refuted.or(kill).or(shared.kill);
         let decision = decided.as_ref().map(|decided| &decided.decision);
         let status = status(case, &verdict, kill.as_deref(), decision);
@@ -174,7 +179,7 @@ fn status(
     match (verdict, kill, decision) {
         (Verdict::Discarded(_), ..) => Status::Discarded,
         (Verdict::Equivalent, ..) | (.., Some(Decision::Same(_))) => Status::Equivalent,
-        (_, Some(Kill { refutation: Some(_), .. }), _) => Status::Killed,
+        (_, Some(Kill { is_refuted: true, .. }), _) => Status::Killed,
         (_, Some(_), _) => Status::KilledByError,
         (Verdict::OutOfFuel(_), ..) => Status::OutOfFuel,
         _ if !book.checked().reached_by(mutant.site.id).iter().any(is_evidence) => {

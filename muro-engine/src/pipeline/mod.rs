@@ -22,6 +22,7 @@ mod twins;
 pub use self::carry::Carried;
 pub use self::judge::Judged;
 pub use self::plan::Plan;
+pub use self::search::Wording;
 pub use self::stale::Review;
 pub use crate::book::{BookSource, Case, Listed, OpenBook};
 use crate::error::Result;

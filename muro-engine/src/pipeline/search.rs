@@ -23,10 +23,21 @@ pub(super) struct Checked {
 /// What a change breaks in one book.
 pub(super) struct Kill {
     pub book: &'static OpenBook,
+    mutant: Mutant<'static>,
     /// The entries that no longer check.
     pub broken: Vec<EntryId>,
-    /// The statement or the axiom that is false of it, if one was found.
-    pub refutation: Option<Refutation>,
+    /// Whether a statement or an axiom was found false of it.
+    pub is_refuted: bool,
+    refutation: OnceLock<Option<Refutation>>,
+}
+
+/// When a counterexample is shrunk and put into words. No test that passes needs that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wording {
+    /// While the mutant is judged, which is cheaper if it will be described.
+    AtOnce,
+    /// Only if the mutant is described.
+    OnDemand,
 }
 
 /// Whether a change gives another function, as one book has decided.
@@ -55,25 +66,47 @@ pub(super) struct Shared {
 
 impl Checked {
     /// Looks for a statement, or else an axiom, that is false of a mutant with this verdict.
-    pub fn new(book: &'static OpenBook, mutant: &Mutant, verdict: Verdict) -> Self {
-        let explainer = book.explainer();
-        let broken = if let Verdict::Killed(broken) = &verdict { &broken[..] } else { &[] };
-        let refutation = match broken {
-            [] => None,
-            _ => explainer.refutation(mutant, broken),
-        };
-        let of_axiom =
-            || is_new_program(mutant, &verdict).then(|| explainer.refuted_axiom(mutant))?;
-        let refutation = refutation.or_else(of_axiom);
-        let is_kill = !broken.is_empty() || refutation.is_some();
-        let kill = is_kill.then(|| Arc::new(Kill { book, broken: broken.to_vec(), refutation }));
-        Self { verdict, kill }
+    pub fn new(
+        book: &'static OpenBook,
+        mutant: &Mutant<'static>,
+        verdict: Verdict,
+        wording: Wording,
+    ) -> Self {
+        let broken =
+            if let Verdict::Killed(broken) = &verdict { broken.clone() } else { Vec::new() };
+        let mut kill =
+            Kill { book, mutant: *mutant, broken, is_refuted: false, refutation: OnceLock::new() };
+        kill.is_refuted = !kill.broken.is_empty()
+            && match wording {
+                Wording::AtOnce => kill.search().is_some(),
+                Wording::OnDemand => book.explainer().is_refuted(mutant, &kill.broken),
+            };
+        if !kill.is_refuted
+            && is_new_program(mutant, &verdict)
+            && let found @ Some(_) = book.explainer().refuted_axiom(mutant)
+        {
+            (kill.is_refuted, kill.refutation) = (true, found.into());
+        }
+        let is_kill = kill.is_refuted || !kill.broken.is_empty();
+        Self { verdict, kill: is_kill.then(|| Arc::new(kill)) }
     }
 
     /// Whether the mutant is viable, and no statement was found false of it.
     pub fn is_open(&self) -> bool {
         !matches!(self.verdict, Verdict::Equivalent | Verdict::Discarded(_))
-            && self.kill.as_ref().is_none_or(|kill| kill.refutation.is_none())
+            && self.kill.as_ref().is_none_or(|kill| !kill.is_refuted)
+    }
+}
+
+impl Kill {
+    /// The instance that is false of the mutant.
+    pub fn refutation(&self) -> Option<&Refutation> {
+        self.is_refuted.then(|| self.search())?
+    }
+
+    fn search(&self) -> Option<&Refutation> {
+        let search = || self.book.explainer().refutation(&self.mutant, &self.broken);
+        self.refutation.get_or_init(search).as_ref()
     }
 }
 
@@ -88,12 +121,13 @@ fn is_new_program(mutant: &Mutant, verdict: &Verdict) -> bool {
 
 impl Shared {
     /// `known` holds what is known of the twins that are cases.
-    pub fn new(twins: &[Twin], known: &[Checked]) -> Self {
+    pub fn new(twins: &[Twin], known: &[Checked], wording: Wording) -> Self {
         let (mut broken, mut decidable) = (None, Vec::<&Twin>::new());
         for twin @ Twin { book, mutant, case, stands_in } in twins {
-            let check = || Checked::new(book, mutant, Judge::new(book.checked()).classify(mutant));
+            let verdict = || Judge::new(book.checked()).classify(mutant);
+            let check = || Checked::new(book, mutant, verdict(), wording);
             let Checked { verdict, kill } = case.map_or_else(check, |at| known[at].clone());
-            if kill.as_ref().is_some_and(|kill| kill.refutation.is_some()) {
+            if kill.as_ref().is_some_and(|kill| kill.is_refuted) {
                 return Self { kill, decided: None };
             }
             broken = broken.or(kill);

@@ -6,7 +6,7 @@ use muro_core::mutate::{Discard, Verdict};
 use muro_engine::error::{Error, Result};
 use muro_engine::message::Message;
 use muro_engine::notices::{blind_spots, remarks, sample_caveat};
-use muro_engine::pipeline::{Judged, Listed, Plan, Run};
+use muro_engine::pipeline::{Judged, Listed, Plan, Run, Wording};
 use muro_engine::record::{Record, Standing};
 use muro_engine::results::{BookInfo, Results};
 use muro_engine::text::abbreviate;
@@ -61,7 +61,8 @@ impl Invocation<'_> {
         if cases.len() > 1 {
             muro_engine::threads::start(None);
         }
-        let mut judged = self.run.judge(&cases);
+        let wording = if self.args.out.is_some() { Wording::AtOnce } else { Wording::OnDemand };
+        let mut judged = self.run.judge_with(&cases, wording);
         if flags.ignored {
             judged.retain(Judged::is_ignored);
         }

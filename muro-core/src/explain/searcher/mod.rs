@@ -67,7 +67,7 @@ impl<'t, 'a> Searcher<'t, 'a> {
     /// Searches on, and gives the best that it has found, shrunk.
     pub fn run(&mut self, effort: Effort) -> Option<Found> {
         self.budget.effort = effort;
-        while !self.is_content() && self.budget.wants_round() && self.try_round() {}
+        while !self.is_content() && self.budget.wants_round() && self.try_round(Pass::First) {}
         if self.best.is_none() && self.same_on_all.is_none() {
             let retried = self.slow.len().min(effort.retries);
             Vec::from_iter(self.slow.drain(..retried))
@@ -80,10 +80,10 @@ impl<'t, 'a> Searcher<'t, 'a> {
         self.finish()
     }
 
-    /// Tries the next round alone.
-    pub fn step(&mut self) -> Option<Found> {
-        self.try_round();
-        self.finish()
+    /// Tries the next round alone. What a quiet pass finds is not shrunk.
+    pub fn step(&mut self, pass: Pass) -> Option<Found> {
+        self.try_round(pass);
+        if pass == Pass::Quiet { self.best.clone() } else { self.finish() }
     }
 
     /// Whether the original is too slow on every input, so that the kernel could confirm no witness.
@@ -96,7 +96,7 @@ impl<'t, 'a> Searcher<'t, 'a> {
     }
 
     /// Says whether there was a round.
-    fn try_round(&mut self) -> bool {
+    fn try_round(&mut self, pass: Pass) -> bool {
         let Some(round) = self.corpus.round(self.budget.rounds, &self.trial) else { return false };
         self.budget.begin(&round);
         self.tried += round.tried;
@@ -104,7 +104,7 @@ impl<'t, 'a> Searcher<'t, 'a> {
             self.budget.reaching += 1;
             if !self.budget.wants(case) {
                 self.has_always_agreed = false;
-            } else if self.try_case(case, Pass::First).0 && self.is_content() {
+            } else if self.try_case(case, pass).0 && self.is_content() {
                 break;
             }
         }
