@@ -20,13 +20,11 @@ pub struct UserCrate {
 }
 
 impl UserCrate {
-    /// The crate with the profile line, and the one without.
+    /// The crate with the manual's profile lines, and the one without.
     pub fn both(site: &Site) -> Result<[Self; 2]> {
-        let lean = "debug = false\ndebug-assertions = false\nincremental = false\n";
-        let profile = &format!(
-            "[profile.dev.package.muro-core]\nopt-level = 2\ncodegen-units = 2\n\
-             overflow-checks = false\n{lean}[profile.dev.package.muro-engine]\n{lean}"
-        );
+        let manual = fs::read_to_string(site::checkout().join("docs/harness.md"))?;
+        let start = manual.find("[profile.dev]").context("the manual has no profile")?;
+        let (profile, _) = manual[start..].split_once("```").context("the profile has no end")?;
         Ok([Self::write(site, "optimised", profile)?, Self::write(site, "plain", "")?])
     }
 

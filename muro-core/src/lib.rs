@@ -49,6 +49,7 @@ mod recheck;
 mod sameness;
 mod solve;
 mod spelling;
+pub mod terminal;
 
 use muro_syntax::stack;
 pub use muro_syntax::{Arena, Diagnostic, Place, book, limits, operator, primitive, syntax, text};

@@ -1,5 +1,7 @@
 //! What to tell the user of a mutant, from stored results alone.
 
+use muro_core::text::cut;
+
 use crate::message::{Excerpt, Message};
 use crate::record::{Discard, OracleVerdict, Record, SameBy, Search, Standing, Status};
 use crate::results::{Access, BookInfo};
@@ -89,7 +91,7 @@ fn change(record: &Record) -> String {
 
 fn is_long(record: &Record) -> bool {
     let texts = [&record.original, &record.mutated];
-    texts.iter().any(|text| text.contains('\n') || text.chars().nth(CHANGE_WIDTH).is_some())
+    texts.iter().any(|text| text.contains('\n') || cut(text, CHANGE_WIDTH).is_some())
 }
 
 /// The witness, in one sentence.

@@ -9,7 +9,7 @@ use crate::table::{heading, row, time};
 use crate::user_crate::UserCrate;
 
 pub fn print(site: &Site) -> Result<()> {
-    heading("Building", &["`cargo test --no-run`", "With the profile line", "Without"]);
+    heading("Building", &["`cargo test --no-run`", "With the profile lines", "Without"]);
     let crates = UserCrate::both(site)?;
     let measure = |name: &str, seconds: &dyn Fn(&UserCrate) -> Result<f64>| -> Result<()> {
         row(name, &[time(seconds(&crates[0])?), time(seconds(&crates[1])?)]);

@@ -20,7 +20,7 @@ fn rust_code(site: &Site) -> Result<()> {
             "Example",
             "Oracle",
             "Test binary",
-            "Without the profile line",
+            "Without the profile lines",
             "`cargo test`",
             "nextest",
         ],

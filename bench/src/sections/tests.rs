@@ -20,7 +20,7 @@ pub fn print(site: &Site) -> Result<()> {
         "Test binary",
         "Against `report`",
         "Memory",
-        "Without the profile line",
+        "Without the profile lines",
         "`cargo test`",
         "`--exact`",
         "nextest",

@@ -96,21 +96,38 @@ impl Manifest {
 
     /// Optimises the checker in test builds, where no level is set. Tells whether it did.
     pub fn optimise_checker(&mut self) -> anyhow::Result<bool> {
-        let profile = self.table(&["profile", "dev", "package", "muro-core"])?;
-        if profile.contains_key("opt-level") {
+        if self.get(&["profile", "dev", "package", "muro-core", "opt-level"]).is_some() {
             return Ok(false);
         }
-        profile.insert("opt-level", value(2));
-        // Without the rest, a first build takes nearly twice as long.
-        profile.entry("codegen-units").or_insert(value(2));
-        profile.entry("overflow-checks").or_insert(value(false));
-        for package in ["muro-core", "muro-engine"] {
-            let profile = self.table(&["profile", "dev", "package", package])?;
-            for key in ["debug", "debug-assertions", "incremental"] {
-                profile.entry(key).or_insert(value(false));
-            }
+        // Cargo has no `lto` for one package. It does nothing to those that are not optimised.
+        if !["dev", "test"].iter().any(|name| self.get(&["profile", name]).is_some_and(optimises)) {
+            self.table(&["profile", "dev"])?.entry("lto").or_insert(value("off"));
+        }
+        self.add_to_package_profile("muro-core", &[("opt-level", 2.into())])?;
+        // Without the rest, a first build takes twice as long.
+        let cheaper = [("codegen-units", 3.into()), ("overflow-checks", false.into())];
+        self.add_to_package_profile("muro-core", &cheaper)?;
+        let lean = ["debug", "debug-assertions", "incremental"].map(|key| (key, false.into()));
+        for package in ["muro-core", "muro-engine", "muro-harness", "muro-syntax"] {
+            self.add_to_package_profile(package, &lean)?;
         }
         Ok(true)
+    }
+
+    /// Adds the settings that a package does not have yet.
+    fn add_to_package_profile(
+        &mut self,
+        package: &str,
+        settings: &[(&str, Value)],
+    ) -> anyhow::Result<()> {
+        self.table(&["profile", "dev", "package"])?
+            .entry(package)
+            .or_insert(value(InlineTable::new()));
+        let profile = self.table(&["profile", "dev", "package", package])?;
+        for (key, setting) in settings {
+            profile.entry(key).or_insert(value(setting.clone()));
+        }
+        Ok(())
     }
 
     /// The table at a path of keys. Those made on the way get no header while they are empty.
@@ -128,4 +145,10 @@ impl Manifest {
         }
         Ok(table)
     }
+}
+
+/// Whether a profile sets an `opt-level`, for itself or for some package.
+fn optimises(profile: &Item) -> bool {
+    let mut settings = profile.as_table_like().into_iter().flat_map(TableLike::iter);
+    settings.any(|(key, inner)| key == "opt-level" || optimises(inner))
 }

@@ -15,20 +15,16 @@ muro-harness = { git = "file:///muro" }
 name = "mutants"
 harness = false
 "#;
-const PROFILE: &str = "
-[profile.dev.package.muro-core]
-opt-level = 2
-codegen-units = 2
-overflow-checks = false
-debug = false
-debug-assertions = false
-incremental = false
+const PROFILE: &str = r#"
+[profile.dev]
+lto = "off"
 
-[profile.dev.package.muro-engine]
-debug = false
-debug-assertions = false
-incremental = false
-";
+[profile.dev.package]
+muro-core = { opt-level = 2, codegen-units = 3, overflow-checks = false, debug = false, debug-assertions = false, incremental = false }
+muro-engine = { debug = false, debug-assertions = false, incremental = false }
+muro-harness = { debug = false, debug-assertions = false, incremental = false }
+muro-syntax = { debug = false, debug-assertions = false, incremental = false }
+"#;
 
 fn crate_with(manifest: &str, files: &[(&str, &str)]) -> Sandbox {
     Sandbox::with(&[&[("Cargo.toml", manifest), ("src/lib.rs", "")], files].concat())
@@ -78,6 +74,31 @@ fn adds_to_tables_that_are_written_inline() {
     assert_eq!(manifest["test"][1]["harness"].as_bool(), Some(false));
     assert!(manifest["dev-dependencies"]["muro-harness"]["git"].is_str());
     assert!(manifest["profile"]["dev"]["package"]["muro-core"]["opt-level"].is_integer());
+}
+
+#[test]
+fn leaves_lto_alone_where_the_user_optimises_or_has_chosen() {
+    for (profile, lto) in [
+        ("[profile.dev]\nopt-level = 1\n", None),
+        ("[profile.test.package.\"*\"]\nopt-level = 3\n", None),
+        ("[profile.dev]\nlto = \"thin\"\n", Some("thin")),
+        ("[profile.dev.package.muro-core]\ndebug = true\n", Some("off")),
+        ("[profile.release]\nopt-level = 2\n", Some("off")),
+    ] {
+        let sandbox = crate_with(&[PACKAGE, profile].concat(), &[]);
+        sandbox.run(&FROM_GIT).exits(0);
+        let manifest: toml_edit::DocumentMut = sandbox.read("Cargo.toml").parse().unwrap();
+        let dev = &manifest["profile"]["dev"];
+        assert_eq!(dev.get("lto").and_then(|it| it.as_str()), lto, "{profile}");
+        assert_eq!(dev["package"]["muro-core"]["opt-level"].as_integer(), Some(2));
+        assert_eq!(dev["package"]["muro-core"]["debug"].as_bool(), Some(profile.contains("debug")));
+    }
+}
+
+#[test]
+fn the_manual_shows_the_profile_that_is_written() {
+    let manual = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/harness.md"));
+    assert!(manual.unwrap().contains(PROFILE));
 }
 
 #[test]
