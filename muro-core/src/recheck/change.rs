@@ -172,10 +172,12 @@ impl<'a> Change<'a> {
             return None;
         }
         if let Some(proofs) = proofs.filter(|_| self.keeps_sorts()) {
+            let is_alone =
+                |entry| self.variant.block(entry).is_none() && self.block(entry).len() == 1;
+            let scratch = &mut workspace.scratch;
+            rest.iter().filter(|&&it| is_alone(it)).for_each(|&it| proofs.claim(it, scratch));
             rest.retain(|&entry| {
-                let is_alone = self.variant.block(entry).is_none() && self.block(entry).len() == 1;
-                let holds =
-                    is_alone.then(|| proofs.hold(entry, &self.variant, &mut workspace.scratch));
+                let holds = is_alone(entry).then(|| proofs.hold(entry, &self.variant, scratch));
                 decided.refuted.extend((holds == Some(Some(false))).then_some(entry));
                 holds.flatten().is_none()
             });

@@ -6,6 +6,7 @@
 
 use std::cell::RefCell;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use bumpalo::collections::Vec as ArenaVec;
 
@@ -23,7 +24,14 @@ use crate::syntax::NodeId;
 const MOST_STEPS: i64 = 50_000;
 
 /// What is known of each entry that has been asked about. Threads share it.
-pub(crate) struct Surveys<'s>(Vec<OnceLock<Option<Survey<'s>>>>);
+pub(crate) struct Surveys<'s>(Vec<Slot<'s>>);
+
+#[derive(Default)]
+struct Slot<'s> {
+    /// Whether some thread has set out to make it.
+    is_claimed: AtomicBool,
+    survey: OnceLock<Option<Survey<'s>>>,
+}
 
 struct Survey<'s> {
     /// The nodes that typing itself looked at, in order.
@@ -51,7 +59,7 @@ pub(crate) struct Obligations<'s> {
 
 impl Surveys<'_> {
     pub fn new(checked: &Checked) -> Self {
-        Self(checked.book().ids().map(|_| OnceLock::new()).collect())
+        Self(checked.book().ids().map(|_| Slot::default()).collect())
     }
 }
 
@@ -64,6 +72,19 @@ impl<'s> Obligations<'s> {
         Self { checked, surveys, arena, trace: Some(trace) }
     }
 
+    /// Surveys an entry unless another thread does, which would otherwise be waited for.
+    pub(super) fn claim(&mut self, entry: EntryId, scratch: &mut Arena) {
+        let Slot { is_claimed, survey } = &self.surveys.0[entry.0 as usize];
+        if survey.get().is_none() && !is_claimed.swap(true, Ordering::Relaxed) {
+            self.survey_of(entry, scratch);
+        }
+    }
+
+    fn survey_of(&mut self, entry: EntryId, scratch: &mut Arena) -> Option<&'s Survey<'s>> {
+        let slot = &self.surveys.0[entry.0 as usize];
+        slot.survey.get_or_init(|| self.survey(entry, scratch)).as_ref()
+    }
+
     /// Whether an entry that is alone in its block still checks, if its conversions tell.
     pub(super) fn hold(
         &mut self,
@@ -72,14 +93,9 @@ impl<'s> Obligations<'s> {
         scratch: &mut Arena,
     ) -> Option<bool> {
         let checked = self.checked;
-        // An example is one conversion already.
-        if checked.program.bodies[entry.0 as usize].term.parts.is_empty() {
-            return None;
-        }
-        let survey = self.surveys.0[entry.0 as usize].get_or_init(|| self.survey(entry, scratch));
         let has_site =
             |reach: &[NodeId]| reach.binary_search_by_key(&variant.site.0, |it| it.0).is_ok();
-        let survey = survey.as_ref().filter(|survey| !has_site(survey.reach))?;
+        let survey = self.survey_of(entry, scratch).filter(|survey| !has_site(survey.reach))?;
         scratch.reset();
         let machine = checked.machine(scratch).with_more_deep_steps(4 * checked.steps_of(entry));
         let mut machine = machine.with_variant(variant);
@@ -96,6 +112,10 @@ impl<'s> Obligations<'s> {
 
     fn survey(&mut self, entry: EntryId, scratch: &mut Arena) -> Option<Survey<'s>> {
         let (checked, arena) = (self.checked, self.arena);
+        // An example is one conversion already.
+        if checked.program.bodies[entry.0 as usize].term.parts.is_empty() {
+            return None;
+        }
         // A term that is written out does not show which arguments had been reduced.
         if checked.program.reads_arguments {
             return None;
