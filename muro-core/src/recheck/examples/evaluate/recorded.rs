@@ -108,7 +108,9 @@ impl Evaluator<'_> {
             for (at, argument) in self.calls.lasting.arguments[arguments].iter().enumerate() {
                 self.stack[frame + at] = *argument;
             }
-            let (outcome, _) = self.measure(function, frame);
+            let (mut outcome, _) = self.measure(function, frame);
+            // Even if it missed the change, its steps differ from the record: no caller may last.
+            outcome.ran |= self.calls.changed;
             self.callees.truncate(earlier);
             outcome
         });
