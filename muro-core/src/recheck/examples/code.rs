@@ -48,6 +48,9 @@ pub(super) struct Code {
     pub first_arms: FxHashMap<NodeId, Address>,
     /// How many arms have been given a mark.
     pub marked_arms: usize,
+    /// The marks of what may leave code unrun: a value that holds some, or a call that skips an
+    /// argument.
+    pub leaves_code: Reach,
     /// The definition that is patched, and so must not be inlined.
     pub patched: Option<EntryId>,
     /// The functions as they were before the patch.
@@ -76,6 +79,7 @@ impl Default for Code {
             pending,
             first_arms,
             marked_arms: 0,
+            leaves_code: Mark::HOLDS_CODE.into(),
             patched: None,
             originals,
         }
@@ -88,6 +92,9 @@ impl Code {
         self.definitions.entry(id).or_insert_with(|| {
             let (strategy, function) = (Strategy::of(program, id), self.functions.len() as u32);
             self.pending.insert(function, id);
+            if strategy.skips_arguments {
+                self.leaves_code.add(mark);
+            }
             self.functions.push(Function {
                 entry: 0,
                 frame_size: Function::PENDING,

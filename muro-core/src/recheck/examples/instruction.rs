@@ -55,7 +55,7 @@ pub(super) enum Instruction {
         top: Register,
         fields: u32,
     },
-    /// The same for a closure.
+    /// The same for a closure, or for an unknown value whose parts are not run.
     Close {
         top: Register,
         fields: u32,

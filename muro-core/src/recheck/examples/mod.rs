@@ -23,7 +23,6 @@ use rustc_hash::FxHashMap;
 use self::calls::Calls;
 use self::code::Code;
 use self::evaluate::Evaluator;
-use self::reach::Mark;
 use self::values::{Store, Value};
 use super::Variant;
 use crate::Arena;
@@ -135,10 +134,10 @@ impl Examples {
     fn holds(&mut self, checked: &Checked, Example { sides, most_steps }: Example) -> Option<bool> {
         let mut evaluator = Evaluator::new(self, &checked.program, most_steps);
         let [left, right] = [evaluator.outcome(sides[0]), evaluator.outcome(sides[1])];
-        // The kernel compares the arguments of two calls first, and for functions that may not end.
-        let closures = Mark::CLOSURE.into();
-        let compares_functions = left.ran.has_all(&closures) && right.ran.has_all(&closures);
-        let is_certain = !evaluator.is_exhausted() && !compares_functions;
+        // The kernel first compares the arguments of two calls of one definition. For code that we
+        // have not run, that may never end.
+        let is_certain =
+            !evaluator.is_exhausted() && !left.ran.shares(&right.ran, &self.code.leaves_code);
         (is_certain && left.value.is_plain() && right.value.is_plain())
             .then_some(left.value == right.value)
     }

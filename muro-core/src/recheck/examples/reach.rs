@@ -7,8 +7,8 @@ use std::ops::BitOrAssign;
 pub(super) struct Mark(u8);
 
 impl Mark {
-    /// No code: it stands for having made a closure.
-    pub const CLOSURE: Self = Self(0);
+    /// No code: it stands for having made a value that holds code, such as a closure or a type.
+    pub const HOLDS_CODE: Self = Self(0);
     /// No code has it.
     pub const UNUSED: Self = Self(1);
 
@@ -36,6 +36,11 @@ impl Reach {
     pub fn with(mut self, mark: Mark) -> Self {
         self.add(mark);
         self
+    }
+
+    /// Whether both sets have one of these marks.
+    pub fn shares(&self, other: &Self, marks: &Self) -> bool {
+        (0..4).any(|at| self.0[at] & other.0[at] & marks.0[at] != 0)
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use crate::book::EntryId;
 use crate::kernel::program::{Body, Program};
 use crate::kernel::term::{Form, Term};
-use crate::primitive::Rule;
+use crate::primitive::{Prim, Rule};
 use crate::stack::deep;
 
 /// A body of at most this many nodes costs less to run than to look up.
@@ -23,6 +23,8 @@ pub(super) struct Strategy {
     pub lazy: u64,
     /// If it is inlined, the parameters that occur more than once.
     pub repeated: u64,
+    /// Whether a call may end with an argument unevaluated.
+    pub skips_arguments: bool,
 }
 
 impl Strategy {
@@ -52,8 +54,24 @@ impl Strategy {
         let is_inlined = !(is_recorded || is_costly || has_lambda)
             && body.arity <= u64::BITS
             && lazy & repeated == 0;
-        Self { is_recorded, is_inlined, is_loop: false, lazy, repeated }
+        let is_evaluated =
+            |at: u32| repeated >> at & 1 == 1 || needs(program, body.inner, body.arity - 1 - at);
+        let skips_arguments = lazy != 0 || is_inlined && !(0..body.arity).all(is_evaluated);
+        Self { is_recorded, is_inlined, is_loop: false, lazy, repeated, skips_arguments }
     }
+}
+
+/// Whether the code of a tiny term is sure to read a variable.
+fn needs(program: &Program, term: &Term, index: u32) -> bool {
+    let evaluated = match (term.form, term.spine().0.form) {
+        (Form::Local(found), _) => return found == index,
+        (Form::Match(_) | Form::Let, _) => &term.parts[..1],
+        (Form::App, Form::Definition(id)) if !program.bodies[id.0 as usize].recursive => &[],
+        (Form::App | Form::Pair | Form::Prim(Prim::Suc | Prim::WSome), _) => term.parts,
+        (Form::Prim(prim), _) if prim.is_operation() => term.parts,
+        _ => &[],
+    };
+    evaluated.iter().any(|part| needs(program, part, index))
 }
 
 fn calls_nest(program: &Program, id: EntryId, depth: u32) -> bool {

@@ -201,10 +201,8 @@ impl<'c> Compiler<'c> {
                 return None;
             }
             Form::Lambda | Form::Let | Form::Match(_) => return None,
-            form => match leaf(form) {
-                Some(_) if !term.parts.is_empty() => return None,
-                leaf => leaf.unwrap_or(Value::UNKNOWN),
-            },
+            _ if !term.parts.is_empty() => return None,
+            form => leaf(form).unwrap_or(Value::UNKNOWN),
         })
     }
 
@@ -248,6 +246,10 @@ impl<'c> Compiler<'c> {
                 first: top,
                 count: self.push_all(operands, top),
             },
+            (form, _) if leaf(form).is_none() => {
+                self.emit(Instruction::Load { to: top, value: Value::UNKNOWN });
+                Instruction::Close { top, fields: 0 }
+            }
             (form, fields) => self.build(form, fields, top),
         };
         self.emit(last);

@@ -265,7 +265,7 @@ impl<'e> Evaluator<'e> {
                     register![top] = self.store.node(parts);
                 }
                 Instruction::Close { top, fields } => {
-                    self.ran_here.add(Mark::CLOSURE);
+                    self.ran_here.add(Mark::HOLDS_CODE);
                     let parts = &stack[frame + top as usize..][..=fields as usize];
                     register![top] = self.store.closure(parts);
                 }
