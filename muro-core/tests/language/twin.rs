@@ -1,27 +1,37 @@
 //! The plain twin of classification: write each mutant out as one flat book, and check it afresh.
 
 use std::collections::BTreeSet;
+use std::fs;
 
 use muro_core::Arena;
 use muro_core::book::{Book, EntryId, Origin};
 use muro_core::kernel::{Checked, Fault, Fuel, check};
-use muro_core::mutate::{Discard, Mutant, Mutator, Operators, Selection, Verdict, classify_all};
+use muro_core::mutate::{
+    Discard, Judge, Mutant, MutantId, Mutator, Operators, Selection, Verdict, classify_all,
+};
 use muro_core::primitive::Prim;
 use muro_core::syntax::{Expr, Kind};
 
 use crate::generate;
 use crate::rules::{AREAS, describe};
-use crate::support::{accept, books_in, load_text, open_file};
+use crate::support::{accept, books_in, folder, load_text, open_file};
 
 /// The text of every entry, `std:` ones too, with the mutant's body in place of the original.
-fn written_out(book: &Book, mutant: &Mutant) -> String {
+///
+/// A discard depends on no example, and each would run a mutant that loops to the end of its fuel.
+/// So for one of those, the examples are left unproved.
+fn written_out(book: &Book, mutant: &Mutant, is_discard: bool) -> String {
     let mut text = Vec::new();
     for id in book.ids().filter(|&id| book.file_of(id).origin != Origin::Prelude) {
         let (source, entry) = (book.file_of(id).text, book.entry(id).span.range());
-        if id == mutant.def {
+        let is_example =
+            book.definition(id).is_some_and(|it| it.body.kind == Kind::Prim(Prim::Refl));
+        if id == mutant.def || is_example && is_discard {
             let body = book.definition(id).unwrap().body.span.range();
+            let new =
+                if is_example { "?".into() } else { format!("({})", mutant.body(&Arena::new())) };
             text.extend(&source[entry.start..body.start]);
-            text.extend(format!("({})", mutant.body(&Arena::new())).bytes());
+            text.extend(new.bytes());
             text.extend(&source[body.end..entry.end]);
         } else {
             text.extend(&source[entry]);
@@ -84,23 +94,38 @@ fn compare_with<'a>(
     let of_target = |def| mutator.mutants(arena, def, &selection).list;
     let mutants: Vec<_> = mutator.targets().into_iter().flat_map(of_target).collect();
     let verdicts = classify_all(checked, &mutants);
+    // One judge takes them singly and in order, so what it remembers does not depend on threads.
+    let mut judge = Judge::new(checked);
     for (mutant, verdict) in mutants.iter().zip(&verdicts) {
-        let (text, old) = (written_out(book, mutant), &book.definition(mutant.def).unwrap().body);
+        let text = written_out(book, mutant, matches!(verdict, Verdict::Discarded(_)));
+        let old = &book.definition(mutant.def).unwrap().body;
         let plain = match plain_verdict(&text, mutant.def) {
             refused @ Verdict::Discarded(_) => refused,
             _ if is_equivalent(checked, &[], old, &mutant.body(arena)) => Verdict::Equivalent,
             judged => judged,
         };
-        assert!(
-            agree(verdict, &plain),
-            "{} of {} is {}, but written out it is {}:\n{text}",
-            mutant.id,
-            book.files()[0].shown,
-            describe(book, verdict),
-            describe(book, &plain),
-        );
+        for verdict in [verdict, &judge.classify(mutant)] {
+            assert!(
+                agree(verdict, &plain),
+                "{} of {} is {}, but written out it is {}:\n{text}",
+                mutant.id,
+                book.files()[0].shown,
+                describe(book, verdict),
+                describe(book, &plain),
+            );
+        }
     }
     verdicts
+}
+
+/// The same for a folder of books, which must all check.
+fn compare_all_in(area: &str) -> Vec<Verdict> {
+    let of_book = |name: String| {
+        let arena = Arena::new();
+        let checked = open_file(&arena, area, &name);
+        compare(&arena, &checked.unwrap_or_else(|errors| panic!("{}", errors[0])))
+    };
+    books_in(area).into_iter().flat_map(of_book).collect()
 }
 
 /// A comparison that met only a few kinds of verdict would show little.
@@ -142,11 +167,7 @@ fn books_of_the_rules() {
 /// A re-check passes over most of a proof by induction, which the other books have few of.
 #[test]
 fn books_of_proofs() {
-    let of_book = |name: String| {
-        let arena = Arena::new();
-        compare(&arena, &open_file(&arena, "proofs", &name).ok().unwrap())
-    };
-    let verdicts: Vec<_> = books_in("proofs").into_iter().flat_map(of_book).collect();
+    let verdicts = compare_all_in("proofs");
     let kills = verdicts.iter().filter(|verdict| matches!(verdict, Verdict::Killed(_))).count();
     assert!(kills > 40 && verdicts.contains(&Verdict::Surviving), "{verdicts:?}");
 }
@@ -170,12 +191,69 @@ fn books_with_deep_comparisons() {
 /// These are evaluated incrementally, with calls shared from one mutant to the next.
 #[test]
 fn books_of_closed_examples() {
-    let of_book = |name: String| {
-        let arena = Arena::new();
-        let checked = open_file(&arena, "examples", &name);
-        compare(&arena, &checked.unwrap_or_else(|errors| panic!("{}", errors[0])))
-    };
-    let verdicts: Vec<_> = books_in("examples").into_iter().flat_map(of_book).collect();
+    let verdicts = compare_all_in("examples");
     let kills = verdicts.iter().filter(|verdict| matches!(verdict, Verdict::Killed(_))).count();
     assert!(kills > 300 && verdicts.contains(&Verdict::Surviving), "{verdicts:?}");
+}
+
+/// An example that is evaluated wrongly in the unchanged book is left to the kernel, which hides
+/// the fault. So here only a mutant of `way` takes the detour through each example's left side.
+#[test]
+fn examples_hold_when_a_mutant_is_first_to_run_them() {
+    for name in books_in("examples") {
+        let (arena, mut text) =
+            (Arena::new(), fs::read_to_string(folder("examples").join(&name)).unwrap());
+        let book = load_text(&arena, &text).unwrap();
+        text += "def way : run Nat := 0
+            def slowly : evidence Nat → Nat := λ (n : Nat) →
+              match n motive (λ _ → Nat) | 0 => way | suc p => slowly p\n";
+        for id in book.ids() {
+            if let Some(example) = book.definition(id)
+                && example.body.kind == Kind::Prim(Prim::Refl)
+                && let (Kind::Equation, [ty, left, right]) = (example.ty.kind, example.ty.parts)
+            {
+                text += &format!(
+                    "def detour{} : evidence {{(match slowly 200 motive (λ _ → {ty})
+                       | 0 => ({right}) | suc _ => ({left})) ≡ {right} : {ty}}} := refl\n",
+                    id.0
+                );
+            }
+        }
+        let checked = accept(&arena, &text);
+        let mutant = Mutator::new(&checked).find(&arena, MutantId::parse("way#1").unwrap());
+        let verdict = Judge::new(&checked).classify(&mutant.unwrap());
+        assert!(verdict == Verdict::Surviving, "{name}: {}", describe(checked.book(), &verdict));
+    }
+}
+
+/// With more definitions and arms than there are marks for them, several share each mark.
+#[test]
+fn a_book_with_a_long_table() {
+    let row = |at: usize| {
+        let (before, own) = (at - 1, ["low", "high"][at / 100]);
+        format!(
+            "def row{at} : evidence Nat → Nat := λ (n : Nat) → match n motive (λ _ → Nat)
+               | 0 => {own} (pred (pred (pred {at}))) | suc p => row{before} (pred (suc p))\n"
+        )
+    };
+    let rows: String = (1..140).map(row).collect();
+    let text = format!(
+        "def low : run Nat → Nat := λ (n : Nat) → match n motive (λ _ → Nat) | 0 => 7 | suc p => row0 p
+         def high : run Nat → Nat := λ (n : Nat) → match n motive (λ _ → Nat)
+           | 0 => 9 | suc p => match p motive (λ _ → Nat) | 0 => 8 | suc q => suc (suc (plus 2 q))
+         def row0 : run Nat → Nat := λ (n : Nat) → suc n
+         {rows}
+         def last : evidence {{row139 139 ≡ 1 : Nat}} := refl
+         def early : evidence {{row139 130 ≡ 6 : Nat}} := refl
+         def late : evidence {{row139 20 ≡ 118 : Nat}} := refl"
+    );
+    let arena = Arena::new();
+    let verdicts = compare(&arena, &accept(&arena, &text));
+    assert!(verdicts.iter().any(|verdict| matches!(verdict, Verdict::Killed(_))));
+}
+
+/// The mutants of one definition are typed in one pass, each in the context of its place.
+#[test]
+fn books_of_contexts() {
+    assert_varied(&compare_all_in("contexts"));
 }
