@@ -164,6 +164,28 @@ fn a_statement_that_is_still_proved_is_never_refuted() {
 }
 
 #[test]
+fn a_mutant_is_refuted_just_when_it_has_a_refutation() {
+    let proofs = ["arith.muro", "lists.muro", "conversions.muro"]
+        .map(|name| fs::read_to_string(folder("proofs").join(name)).unwrap());
+    let mut counts = [0, 0];
+    for text in on_file().chain(proofs) {
+        let arena = Arena::new();
+        let checked = accept(&arena, &text);
+        // Apart, so that neither can lean on what the other has found.
+        let (quick, full) = (Explainer::new(&checked), Explainer::new(&checked));
+        for (mutant, killers) in judged(&arena, &checked, "all") {
+            if !killers.is_empty() {
+                let is_refuted = quick.is_refuted(&mutant, &killers);
+                let refutation = full.refutation(&mutant, &killers);
+                assert_eq!(is_refuted, refutation.is_some(), "{} in\n{text}", mutant.id);
+                counts[usize::from(is_refuted)] += 1;
+            }
+        }
+    }
+    assert!(counts[0] > 0 && counts[1] > 50, "{counts:?} were not, and were, refuted");
+}
+
+#[test]
 fn after_the_cover_is_added_every_mutant_with_a_witness_is_refuted() {
     for text in on_file().chain(generated().take(2)) {
         let arena = Arena::new();
