@@ -62,6 +62,40 @@ fn comments_and_line_ends_between_the_changes_stay() {
     assert_eq!(edited(book("7", "pred\r\n p"), "f#1"), book("pred\r\n p", "7"));
 }
 
+/// Such an arm is parsed alone, unless it comes to hold a match, which could take the next arm.
+#[test]
+fn in_an_arm_that_another_follows() {
+    let inner = "match b motive (λ _ → Nat → Nat) | wtrue => pred | wfalse => plus 1";
+    let terms = [
+        "plus 2".into(),
+        "λ (x : Nat) → suc x".into(),
+        "let (x, y) = (1, 2) in plus x".into(),
+        format!("({inner})"),
+        format!("λ (x : Nat) → ({inner}) x"),
+        format!("(let (x, y) = (1, 2) in {inner})"),
+        format!("same ({inner})"),
+        format!("same (same ({inner})) -- why\n"),
+        "same (λ (x : Nat) → same pred x)".into(),
+        "same (let (x, y) = (1, 2) in plus y)".into(),
+    ];
+    // The last arm needs no parentheses, so what moves out of it may.
+    let last_terms = [
+        inner.into(),
+        format!("let (x, y) = (1, 2) in {inner}"),
+        "λ (x : Nat) → match x motive (λ _ → Nat) | 0 => 1 | suc p => p".into(),
+    ];
+    for (first, second) in terms.iter().zip(terms.iter().cycle().skip(1)) {
+        for last in &last_terms {
+            assert_edits_parse_to_the_bodies(&Subject::written(&format!(
+                "data Three : Type where\n  one : Three\n  two : Three\n  three : Three
+def same : run (Nat → Nat) → Nat → Nat := λ (f : Nat → Nat) → f
+def f : run Three → WBool → Nat → Nat := λ (t : Three) → λ (b : WBool) →
+  match t motive (λ _ → Nat → Nat) | one => {first} | two => {second} | three => {last}"
+            )));
+        }
+    }
+}
+
 #[test]
 fn parentheses_move_with_an_argument() {
     assert_eq!(
