@@ -5,12 +5,13 @@
 //! mutant, a call is run again only if it ran the arm that holds the change, or if a call that it
 //! made now gives another result.
 //!
-//! There is an answer only where the kernel's is certain: both sides come out as plain data, in
-//! far fewer steps than the kernel has. A recorded call is charged the steps that it took, so the
-//! record saves time and changes nothing else.
+//! There is an answer only if both sides come out as plain data, in far fewer steps than the kernel
+//! has. It is the kernel's answer, unless that spends its fuel on an argument that neither side needs.
+//! A recorded call is charged the steps that it took, so the record saves time and changes nothing else.
 
 mod calls;
 mod code;
+mod code_values;
 mod compile;
 mod evaluate;
 mod instruction;
@@ -18,10 +19,13 @@ mod reach;
 mod strategy;
 mod values;
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashMap;
 
 use self::calls::Calls;
 use self::code::Code;
+use self::code_values::CodeValues;
 use self::evaluate::Evaluator;
 use self::values::{Store, Value};
 use super::Variant;
@@ -45,6 +49,7 @@ pub(super) struct Examples {
     stack: Vec<Value>,
     callees: Vec<u32>,
     text: Arena,
+    code_values: OnceCell<CodeValues>,
     /// Each example that has been run; none if it is left to the kernel.
     recorded: FxHashMap<EntryId, Option<Example>>,
 }
@@ -55,6 +60,7 @@ struct Example {
     sides: [u32; 2],
     /// Past this, evaluating arguments at once is doing far more than the kernel would.
     most_steps: u64,
+    entry: EntryId,
 }
 
 /// What the examples show of a change.
@@ -97,9 +103,10 @@ impl Examples {
         let patch = self.code.patch(&checked.program, &mut self.store, variant);
         self.calls.begin_change(patch.changed);
         let (mut examples, mut refuted) = (examples.into_iter(), Vec::new());
+        let new_body = Some(variant.body.inner);
         entries.retain(|&entry| {
             let example = examples.next().flatten().filter(|_| is_well_formed(entry));
-            let holds = example.and_then(|example| self.holds(checked, example));
+            let holds = example.and_then(|example| self.holds(checked, example, new_body));
             refuted.extend((holds == Some(false)).then_some(entry));
             holds.is_none()
         });
@@ -125,19 +132,30 @@ impl Examples {
         let mut evaluator = Evaluator::new(self, &checked.program, most_steps);
         let sides = evaluator.record(left).and_then(|left| Some([left, evaluator.record(right)?]));
         let most_steps = allowance(evaluator.steps());
-        let example = sides.map(|sides| Example { sides, most_steps });
-        let example = example.filter(|&example| self.holds(checked, example) == Some(true));
+        let example = sides.map(|sides| Example { sides, most_steps, entry });
+        let example = example.filter(|&example| self.holds(checked, example, None) == Some(true));
         self.recorded.insert(entry, example);
         example
     }
 
-    fn holds(&mut self, checked: &Checked, Example { sides, most_steps }: Example) -> Option<bool> {
-        let mut evaluator = Evaluator::new(self, &checked.program, most_steps);
-        let [left, right] = [evaluator.outcome(sides[0]), evaluator.outcome(sides[1])];
-        // The kernel first compares the arguments of two calls of one definition. For code that we
-        // have not run, that may never end.
-        let is_certain =
-            !evaluator.is_exhausted() && !left.ran.shares(&right.ran, &self.code.leaves_code);
+    fn holds(
+        &mut self,
+        checked: &Checked,
+        example: Example,
+        new_body: Option<&Term>,
+    ) -> Option<bool> {
+        let program = &checked.program;
+        let mut evaluator = Evaluator::new(self, program, example.most_steps);
+        let [left, right] = example.sides.map(|side| evaluator.outcome(side));
+        let is_exhausted = evaluator.is_exhausted();
+        // The kernel first compares the arguments of two calls of one definition. If code that we
+        // have not run makes a function, that may never end.
+        let may_not_end = left.ran.shares(&right.ran, &self.code.leaves_code) && {
+            let code_values = self.code_values.get_or_init(|| CodeValues::new(program));
+            let mut terms = sides_of(checked, example.entry)?.iter().chain(new_body);
+            terms.any(|term| code_values.may_arise_in(program, term))
+        };
+        let is_certain = !is_exhausted && !may_not_end;
         (is_certain && left.value.is_plain() && right.value.is_plain())
             .then_some(left.value == right.value)
     }
