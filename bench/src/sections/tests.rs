@@ -18,11 +18,11 @@ pub fn print(site: &Site) -> Result<()> {
     let columns = [
         "Book",
         "Test binary",
-        "Against `report`",
+        "Over `report`'s time",
         "Memory",
         "Without the profile lines",
         "`cargo test`",
-        "`--exact`",
+        "One mutant",
         "nextest",
     ];
     heading("Tests", &columns);

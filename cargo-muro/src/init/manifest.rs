@@ -96,11 +96,12 @@ impl Manifest {
 
     /// Optimises the checker in test builds, where no level is set. Tells whether it did.
     pub fn optimise_checker(&mut self) -> anyhow::Result<bool> {
-        if self.get(&["profile", "dev", "package", "muro-core", "opt-level"]).is_some() {
+        let checker = self.package_key("muro-core");
+        if self.get(&["profile", "dev", "package", &checker, "opt-level"]).is_some() {
             return Ok(false);
         }
         // Cargo has no `lto` for one package. It does nothing to those that are not optimised.
-        if !["dev", "test"].iter().any(|name| self.get(&["profile", name]).is_some_and(optimises)) {
+        if !self.optimises_dev_builds() {
             self.table(&["profile", "dev"])?.entry("lto").or_insert(value("off"));
         }
         self.add_to_package_profile("muro-core", &[("opt-level", 2.into())])?;
@@ -114,12 +115,27 @@ impl Manifest {
         Ok(true)
     }
 
+    /// Whether `dev`, or a profile that may inherit from it, sets an `opt-level`.
+    fn optimises_dev_builds(&self) -> bool {
+        entries(self.get(&["profile"])).any(|(name, profile)| {
+            let base = profile.get("inherits").and_then(Item::as_str).unwrap_or(name);
+            !["release", "bench"].contains(&base) && optimises(profile)
+        })
+    }
+
+    /// The key of a package's overrides, which may name a version. Cargo refuses a second one.
+    fn package_key(&self, package: &str) -> String {
+        let mut keys = entries(self.get(&["profile", "dev", "package"])).map(|(key, _)| key);
+        keys.find(|key| key.split(['@', ':']).next() == Some(package)).unwrap_or(package).into()
+    }
+
     /// Adds the settings that a package does not have yet.
     fn add_to_package_profile(
         &mut self,
         package: &str,
         settings: &[(&str, Value)],
     ) -> anyhow::Result<()> {
+        let package = &self.package_key(package);
         self.table(&["profile", "dev", "package"])?
             .entry(package)
             .or_insert(value(InlineTable::new()));
@@ -149,6 +165,9 @@ impl Manifest {
 
 /// Whether a profile sets an `opt-level`, for itself or for some package.
 fn optimises(profile: &Item) -> bool {
-    let mut settings = profile.as_table_like().into_iter().flat_map(TableLike::iter);
-    settings.any(|(key, inner)| key == "opt-level" || optimises(inner))
+    entries(Some(profile)).any(|(key, inner)| key == "opt-level" || optimises(inner))
+}
+
+fn entries(table: Option<&Item>) -> impl Iterator<Item = (&str, &Item)> {
+    table.and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter)
 }

@@ -84,6 +84,8 @@ fn leaves_lto_alone_where_the_user_optimises_or_has_chosen() {
         ("[profile.dev]\nlto = \"thin\"\n", Some("thin")),
         ("[profile.dev.package.muro-core]\ndebug = true\n", Some("off")),
         ("[profile.release]\nopt-level = 2\n", Some("off")),
+        ("[profile.fast]\ninherits = \"dev\"\nopt-level = 3\n", None),
+        ("[profile.small]\ninherits = \"release\"\nopt-level = \"s\"\n", Some("off")),
     ] {
         let sandbox = crate_with(&[PACKAGE, profile].concat(), &[]);
         sandbox.run(&FROM_GIT).exits(0);
@@ -93,6 +95,18 @@ fn leaves_lto_alone_where_the_user_optimises_or_has_chosen() {
         assert_eq!(dev["package"]["muro-core"]["opt-level"].as_integer(), Some(2));
         assert_eq!(dev["package"]["muro-core"]["debug"].as_bool(), Some(profile.contains("debug")));
     }
+}
+
+#[test]
+fn adds_to_an_override_that_names_a_version() {
+    let own = "[profile.dev.package.\"muro-core@0.1.0\"]\ndebug = true\n";
+    let sandbox = crate_with(&[PACKAGE, own].concat(), &[]);
+    sandbox.run(&FROM_GIT).exits(0);
+    let manifest: toml_edit::DocumentMut = sandbox.read("Cargo.toml").parse().unwrap();
+    let packages = &manifest["profile"]["dev"]["package"];
+    assert_eq!(packages["muro-core@0.1.0"]["opt-level"].as_integer(), Some(2));
+    assert!(packages.get("muro-core").is_none());
+    assert!(sandbox.run(&["init"]).exits(0).stdout.starts_with("Nothing to do"));
 }
 
 #[test]
