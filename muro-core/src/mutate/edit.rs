@@ -205,5 +205,5 @@ fn takes_operands(term: &Expr) -> bool {
 }
 
 fn has_match(term: &Expr) -> bool {
-    matches!(term.kind, Kind::Match(_)) || deep(|| term.parts.iter().any(has_match))
+    term.descendants().any(|it| matches!(it.kind, Kind::Match(_)))
 }

@@ -205,14 +205,7 @@ fn users_of_words(checked: &Checked) -> Vec<bool> {
     let has_operation = |&id: &EntryId| {
         book.definition(id).is_some_and(|it| it.body.descendants().any(is_operation))
     };
-    let mut pending: Vec<_> = book.ids().filter(has_operation).collect();
-    let mut uses_words = vec![false; book.ids().len()];
-    while let Some(id) = pending.pop() {
-        if !std::mem::replace(&mut uses_words[id.0 as usize], true) {
-            pending.extend(graph.users(id));
-        }
-    }
-    uses_words
+    graph.leads_to_any(book.ids().filter(has_operation).collect())
 }
 
 fn lambdas<'e, 'a>(body: &'e Expr<'a>) -> impl Iterator<Item = &'e Expr<'a>> {

@@ -93,6 +93,17 @@ impl Graph {
         self.dependents[id.0 as usize].get_or_init(|| self.users_through(id, |_| true))
     }
 
+    /// For each entry, whether it is one of these or a dependent of one.
+    pub fn leads_to_any(&self, mut pending: Vec<EntryId>) -> Vec<bool> {
+        let mut leads = vec![false; self.component.len()];
+        while let Some(id) = pending.pop() {
+            if !std::mem::replace(&mut leads[id.0 as usize], true) {
+                pending.extend(self.users(id));
+            }
+        }
+        leads
+    }
+
     /// The axioms that an entry depends on, in book order.
     pub fn axioms(&self, id: EntryId) -> &[EntryId] {
         self.axioms.get(&id).map_or(&[], Vec::as_slice)

@@ -1,5 +1,6 @@
 //! Which terms may pass code on as a value. Only a comparison of such values can go on for ever.
 
+use crate::book::EntryId;
 use crate::kernel::program::Program;
 use crate::kernel::term::{Form, Term};
 use crate::primitive::Rule;
@@ -10,17 +11,10 @@ pub(super) struct CodeValues(Vec<bool>);
 
 impl CodeValues {
     pub fn new(program: &Program) -> Self {
-        let mut found = Self(vec![false; program.bodies.len()]);
-        let mut pending = Vec::new();
-        for (id, body) in program.book.ids().zip(&program.bodies) {
-            pending.extend(found.may_arise_in(program, body.inner).then_some(id));
-        }
-        while let Some(id) = pending.pop() {
-            if !std::mem::replace(&mut found.0[id.0 as usize], true) {
-                pending.extend(program.graph.users(id));
-            }
-        }
-        found
+        let none = Self(vec![false; program.bodies.len()]);
+        let makes_one =
+            |id: &EntryId| none.may_arise_in(program, program.bodies[id.0 as usize].inner);
+        Self(program.graph.leads_to_any(program.book.ids().filter(makes_one).collect()))
     }
 
     pub fn may_arise_in(&self, program: &Program, term: &Term) -> bool {
