@@ -57,7 +57,8 @@ impl Threads {
     }
 
     fn start_for(&mut self, work: Duration) {
-        while self.running < work.div_duration_f64(WORTH_A_THREAD) as usize
+        let worth = work.div_duration_f64(WORTH_A_THREAD) as usize;
+        while self.running < worth.min(MOST_THREADS.into())
             && let Some(worker) = self.waiting.pop()
             // If the system refuses a thread, the others do its share.
             && muro_engine::threads::spawn(worker).is_ok()
